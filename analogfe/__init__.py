@@ -1,0 +1,1 @@
+"""Power, accuracy and yield of subthreshold analog audio front ends."""
