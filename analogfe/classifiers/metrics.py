@@ -1,0 +1,222 @@
+"""Accuracy, yield and keyword error rates, with 95 % intervals that resample groups of clips.
+
+`groups` names each clip's recording or speaker; without it, every clip is its own group.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from analogfe.classifiers.resampling import (
+    Estimate,
+    Floats,
+    group_codes,
+    group_counts,
+    group_weights,
+    mean_rate,
+    ratio,
+    resample,
+    student,
+    wilson,
+)
+from analogfe.errors import ConfigError, DataError, unknown
+
+SLACK = 1e-9  # a die exactly at the threshold passes, whatever the rounding
+
+
+class Yield(NamedTuple):
+    share: Estimate  # of dies at or above the threshold
+    die_accuracy: Floats
+    threshold: float  # as an absolute accuracy
+
+
+class KeywordErrors(NamedTuple):
+    false_reject: Estimate
+    false_accept: Estimate  # what the thresholds gave on the clips they were not chosen on
+    thresholds: Floats  # one per fold, in sorted order of the folds
+
+
+def confusion_matrix(true: ArrayLike, predicted: ArrayLike, classes: ArrayLike | None = None) -> NDArray[np.integer]:
+    """Counts of clips: rows are true classes, columns predicted, in the order of `classes` (default: sorted)."""
+    labels = np.concatenate(_per_clip(true=true, predicted=predicted))
+    classes = np.unique(labels) if classes is None else np.asarray(classes)
+    rows, columns = _positions(labels, classes).reshape(2, -1)
+    return np.bincount(rows * len(classes) + columns, minlength=len(classes) ** 2).reshape(len(classes), -1)
+
+
+def accuracy(true: ArrayLike, predicted: ArrayLike, groups: ArrayLike | None = None, *, seed: int = 0) -> Estimate:
+    """Share of clips classified correctly."""
+    true, predicted = _per_clip(true=true, predicted=predicted)
+    return mean_rate(true == predicted, np.ones((1, len(true)), bool), groups, seed)
+
+
+def balanced_accuracy(
+    true: ArrayLike, predicted: ArrayLike, groups: ArrayLike | None = None, *, seed: int = 0
+) -> Estimate:
+    """Mean of the true classes' recalls."""
+    true, predicted = _per_clip(true=true, predicted=predicted)
+    return mean_rate(true == predicted, true == np.unique(true)[:, None], groups, seed)
+
+
+def paired_difference(
+    true: ArrayLike, first: ArrayLike, second: ArrayLike, groups: ArrayLike | None = None, *, seed: int = 0
+) -> Estimate:
+    """Accuracy of `first` minus that of `second` on the same clips. An interval containing zero is inconclusive."""
+    true, first, second = _per_clip(true=true, first=first, second=second)
+    lead = (first == true).astype(int) - (second == true)
+    table = group_counts([lead, np.ones_like(lead)], groups)
+    value, count = float(lead.mean()), table.shape[1]
+    if count < 2:
+        return Estimate(value, -1.0, 1.0)
+    leads, sizes = resample(table, np.random.default_rng(seed))
+    # One imagined disagreement each way keeps the interval open when the two always agree.
+    half = student(count) * float(np.sqrt(np.var(leads / sizes) * count / (count - 1) + 2 / (len(lead) + 2) ** 2))
+    return Estimate(value, max(value - half, -1.0), min(value + half, 1.0))
+
+
+def die_yield(
+    correct: ArrayLike,
+    groups: ArrayLike | None = None,
+    *,
+    sizes: ArrayLike | None = None,
+    min_accuracy: float | None = None,
+    nominal: ArrayLike | None = None,
+    margin: float = 0.02,
+    seed: int = 0,
+) -> Yield:
+    """Each die's accuracy and the share that pass, with an interval that resamples dies and clip groups.
+
+    Parameters
+    ----------
+    correct : dies × clips of bool, or dies × groups of counts
+        Counts (see `group_counts`) need `sizes`, the clips in each group, in place of `groups`.
+    min_accuracy : float, optional
+        The absolute threshold. Without it, the threshold is `margin` below the accuracy of `nominal`.
+    nominal : like one row of `correct`
+        The nominal die's answers. They are resampled with the others, so the threshold moves with the clips.
+    """
+    table = np.asarray(correct)
+    if table.ndim != 2 or not table.size:
+        raise DataError(f"correct has shape {table.shape}; it must be dies × clips, or dies × groups with sizes.")
+    if min_accuracy is None and nominal is None:
+        raise ConfigError("a yield needs a threshold: give min_accuracy, or the nominal die's answers.")
+    _require_fractions(margin=margin, min_accuracy=min_accuracy)
+    ones = np.ones_like(table[0])
+    extra = _per_clip(
+        correct=ones, nominal=ones if nominal is None else nominal, sizes=ones if sizes is None else sizes
+    )
+    table = np.vstack([table, *extra[1:]])
+    if table.min() < 0 or (table > table[-1]).any() or table[-1].min() < 1:
+        raise DataError("correct counts must lie between 0 and the size of their group. With counts, give sizes.")
+    if sizes is None:
+        table = group_counts(table, groups)
+
+    def against_threshold(sums: Floats) -> tuple[Floats, Floats]:
+        rates = sums[:-1] / sums[-1]
+        return rates[:-1], rates[-1] - margin if min_accuracy is None else np.asarray(min_accuracy)
+
+    die_accuracy, threshold = against_threshold(table.sum(axis=1))
+    value = float(np.mean(die_accuracy >= threshold - SLACK))
+    rng = np.random.default_rng(seed)
+    low, high = _yield_interval(np.subtract(*against_threshold(resample(table, rng))), rng)
+    if table.shape[1] < 2:
+        low, high = 0.0, 1.0
+    return Yield(Estimate(value, min(low, value), max(high, value)), die_accuracy, float(threshold))
+
+
+def _yield_interval(headroom: Floats, rng: np.random.Generator) -> tuple[float, float]:
+    """Limits from each die's accuracy above the threshold, as dies × resamples of the clips."""
+    dies = len(headroom)
+    common = headroom.mean(axis=0)
+    own = headroom - common
+    # A finite set of clips spreads the dies further than they truly differ, and resampling does so again. That pulls
+    # the yield towards a half, so the interval also covers the dies with both shares of that spread taken out.
+    noise = 2 * own.var(axis=1).mean() / np.maximum(own.var(axis=0), SLACK**2)
+    narrowed = common + own * np.sqrt(np.maximum(1 - noise, 0))
+    passed = (np.stack([headroom, narrowed]) >= -SLACK).sum(axis=1).repeat(8, axis=1)
+    # Dies are redrawn from Clopper and Pearson's beta distributions, which stay open when all pass or all fail.
+    lower = np.where(passed > 0, rng.beta(np.maximum(passed, 1), dies - passed + 1), 0)
+    upper = np.where(passed < dies, rng.beta(passed + 1, np.maximum(dies - passed, 1)), 1)
+    return float(np.quantile(lower, 0.025, axis=1).min()), float(np.quantile(upper, 0.975, axis=1).max())
+
+
+def false_reject_rate(
+    true: ArrayLike,
+    scores: ArrayLike,
+    classes: ArrayLike,
+    keywords: ArrayLike,
+    folds: ArrayLike,
+    groups: ArrayLike | None = None,
+    *,
+    false_accept: float = 0.01,
+    seed: int = 0,
+) -> KeywordErrors:
+    """Share of keyword clips missed, when a share `false_accept` of the other clips may trigger.
+
+    `scores` are held-out scores as clips × `classes`. A clip triggers its best keyword if that score is above the
+    threshold; triggering the wrong keyword is a miss. Each fold's threshold comes from the other folds' non-keyword
+    clips, and is chosen afresh in every resample.
+    """
+    _require_fractions(false_accept=false_accept)
+    true, folds = _per_clip(true=true, folds=folds)
+    scores, classes, keywords = np.asarray(scores), np.asarray(classes), np.atleast_1d(np.asarray(keywords))
+    if scores.shape != (len(true), len(classes)) or np.isnan(scores).any():
+        raise DataError(f"scores must be {len(true)} clips × {len(classes)} classes without NaN, not {scores.shape}.")
+    is_keyword = np.isin(true, keywords)
+    scores = scores[:, _positions(keywords, classes)]
+    if not is_keyword.any():
+        raise DataError("no clip is of a keyword class, so there is no false-reject rate.")
+    best, right = scores.max(axis=1), keywords[scores.argmax(axis=1)] == true
+    names, fold = np.unique(folds, return_inverse=True)
+    codes = group_codes(groups, len(true))
+    others = np.flatnonzero(~is_keyword)[np.argsort(-best[~is_keyword], kind="stable")]
+    choosers = [others[fold[others] != index] for index in range(len(names))]
+    if (fewest := min(map(len, choosers))) == 0 or false_accept * (fewest + 1) < 1 - SLACK:
+        raise DataError(
+            f"a false-accept rate of {false_accept:g} cannot be set from {fewest} non-keyword clips outside a fold. "
+            "Use two folds or more, more non-keyword clips, or a higher rate."
+        )
+
+    def score(weights: Floats) -> tuple[Floats, Floats]:
+        """Thresholds (resamples × folds) and false-reject rates, for resamples × groups of weights."""
+        thresholds = np.empty((len(weights), len(names)))
+        for index, clips in enumerate(choosers):
+            ranks = weights[:, codes[clips]].cumsum(axis=1)
+            # A new clip exceeds the k-th highest of n with probability k / (n + 1).
+            rank = np.maximum(np.floor(false_accept * (ranks[:, -1:] + 1) + SLACK), 1)
+            thresholds[:, index] = best[clips[np.minimum((ranks < rank).sum(axis=1), len(clips) - 1)]]
+        missed = ~right[is_keyword] | (best[is_keyword] <= thresholds[:, fold[is_keyword]])
+        counted = weights[:, codes[is_keyword]]
+        return thresholds, ratio((missed * counted).sum(axis=1), counted.sum(axis=1))
+
+    count = codes.max() + 1
+    (thresholds,), (value,) = score(np.ones((1, count)))
+    rates = np.concatenate([score(part)[1] for part in group_weights(count, np.random.default_rng(seed), len(true))])
+    triggered = best > thresholds[fold]
+    return KeywordErrors(
+        wilson(value, rates, is_keyword.sum(), len(np.unique(codes[is_keyword]))),
+        mean_rate(triggered, ~is_keyword[None], groups, seed),
+        thresholds,
+    )
+
+
+def _per_clip(**columns: ArrayLike) -> list[np.ndarray]:
+    arrays = [np.asarray(column) for column in columns.values()]
+    if any(array.shape != (arrays[0].size,) for array in arrays) or not arrays[0].size:
+        shapes = ", ".join(f"{name} {array.shape}" for name, array in zip(columns, arrays, strict=True))
+        raise DataError(f"each of these needs one entry per clip, for one clip or more, but their shapes are {shapes}.")
+    return arrays
+
+
+def _positions(labels: np.ndarray, classes: np.ndarray) -> NDArray[np.integer]:
+    if len(strangers := labels[~np.isin(labels, classes)]):
+        raise DataError(unknown("class", str(strangers[0]), map(str, classes)))
+    order = np.argsort(classes)
+    return order[np.searchsorted(classes, labels, sorter=order)]
+
+
+def _require_fractions(**fractions: float | None) -> None:
+    for name, value in fractions.items():
+        if value is not None and not 0 <= value <= 1:
+            raise ConfigError(f"{name} is {value!r}; it must be a fraction from 0 to 1, such as 0.05 for 5 %.")
