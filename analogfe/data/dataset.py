@@ -1,0 +1,227 @@
+"""Labelled clips, with their groups and folds."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from analogfe.data import checks
+from analogfe.data.audio import Samples, check_rate, clip_key, mono_samples
+from analogfe.data.clips import ArrayClip, Clip, Summary, summarise
+from analogfe.data.folds import (
+    FOLD_COUNT,
+    Split,
+    Texts,
+    fold_name,
+    fold_order,
+    make_holdout,
+    make_splits,
+    official_test_part,
+)
+from analogfe.data.wording import count, some, warn
+from analogfe.errors import DataError
+from analogfe.progress import track
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """Labelled clips. Get one from `open_dataset` or `Dataset.from_arrays`. Files are read only when asked for.
+
+    Attributes
+    ----------
+    names, labels, groups : arrays of str, one entry per clip
+        A group is a recording or a speaker. Where none is given, each clip is its own.
+    folds : array of str, or None
+        Folds such as "1" to "5", or the parts "train", "validation" and "test".
+    description : str
+        What to call the data in a result.
+    synthetic : bool
+        Whether the audio was generated.
+    corpus : str or None
+        The public corpus whose layout was recognised.
+    """
+
+    clips: tuple[Clip, ...]
+    names: Texts
+    labels: Texts
+    groups: Texts
+    folds: Texts | None
+    description: str
+    synthetic: bool = False
+    corpus: str | None = None
+
+    def __post_init__(self) -> None:
+        if not self.clips:
+            raise DataError(f"{self.description}: there are no clips.")
+        for column in (self.names, self.labels, self.groups, self.folds):
+            if column is not None:
+                column.flags.writeable = False
+
+    @classmethod
+    def from_arrays(
+        cls,
+        clips: Iterable[ArrayLike],
+        labels: Iterable[object],
+        *,
+        rate_hz: float,
+        groups: Iterable[object] | None = None,
+        folds: Iterable[object] | None = None,
+        description: str = "arrays",
+        synthetic: bool = False,
+    ) -> Self:
+        """Copy clips of any lengths, in any form that `as_clip` takes. Labels, groups and folds become text."""
+        check_rate(rate_hz)
+        arrays = [mono_samples(clip, f"clip {index}").copy() for index, clip in enumerate(clips)]
+        size = len(arrays)
+        dataset = cls(
+            tuple(ArrayClip(array, rate_hz, summarise([array], rate_hz)) for array in arrays),
+            names=np.array([f"clip {index}" for index in range(size)]),
+            labels=_column(labels, "label", size),
+            groups=_column(_own_groups(arrays) if groups is None else groups, "group", size),
+            folds=None if folds is None else np.array([fold_name(fold) for fold in _column(folds, "fold", size)]),
+            description=description,
+            synthetic=synthetic,
+        )
+        dataset.check_groups()
+        return dataset
+
+    def __len__(self) -> int:
+        return len(self.clips)
+
+    def __repr__(self) -> str:
+        return f"<Dataset {self.description}: {count(len(self), 'clip')}, {count(len(self.classes), 'class')}>"
+
+    @cached_property
+    def classes(self) -> tuple[str, ...]:
+        """The distinct labels, in the order that scikit-learn gives them."""
+        return tuple(np.unique(self.labels).tolist())
+
+    @cached_property
+    def _summaries(self) -> list[Summary]:
+        return checks.summarise_all(self.clips)
+
+    @property
+    def durations_s(self) -> NDArray[np.float64]:
+        return np.array([summary.duration_s for summary in self._summaries])
+
+    @property
+    def rates_hz(self) -> NDArray[np.float64]:
+        """The rate that each clip was stored at."""
+        return np.array([summary.rate_hz for summary in self._summaries])
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the decoded audio, labels, groups and folds, wherever and however they are stored."""
+        audio = [(summary.key, summary.rate_hz) for summary in self._summaries]
+        columns = [None if column is None else column.tolist() for column in (self.labels, self.groups, self.folds)]
+        return hashlib.sha256(json.dumps([audio, columns]).encode()).hexdigest()[:16]
+
+    @property
+    def protocol(self) -> str:
+        """How `splits` divides the clips, in words."""
+        if part := official_test_part(self.folds):
+            return f"the given train/{part} split"
+        if names := fold_order(self.folds):
+            return f"the {len(names)} given folds"
+        return f"{FOLD_COUNT} stratified folds" + " that keep groups together" * (len(set(self.groups)) < len(self))
+
+    def subset(self, indices: ArrayLike | slice) -> Self:
+        """The clips at `indices` (numbers, a mask or a slice), in that order."""
+        rows = self._rows(indices)
+        return replace(
+            self,
+            clips=tuple(self.clips[row] for row in rows),
+            names=self.names[rows],
+            labels=self.labels[rows],
+            groups=self.groups[rows],
+            folds=None if self.folds is None else self.folds[rows],
+        )
+
+    def load(self, indices: ArrayLike | slice, rate_hz: float) -> list[Samples]:
+        """Fresh mono float32 arrays of the clips at `indices`, resampled to `rate_hz`."""
+        return [self.clips[row].load(rate_hz) for row in self._rows(indices)]
+
+    def in_memory(self, rate_hz: float) -> Self:
+        """A copy decoded at `rate_hz`, which needs no disk. It keeps the fingerprint and `rates_hz`."""
+        pairs = track(zip(self.clips, self._summaries, strict=True), "Reading audio", len(self))
+        return replace(self, clips=tuple(ArrayClip(clip.load(rate_hz), rate_hz, summary) for clip, summary in pairs))
+
+    def splits(self, seed: int = 0) -> list[Split]:
+        """Pairs of training and test indices: the given folds or split, else five stratified folds of whole groups."""
+        return make_splits(self.labels, self.groups, self.folds, seed)
+
+    def holdout(self, fraction: float = 0.2, seed: int = 0) -> Split:
+        """Indices for a search to use, and indices that it must not see.
+
+        The second set is the given test part, else about `fraction` of the folds, else of each class by whole groups.
+        """
+        return make_holdout(self.labels, self.groups, self.folds, fraction, seed)
+
+    def check(self) -> Self:
+        """Refuse unreadable, empty, truncated and NaN files; warn of silent, unscaled and repeated audio.
+
+        Each file is decoded once, in constant memory; durations, rates and the fingerprint reuse that pass.
+        """
+        if self._first_time("check"):
+            checks.warn_of_levels(self.names, self._summaries)
+            checks.warn_of_copies(self.names, self._summaries, self.groups)
+        return self
+
+    def check_bandwidth(self, top_hz: float) -> None:
+        """Warn, once, if clips end below a front end's highest frequency, and say if that gives classes away."""
+        bandwidths_hz = np.minimum(self.rates_hz / 2, top_hz)
+        if not self._first_time(("bandwidth", *np.unique(self.rates_hz[bandwidths_hz < top_hz]))):
+            return
+        means_hz = {label: bandwidths_hz[self.labels == label].mean() for label in self.classes}
+        narrowest = [repr(label) for label, mean_hz in means_hz.items() if mean_hz < 0.95 * max(means_hz.values())]
+        remark = f" The rate differs by class (lower in {some(narrowest)}), so bandwidth alone can tell classes apart."
+        checks.warn_of_bandwidth(self.names, self._summaries, top_hz, remark if narrowest else "")
+
+    def check_groups(self) -> None:
+        """Warn of groups that lie in several folds. Opening a dataset does this."""
+        if self.folds is not None:
+            spans = Counter(group for group, _ in set(zip(self.groups.tolist(), self.folds.tolist(), strict=True)))
+            if spanning := sorted(group for group, folds in spans.items() if folds > 1):
+                warn(
+                    f"{self.description}: group {some(map(repr, spanning))} spans several folds, so it is both trained "
+                    "on and tested, and accuracy will read high. Keep each group in one fold, or leave the folds out."
+                )
+
+    def _rows(self, indices: ArrayLike | slice) -> NDArray[np.intp]:
+        if isinstance(indices, slice):
+            return np.arange(*indices.indices(len(self)))
+        rows = np.atleast_1d(np.asarray(indices))
+        if rows.dtype == bool:
+            return np.arange(len(self))[rows]
+        return rows if rows.size else np.zeros(0, np.intp)
+
+    def _first_time(self, topic: object) -> bool:
+        self._summaries  # noqa: B018  (bad files are refused every time)
+        said = self.__dict__.setdefault("_said", set())
+        first = topic not in said
+        said.add(topic)
+        return first
+
+
+def _column(values: Iterable[Any], noun: str, size: int) -> Texts:
+    items = list(values)
+    if len(items) != size:
+        raise DataError(f"there are {count(size, 'clip')} but {count(len(items), noun)}. Give one {noun} per clip.")
+    for index, item in enumerate(items):
+        if item is None or np.ndim(item) or str(item).strip() in ("", "<NA>") or item != item:
+            raise DataError(f"clip {index} has the {noun} {item!r}. Give each clip one name or number.")
+    return np.array([str(item) for item in items])
+
+
+def _own_groups(arrays: Sequence[Samples]) -> Iterable[str]:
+    """A group for each clip, named by its samples so that the folds do not follow the order of the clips."""
+    seen: Counter[int] = Counter()
+    for key in map(clip_key, arrays):
+        seen[key] += 1
+        yield f"{key:016x}-{seen[key]}"
