@@ -31,6 +31,14 @@ _SHORT_OGG = "lacks an end-of-stream bit"
 # Programs that write to a pipe cannot know the size, and put a number near 2**31 or 2**32 in its place.
 _PLACEHOLDER_TOP_BYTES = (0x7E, 0x7F, 0x80, 0xFF)
 _MP3_FRAME = 1152
+_UNKNOWN_FRAMES = 2**63 - 1
+
+
+class _ForwardFile(soundfile.SoundFile):
+    """soundfile seeks after each read of a seekable file, and an MP3 decoder drops a frame when it does."""
+
+    def seekable(self) -> bool:
+        return False
 
 
 def read_audio(path: PathLike, rate_hz: float, *, first_channel: bool = False) -> Samples:
@@ -110,7 +118,7 @@ def open_audio(path: PathLike) -> Iterator[soundfile.SoundFile]:
     if path.suffix.lower() == ".raw":
         raise DataError(f"{path}: raw audio states no sample rate or encoding. Convert it to WAV or FLAC.")
     try:
-        file = soundfile.SoundFile(path)
+        file = _ForwardFile(path)
     except soundfile.LibsndfileError as error:
         cause = error.error_string.rstrip(".") if os.access(path, os.R_OK) else "permission denied"
         raise DataError(
@@ -145,7 +153,7 @@ def decode(file: soundfile.SoundFile, first_channel: bool, span: tuple[int, int]
         raise DataError(f"{file.name}: the file is empty: it holds no samples. Replace or remove it.")
     # An MP3 without a length tag has its length estimated from its size.
     slack = 2 * _MP3_FRAME + stop // 100 if file.format == "MP3" else 0
-    if position < stop - slack:
+    if position < stop - slack and stop != _UNKNOWN_FRAMES:
         raise _truncated(file.name)
 
 

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 import platformdirs
 
 from analogfe.data.audio import PathLike
-from analogfe.data.layouts import contents, esc_entries, open_corpus
+from analogfe.data.layouts import audio_in, contents, esc_entries, open_corpus
 from analogfe.data.table import write_table
 from analogfe.errors import ConfigError, DataError, unknown
 
@@ -137,33 +137,51 @@ def _download(corpus: Corpus, url: str, folder: Path) -> Path:
         try:
             return Path(pooch.retrieve(url, corpus.checksum, "archive", folder, downloader=downloader))
         except HTTPError as error:
-            cause = f"the server answered {error.response.status_code} {error.response.reason}"
+            cause = str(error).partition(" for url")[0]
         except RequestException as error:
             cause = f"the connection failed or was cut off ({type(error).__name__})"
         except ValueError:
             cause = f"the file does not match its checksum, {corpus.checksum}, so it was cut off or has changed"
-    raise DataError(
-        f"could not download {url}: {cause}. Nothing was kept. Try again, or unpack a copy yourself and give its folder."
-    )
+    raise DataError(f"could not download {url}: {cause}. Try again, or unpack a copy yourself and give its folder.")
 
 
 def _unpack(corpus: Corpus, archive: Path, folder: Path) -> Path:
     """Unpack and return the corpus's own folder."""
     print("Unpacking", file=sys.stderr)
+    folder.mkdir()
     try:
         if corpus.url.endswith(".zip"):
             with zipfile.ZipFile(archive) as zipped:
                 zipped.extractall(folder)
         else:
-            with tarfile.open(archive) as tar:
-                tar.extractall(folder, filter="data")
+            _untar(archive, folder)
     except (zipfile.BadZipFile, tarfile.TarError, EOFError, zlib.error) as error:
         raise DataError(f"the download of {corpus.name} is cut off or damaged ({error}). Try again.") from None
     subfolders, files = contents(folder)
     root = subfolders[0] if len(subfolders) == 1 and not files else folder
     if corpus.name == "esc10" and open_corpus(root):
-        rows = [(f"audio/{e.path.name}", e.label, str(e.fold), str(e.group)) for e in esc_entries(root, True)]
-        write_table(root / "clips.csv", ("path", "label", "fold", "group"), rows)
+        _keep_esc10(root)
     if not _holds(root, corpus):
         raise DataError(f"the downloaded archive does not have the layout of {corpus.name}. Nothing was kept.")
     return root
+
+
+def _untar(archive: Path, folder: Path) -> None:
+    """Unpack plain files only, and only into `folder`. (tarfile's own filter needs Python 3.11.4.)"""
+    with tarfile.open(archive) as tar:
+        for member in tar:
+            if member.isfile() and (content := tar.extractfile(member)):
+                path = Path(os.path.normpath(folder / member.name))
+                if not path.is_relative_to(os.path.normpath(folder)):
+                    raise tarfile.TarError(f"'{member.name}' lies outside the archive's folder")
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content.read())
+
+
+def _keep_esc10(folder: Path) -> None:
+    """Cut a fresh copy of ESC-50 down to ESC-10, whose licence differs from the rest."""
+    entries = esc_entries(folder, esc10_only=True)
+    for path in set(audio_in(folder / "audio")) - {entry.path for entry in entries}:
+        path.unlink()
+    rows = [(f"audio/{entry.path.name}", entry.label, str(entry.fold), str(entry.group)) for entry in entries]
+    write_table(folder / "clips.csv", ("path", "label", "fold", "group"), rows)

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -55,6 +55,7 @@ class Dataset:
     description: str
     synthetic: bool = False
     corpus: str | None = None
+    _checked: set[object] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         if not self.clips:
@@ -141,6 +142,7 @@ class Dataset:
             labels=self.labels[rows],
             groups=self.groups[rows],
             folds=None if self.folds is None else self.folds[rows],
+            _checked=set(self._checked),
         )
 
     def load(self, indices: ArrayLike | slice, rate_hz: float) -> list[Samples]:
@@ -150,7 +152,8 @@ class Dataset:
     def in_memory(self, rate_hz: float) -> Self:
         """A copy decoded at `rate_hz`, which needs no disk. It keeps the fingerprint and `rates_hz`."""
         pairs = track(zip(self.clips, self._summaries, strict=True), "Reading audio", len(self))
-        return replace(self, clips=tuple(ArrayClip(clip.load(rate_hz), rate_hz, summary) for clip, summary in pairs))
+        clips = tuple(ArrayClip(clip.load(rate_hz), rate_hz, summary) for clip, summary in pairs)
+        return replace(self, clips=clips, _checked=set(self._checked))
 
     def splits(self, seed: int = 0) -> list[Split]:
         """Pairs of training and test indices: the given folds or split, else five stratified folds of whole groups."""
@@ -168,15 +171,16 @@ class Dataset:
 
         Each file is decoded once, in constant memory; durations, rates and the fingerprint reuse that pass.
         """
-        if self._first_time("check"):
-            checks.warn_of_levels(self.names, self._summaries)
-            checks.warn_of_copies(self.names, self._summaries, self.groups)
+        summaries = self._summaries
+        if self._first_time("content"):
+            checks.warn_of_levels(self.names, summaries)
+            checks.warn_of_copies(self.names, summaries, self.groups)
         return self
 
     def check_bandwidth(self, top_hz: float) -> None:
         """Warn, once, if clips end below a front end's highest frequency, and say if that gives classes away."""
         bandwidths_hz = np.minimum(self.rates_hz / 2, top_hz)
-        if not self._first_time(("bandwidth", *np.unique(self.rates_hz[bandwidths_hz < top_hz]))):
+        if bandwidths_hz.min() >= top_hz or not self._first_time("bandwidth"):
             return
         means_hz = {label: bandwidths_hz[self.labels == label].mean() for label in self.classes}
         narrowest = [repr(label) for label, mean_hz in means_hz.items() if mean_hz < 0.95 * max(means_hz.values())]
@@ -202,10 +206,8 @@ class Dataset:
         return rows if rows.size else np.zeros(0, np.intp)
 
     def _first_time(self, topic: object) -> bool:
-        self._summaries  # noqa: B018  (bad files are refused every time)
-        said = self.__dict__.setdefault("_said", set())
-        first = topic not in said
-        said.add(topic)
+        first = topic not in self._checked
+        self._checked.add(topic)
         return first
 
 

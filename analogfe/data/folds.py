@@ -46,9 +46,9 @@ def official_test_part(folds: Texts | None) -> str | None:
 
 def make_splits(labels: Texts, groups: Texts, folds: Texts | None, seed: int) -> list[Split]:
     _require_two_classes(labels)
-    if part := official_test_part(folds):
+    if folds is not None and (part := official_test_part(folds)):
         return [_split(labels, folds == TRAIN, folds == part, f"the {part} part")]
-    if names := fold_order(folds):
+    if folds is not None and (names := fold_order(folds)):
         return [_split(labels, folds != name, folds == name, f"fold {name}") for name in names]
     _require_groups(labels, groups, FOLD_COUNT, f"{FOLD_COUNT} folds")
     dealt = _deal(labels, groups, [1 / FOLD_COUNT] * FOLD_COUNT, seed)
@@ -59,7 +59,7 @@ def make_holdout(labels: Texts, groups: Texts, folds: Texts | None, fraction: fl
     if not 0 < fraction < 1:
         raise ConfigError(f"the held-out fraction is {fraction:g}. Give one between 0 and 1, such as 0.2.")
     _require_two_classes(labels)
-    if part := official_test_part(folds):
+    if folds is not None and (part := official_test_part(folds)):
         held = folds == part
     elif folds is not None and (names := fold_order(folds)):
         number = min(max(round(fraction * len(names)), 1), len(names) - 1)

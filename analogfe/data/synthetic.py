@@ -11,7 +11,7 @@ from analogfe.data.dataset import Dataset
 from analogfe.data.folds import FOLD_COUNT, generator
 from analogfe.errors import ConfigError
 
-Signal = NDArray[np.float64]
+Signal = NDArray[np.floating]
 
 RATE_HZ = 16_000
 TOP_HZ = 7_200.0
@@ -107,9 +107,8 @@ def _syllable(rng: Generator, duration_s: float, pitch_hz: float, tract: float, 
 
     signal = np.zeros(frames)
     signal[:onset] = fricative * _swell(onset) * _hiss(rng, onset, lambda f: _peak(f, centre_hz, 2500) * f)
-    signal[-voiced:] += _swell(voiced) * _harmonics(
-        rng, pitch_hz * np.linspace(*rng.uniform(0.9, 1.1, 2), voiced), vowel
-    )
+    intonation = np.linspace(rng.uniform(0.9, 1.1), rng.uniform(0.9, 1.1), voiced)
+    signal[-voiced:] += _swell(voiced) * _harmonics(rng, pitch_hz * intonation, vowel)
     return signal
 
 
