@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from numbers import Real
 from pathlib import Path
 
@@ -31,11 +31,14 @@ _SHORT_OGG = "lacks an end-of-stream bit"
 # Programs that write to a pipe cannot know the size, and put a number near 2**31 or 2**32 in its place.
 _PLACEHOLDER_TOP_BYTES = (0x7E, 0x7F, 0x80, 0xFF)
 _MP3_FRAME = 1152
+_MP3_TAG_BYTES = 4096
 _UNKNOWN_FRAMES = 2**63 - 1
 
 
 class _ForwardFile(soundfile.SoundFile):
     """soundfile seeks after each read of a seekable file, and an MP3 decoder drops a frame when it does."""
+
+    path: Path
 
     def seekable(self) -> bool:
         return False
@@ -108,7 +111,7 @@ def mono_samples(array: ArrayLike, name: str) -> Samples:
 
 
 @contextmanager
-def open_audio(path: PathLike) -> Iterator[soundfile.SoundFile]:
+def open_audio(path: PathLike) -> Iterator[_ForwardFile]:
     """Open a file whose header is sound. libsndfile's errors, then or later, become messages."""
     path = Path(path)
     if not path.is_file():
@@ -117,14 +120,17 @@ def open_audio(path: PathLike) -> Iterator[soundfile.SoundFile]:
         raise DataError(f"{path}: the file is empty (0 bytes). Replace or remove it.")
     if path.suffix.lower() == ".raw":
         raise DataError(f"{path}: raw audio states no sample rate or encoding. Convert it to WAV or FLAC.")
-    try:
-        file = _ForwardFile(path)
-    except soundfile.LibsndfileError as error:
-        cause = error.error_string.rstrip(".") if os.access(path, os.R_OK) else "permission denied"
-        raise DataError(
-            f"{path}: cannot be read as audio ({cause}). WAV, FLAC, AIFF, Ogg and MP3 files are read."
-        ) from None
-    with file:
+    if not os.access(path, os.R_OK):
+        raise DataError(f"{path}: cannot be read (permission denied).")
+    with ExitStack() as stack:
+        mp3 = stack.enter_context(path.open("rb")) if path.suffix.lower() == ".mp3" else None
+        try:
+            file = stack.enter_context(_ForwardFile(mp3 or path))
+        except soundfile.LibsndfileError as error:
+            raise DataError(
+                f"{path}: cannot be read as audio. {error.error_string} WAV, FLAC, AIFF, Ogg and MP3 files are read."
+            ) from None
+        file.path = path
         log = file.extra_info
         sizes = [(int(declared), int(found)) for declared, found in _SHORT_CHUNK.findall(log)]
         if _SHORT_OGG in log or any(d > found + 1 and d >> 24 not in _PLACEHOLDER_TOP_BYTES for d, found in sizes):
@@ -135,9 +141,12 @@ def open_audio(path: PathLike) -> Iterator[soundfile.SoundFile]:
             yield file
         except soundfile.LibsndfileError:
             raise _truncated(path) from None
+        # libsndfile stops at the length it expects, even if most of the file is still to come.
+        if mp3 and file.tell() >= file.frames and mp3.tell() < 0.9 * path.stat().st_size - _MP3_TAG_BYTES:
+            raise DataError(f"{path}: this MP3 misstates its length, so only part can be read. Convert it to WAV.")
 
 
-def decode(file: soundfile.SoundFile, first_channel: bool, span: tuple[int, int] | None = None) -> Iterator[Samples]:
+def decode(file: _ForwardFile, first_channel: bool, span: tuple[int, int] | None = None) -> Iterator[Samples]:
     """Yield mono blocks at the file's own rate: all of it, or the frames in `span` (start, stop)."""
     start, stop = span or (0, file.frames)
     if start:
@@ -147,14 +156,14 @@ def decode(file: soundfile.SoundFile, first_channel: bool, span: tuple[int, int]
         block = file.read(min(BLOCK_FRAMES, stop - position), dtype="float32", always_2d=True)
         if not len(block):
             break
-        yield _mix(block[:, :1] if first_channel else block, f"{file.name}:", position)
+        yield _mix(block[:, :1] if first_channel else block, f"{file.path}:", position)
         position += len(block)
     if position == start:
-        raise DataError(f"{file.name}: the file is empty: it holds no samples. Replace or remove it.")
+        raise DataError(f"{file.path}: the file is empty: it holds no samples. Replace or remove it.")
     # An MP3 without a length tag has its length estimated from its size.
     slack = 2 * _MP3_FRAME + stop // 100 if file.format == "MP3" else 0
     if position < stop - slack and stop != _UNKNOWN_FRAMES:
-        raise _truncated(file.name)
+        raise _truncated(file.path)
 
 
 def resample(blocks: Iterable[Samples], rate_hz: float, target_rate_hz: float) -> Iterator[Samples]:

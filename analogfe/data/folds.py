@@ -24,8 +24,10 @@ PART_SPELLINGS = {
 def fold_name(value: object) -> str:
     """One spelling for each fold: `01` and `1.0` are `1`, and `Training` is `train`."""
     text = str(value).strip().lower()
-    whole, _, decimals = text.replace(",", ".").partition(".")
-    return str(int(whole)) if whole.isdecimal() and not decimals.strip("0") else PART_SPELLINGS.get(text, text)
+    try:
+        return f"{float(text.replace(',', '.')):.15g}"
+    except ValueError:
+        return PART_SPELLINGS.get(text, text)
 
 
 def fold_order(folds: Texts | None) -> list[str]:

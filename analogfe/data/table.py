@@ -25,7 +25,8 @@ COLUMNS = {
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN_ROWS = 30
 _FORMULA = r"'*[=+\-@]"
-_MISSING = ("", "#n/a", "#ref!", "#value!", "#name?")
+_MISSING = r"|#n/a|#[a-z/0]+[!?]"  # an empty cell, or a spreadsheet's error
+_NOT_A_FOLD = r"nan?|n/a|null|none|-"  # but these may be labels
 
 
 class NotATableError(DataError):
@@ -61,7 +62,7 @@ def table_entries(table: Path, rows: Sequence[Row]) -> list[Entry]:
     for line, cells in rows:
         values = {name: cells[column] for name, column in columns.items()}
         for name, value in values.items():
-            if value.lower() in _MISSING:
+            if re.fullmatch(f"{_MISSING}|{_NOT_A_FOLD}" if name == "fold" else _MISSING, value.lower()):
                 raise DataError(f"{table}, line {line}: the {name} is missing. Fill it in, or remove the row.")
         if (path := locate(values["path"])) is None:
             missing.append(f"'{values['path']}' (line {line})")
@@ -192,8 +193,9 @@ def _warn_of_near_misses(table: Path, header: Sequence[str], columns: dict[str, 
 def _refuse_two_spellings(table: Path, labels: set[str]) -> None:
     spelt: dict[str, str] = {}
     for label in sorted(labels):
-        if (other := spelt.setdefault(label.casefold(), label)) != label:
+        plain = unicodedata.normalize("NFKC", label).casefold().rstrip(".")
+        if (other := spelt.setdefault(plain, label)) != label:
             raise DataError(
-                f"{table}: the labels '{other}' and '{label}' differ only in letter case. "
+                f"{table}: the labels '{other}' and '{label}' differ only in letter case or punctuation. "
                 "Spell them alike if they are one class, or rename one."
             )
