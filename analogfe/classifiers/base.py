@@ -51,7 +51,7 @@ def standard_scale(rows: Floats) -> tuple[Floats, Floats]:
 
 def break_ties(votes: Floats | Ints, margin: Floats) -> Floats:
     """Add less than half a vote, rising with `margin`."""
-    return votes + 0.5 * margin / (1 + abs(margin))
+    return np.add(votes, 0.5 * margin / (1 + abs(margin)))
 
 
 class ClipClassifier(ClassifierMixin, BaseEstimator):

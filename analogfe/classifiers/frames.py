@@ -42,6 +42,16 @@ class Frames(Sequence):
             bounds = self.bounds[first : end + 1]
             yield Frames(self.values[bounds[0] : bounds[-1]], bounds - bounds[0])
 
+    def times(self, matrix: Floats) -> Floats:
+        """`values @ matrix`, rounded alike wherever a clip stands. In one flat product, BLAS rounds by row number."""
+        product = np.empty((len(self.values), matrix.shape[1]), np.float32)
+        firsts = np.flatnonzero(np.diff(self.lengths, prepend=0))
+        for first, end in pairwise([*firsts, len(self)]):  # one call for each run of clips of equal length
+            rows = slice(self.bounds[first], self.bounds[end])
+            stack = self.values[rows].reshape(end - first, -1, len(matrix))
+            np.matmul(stack, matrix, out=product[rows].reshape(end - first, -1, matrix.shape[1]))
+        return product
+
     def content_order(self) -> Ints:
         """An order of the clips that follows from their values, whatever order they came in."""
         weights = np.sqrt(np.arange(2, self.values.shape[1] + 2, dtype=np.float32))
@@ -98,7 +108,7 @@ def as_frames(X: Any, features: int | None = None) -> Frames:
     if isinstance(X, Frames):
         frames = X
     elif getattr(X, "ndim", 0) in (2, 3):
-        clips = np.asarray(X, dtype=np.float32)
+        clips = np.ascontiguousarray(X, dtype=np.float32)
         if not clips.size:
             raise DataError(f"the clips have shape {clips.shape}; each needs at least one frame and one feature.")
         values = clips.reshape(-1, clips.shape[-1])
@@ -119,4 +129,5 @@ def _join(X: Any) -> Frames:
                 f"clip {index} has shape {clip.shape}; each clip must be frames × features, "
                 f"with at least one frame and as many features as the first ({width})."
             )
-    return Frames(np.concatenate(clips, dtype=np.float32), np.cumsum([0, *map(len, clips)]))
+    bounds = np.cumsum([0, *map(len, clips)])
+    return Frames(np.concatenate(clips, out=np.empty((bounds[-1], width), np.float32)), bounds)

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from scipy.linalg import eigh, null_space
 
-from analogfe.classifiers.base import ClipClassifier, require_counts, standard_scale
+from analogfe.classifiers.base import ROUNDING, ClipClassifier, require_counts
 from analogfe.classifiers.frames import Floats, Frames, Ints
 from analogfe.classifiers.mixture import fit_mixtures
 
-RIDGE = 1e-4  # share of each feature's variance added to the within-class scatter
+RIDGE = 1e-4  # share of each feature's variance added to a scatter matrix
 
 
 def _generator(random_state: Any) -> np.random.Generator:
@@ -98,10 +98,15 @@ class StackedGMM(AllFramesGMM):
         centre = counts @ means / counts.sum()
         between, within = counts * (means - centre).T @ (means - centre), scatters.sum(axis=0)
         total = np.diag(between + within)
-        varies = standard_scale(np.concatenate([_stack(frames, rows[:4096]) for rows in samples]))[1] > 0
-        within += np.diag(np.where(varies, RIDGE * total, total.max() or 1))
+        varies = total > counts.sum() * (ROUNDING * centre) ** 2
+        gain = varies / np.sqrt(np.where(varies, total, 1))  # orthogonality should not depend on the features' units
+        between, within = between * np.outer(gain, gain), within * np.outer(gain, gain) + RIDGE * np.eye(len(gain))
         directions = discriminant_directions(between, within, self.dimensions)
-        self.directions_ = (directions * varies[:, None]).astype(np.float32)
+        # The directions give correlated outputs; diagonal Gaussians need uncorrelated axes of the same subspace.
+        # The ridge decides among the axes that separate no class means, which rounding would do otherwise.
+        between += RIDGE * np.eye(len(gain))
+        axes = eigh(directions.T @ between @ directions, directions.T @ within @ directions)[1]
+        self.directions_ = (gain[:, None] * directions @ axes * np.sqrt(counts.sum())).astype(np.float32)
         return [_stack(frames, rows) @ self.directions_ for rows in samples]
 
     def _score_rows(self, frames: Frames) -> tuple[Floats, Ints]:

@@ -9,7 +9,6 @@ from analogfe.errors import ConfigError
 
 VARIANCE_FLOOR = 1e-8  # share of a feature's variance over all classes
 MOST_SHRINKAGE = 0.5
-POWER = 2
 
 
 class PairwiseLDA(ClipClassifier):
@@ -72,9 +71,7 @@ class PairwiseLDA(ClipClassifier):
     def _regularise(self, scatters: Floats, counts: Ints) -> Floats:
         features = scatters.shape[-1]
         counts = counts[:, None, None]
-        shrinkage = (
-            np.minimum((features / counts) ** POWER, MOST_SHRINKAGE) if self.shrinkage is None else self.shrinkage
-        )
+        shrinkage = np.minimum((features / counts) ** 2, MOST_SHRINKAGE) if self.shrinkage is None else self.shrinkage
         identity = np.eye(features)
         return scatters / np.maximum(counts - 2, 1) * (1 - shrinkage * (1 - identity)) + VARIANCE_FLOOR * identity
 

@@ -13,6 +13,7 @@ from analogfe.classifiers.frames import BATCH_FRAMES, Floats, Ints
 
 VARIANCE_FLOOR = 1e-3  # share of a feature's variance; it also bounds float32 cancellation in the expanded square
 ROWS_PER_COMPONENT = 20  # a class with fewer rows than this for each component gets fewer components
+PRIOR_ROWS = 4  # imagined rows with the pooled within-class variance, which steady a component with few rows
 ROUGH_ROWS = 256  # rows per component for the early iterations, which need no precision
 ROUGH_ITERATIONS, FULL_ITERATIONS, KMEANS_ITERATIONS = 30, 10, 5
 TOLERANCE_NATS = 1e-3
@@ -47,8 +48,10 @@ class Mixtures(NamedTuple):
 
 def fit_mixtures(class_rows: list[Floats], components: int, rng: np.random.Generator) -> Mixtures:
     """Fit one mixture to each class's rows, which must be in random order."""
-    sample = np.concatenate([rows[: ROUGH_ROWS * components] for rows in class_rows])
-    mean, gain = (part.astype(np.float32) for part in standard_scale(sample))
+    samples = [rows[: ROUGH_ROWS * components] for rows in class_rows]
+    mean, gain = (part.astype(np.float32) for part in standard_scale(np.concatenate(samples)))
+    within = sum(len(rows) * np.var((rows - mean) * gain, axis=0) for rows in samples)
+    prior = (gain > 0) * (within + 1) / (sum(len(rows) - 1 for rows in samples) + 1)
     # k-means measures distance in the features' own proportions; whitened, the weak axes would drown the strong.
     spread = np.divide(1, gain, out=np.zeros_like(gain), where=gain > 0)
     proportions = spread / (spread.max() or 1)
@@ -61,8 +64,8 @@ def fit_mixtures(class_rows: list[Floats], components: int, rng: np.random.Gener
         terms = np.hstack([scaled, np.square(scaled), np.ones((len(rows), 1), np.float32)])
         rough = terms[: ROUGH_ROWS * size]
         members = _kmeans(scaled[: len(rough)] * proportions, size, rng)
-        fitted = _improve(_maximise(members @ rough, gain > 0), rough, gain > 0, ROUGH_ITERATIONS)
-        mixture[:size] = _improve(fitted, terms, gain > 0, FULL_ITERATIONS)
+        fitted = _improve(_maximise(members @ rough, prior), rough, prior, ROUGH_ITERATIONS)
+        mixture[:size] = _improve(fitted, terms, prior, FULL_ITERATIONS)
     return Mixtures(mean, gain, weights)
 
 
@@ -95,14 +98,14 @@ def _kmeans(rows: Floats, size: Ints | int, rng: np.random.Generator) -> Floats:
     return members
 
 
-def _maximise(sums: Floats, varies: np.ndarray) -> Floats:
-    """The M step, from each component's weighted sums of the terms. Constant features are left out."""
-    features = len(varies)
+def _maximise(sums: Floats, prior: Floats) -> Floats:
+    """The M step, from each component's weighted sums of the terms. Features without a prior variance are left out."""
+    features, varies = len(prior), prior > 0
     sums = sums.astype(np.float64)
     count = sums[:, -1:] + 1e-10
     mean = sums[:, :features] / count
     scatter = np.maximum(sums[:, features:-1] - count * mean**2, 0)
-    variance = (scatter + 1) / (count + 1) + VARIANCE_FLOOR  # one imagined row of unit variance steadies small counts
+    variance = (scatter + PRIOR_ROWS * prior) / (count + PRIOR_ROWS) + VARIANCE_FLOOR
     precision = varies / variance
     constant = np.log(count / count.sum()) - 0.5 * np.sum(
         varies * np.log(2 * np.pi * variance) + precision * mean**2, axis=1, keepdims=True
@@ -110,7 +113,7 @@ def _maximise(sums: Floats, varies: np.ndarray) -> Floats:
     return np.hstack([precision * mean, -0.5 * precision, constant], dtype=np.float32)
 
 
-def _improve(weights: Floats, terms: Floats, varies: np.ndarray, iterations: int) -> Floats:
+def _improve(weights: Floats, terms: Floats, prior: Floats, iterations: int) -> Floats:
     previous = -np.inf
     for _ in range(iterations):
         sums, nats = np.zeros(weights.shape), 0.0
@@ -122,7 +125,7 @@ def _improve(weights: Floats, terms: Floats, varies: np.ndarray, iterations: int
             shares /= total
             sums += shares @ batch
             nats += float((peak + np.log(total)).sum()) / len(terms)
-        weights = _maximise(sums, varies)
+        weights = _maximise(sums, prior)
         if abs(nats - previous) < TOLERANCE_NATS:
             break
         previous = nats

@@ -65,7 +65,7 @@ class Projection(TransformerMixin, BaseEstimator):
         values = frames.values
         if self.dct is not None or self.pca is not None:
             with one_blas_thread():
-                values = values @ self.matrix_
+                values = frames.times(self.matrix_)
                 values -= self.offset_
         if getattr(X, "ndim", 0) in (2, 3):
             return values.reshape(*X.shape[:-1], -1)
