@@ -1,0 +1,242 @@
+"""Turn a model card into a process."""
+
+import os
+import re
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pydantic import ValidationError
+
+from analogfe.errors import ConfigError
+from analogfe.process.cards import Card
+from analogfe.process.description import Description
+from analogfe.process.measure import Bench, all_sizes
+from analogfe.process.process import Process, load_process, save_process
+from analogfe.process.tables import TEMPERATURES_C, Table
+from analogfe.progress import track
+from analogfe.spice import find_ngspice
+from analogfe.spice.library import read_library, section_names
+from analogfe.units import Unit, render
+
+Quantity = float | str  # in SI units, or as typed: "1.8 V", "2 µm"
+
+# Argument: its default, and what results call it when the default is used.
+_ASSUMABLE = {
+    "diffusion_m": (1e-6, "diffusion length"),
+    "capacitor_f_per_m2": (1e-3, "capacitor density"),
+    "capacitor_match_m": (1e-8, "capacitor matching"),
+    "chip_threshold_v": (0.017, "chip-to-chip threshold spread"),
+    "chip_capacitance": (0.03, "chip-to-chip capacitor spread"),
+    "chip_bias": (0.03, "chip-to-chip bias spread"),
+}
+# The largest error that compression may add, in each table's own unit.
+_TOLERANCES = {
+    "reference": 1e-6,
+    "current": 1e-4,
+    "leakage": 1e-3,
+    "capacitance": 5e-3,
+    "noise": 1e-2,
+    "flicker_exponent": 1e-3,
+}
+_TYPICAL_SECTIONS = ("typical", "tt", "typ", "nom", "nominal")
+_LARGEST_M = 100e-6
+
+
+def characterize(
+    models: str | Path | Sequence[str | Path],
+    *,
+    output: str | Path,
+    supply_v: Quantity,
+    min_width_m: Quantity = 1.5e-6,
+    min_length_m: Quantity = 1.5e-6,
+    max_width_m: Quantity | None = None,
+    max_length_m: Quantity | None = None,
+    nmos: str | None = None,
+    pmos: str | None = None,
+    corners: Sequence[str] = (),
+    name: str | None = None,
+    diffusion_m: Quantity | None = None,
+    capacitor_f_per_m2: Quantity | None = None,
+    leakage_a_per_m2: Quantity | None = None,
+    avt_n_v_m: Quantity | None = None,
+    avt_p_v_m: Quantity | None = None,
+    capacitor_match_m: Quantity | None = None,
+    chip_threshold_v: Quantity | None = None,
+    chip_capacitance: Quantity | None = None,
+    chip_bias: Quantity | None = None,
+    assumed: Sequence[str] = (),
+    jobs: int | None = None,
+) -> Process:
+    """Have ngspice measure a kit's transistors, write the process to `output`, and return it.
+
+    Quantities are SI numbers, or text such as "1.8 V". A figure left out takes a default and is listed as assumed.
+
+    Parameters
+    ----------
+    models : path or paths
+        Files with `.model` cards, subcircuits or `.lib` sections.
+    output : path
+        The process file (`.npz`). It holds a copy of the models it uses. Only another process is overwritten.
+    supply_v : quantity
+        Supply voltage, 0.8 to 6 V.
+    min_width_m, min_length_m, max_width_m, max_length_m : quantity
+        The sizes to measure. The largest are 100 µm by default, or the end of the kit's bins.
+    nmos, pmos : str, optional
+        Model or subcircuit (pins d, g, s, b; parameters w, l). Needed if the files define several.
+    corners : sequence of str
+        Each "SECTION", "NAME=SECTION" or "NAME=SECTION+SECTION"; the typical one first.
+    name : str, optional
+        What results call the process; by default, the stem of `output`.
+    diffusion_m, capacitor_f_per_m2 : quantity, optional
+        Length of drain and source diffusions, and density of capacitors.
+    leakage_a_per_m2 : quantity, optional
+        Junction saturation current, in place of the card's.
+    avt_n_v_m, avt_p_v_m : quantity, optional
+        Pelgrom constants of one device, σ = A / √(WL); 5 mV·µm is 5e-9. Without them the process has no dies.
+    capacitor_match_m, chip_threshold_v, chip_capacitance, chip_bias : quantity, optional
+        The other fields of `Variation`.
+    assumed : sequence of str
+        Names of further figures that results should list as assumed.
+    jobs : int, optional
+        Copies of ngspice to run at once; by default, one per core.
+    """
+    paths = [Path(path).expanduser() for path in ([models] if isinstance(models, str | Path) else models)]
+    output = Path(output).expanduser()
+    _check_output(output)
+    cards = _read_corners(paths, [corners] if isinstance(corners, str) else corners)
+    typical = next(iter(cards.values()))
+    devices = {"nmos": typical.device("nmos", nmos), "pmos": typical.device("pmos", pmos)}
+    names = [card.device(kind, device.model).model for card in cards.values() for kind, device in devices.items()]
+    cards = {corner: card.only(*names) for corner, card in cards.items()}
+    if leakage_a_per_m2 is not None:
+        try:
+            density = Unit("A/m²", 1e-12, 1).read(leakage_a_per_m2)
+        except ValueError as error:
+            raise ConfigError(f"leakage_a_per_m2: {error}.") from None
+        cards = {corner: card.with_leakage(density) for corner, card in cards.items()}
+    typical = next(iter(cards.values()))
+
+    notes = list(assumed)
+    notes += [] if typical.states("jss?") else ["junction leakage (ngspice's default)"]
+    notes += [] if typical.states("noia|kf") else ["flicker noise (ngspice's default)"]
+    figures = _with_defaults(notes, diffusion_m=diffusion_m, capacitor_f_per_m2=capacitor_f_per_m2)
+    spreads = {"capacitor_match_m": capacitor_match_m, "chip_threshold_v": chip_threshold_v}
+    spreads |= {"chip_capacitance": chip_capacitance, "chip_bias": chip_bias}
+    if avt_n_v_m is not None and avt_p_v_m is not None:
+        figures["variation"] = {"avt_n_v_m": avt_n_v_m, "avt_p_v_m": avt_p_v_m, **_with_defaults(notes, **spreads)}
+    elif any(value is not None for value in (avt_n_v_m, avt_p_v_m, *spreads.values())):
+        raise ConfigError("mismatch needs both avt_n_v_m and avt_p_v_m. Give both, or no mismatch figure at all.")
+    description = _describe(
+        {"variation": None, **figures, **devices},
+        name=name or re.sub(r"[^\w.-]|^[.-]", "_", output.stem, flags=re.ASCII),
+        supply_v=supply_v,
+        min_width_m=min_width_m,
+        min_length_m=min_length_m,
+        max_width_m=_largest_m(typical, "w") if max_width_m is None else max_width_m,
+        max_length_m=_largest_m(typical, "l") if max_length_m is None else max_length_m,
+        corners=list(cards),
+        assumed=notes,
+        cards=[card.text for card in cards.values()],
+    )
+    tables = _measure(description, typical, jobs)
+    try:
+        save_process(output, description, tables)
+    except OSError as error:
+        raise ConfigError(f"{output}: cannot write the process: {error.strerror}.") from None
+    return load_process(output.absolute())
+
+
+def _check_output(output: Path) -> None:
+    import zipfile
+
+    if output.is_file() and zipfile.is_zipfile(output):
+        with zipfile.ZipFile(output) as archive:
+            if "analogfe_process.npy" in archive.namelist():
+                return
+    if output.exists():
+        raise ConfigError(f"{output} exists and is not a process file. Choose a new name, such as my-process.npz.")
+
+
+def _read_corners(paths: list[Path], corners: Sequence[str]) -> dict[str, Card]:
+    source = ", ".join(map(str, paths))
+    if not corners:
+        known = section_names(paths)
+        typical = [section for section in known if section in _TYPICAL_SECTIONS]
+        if known and not typical:
+            raise ConfigError(f"{source}: name the corners, typical first, from these sections: {', '.join(known)}.")
+        return {"typical": Card(source, read_library(paths, typical[:1]))}
+    cards = {}
+    for corner in corners:
+        name, _, sections = (part.strip() for part in corner.partition("="))
+        if name in cards:
+            raise ConfigError(f"corner '{name}' is given twice.")
+        wanted = [section.strip() for section in (sections or name).split("+")]
+        cards[name] = Card(f"{source} ({name})", read_library(paths, wanted))
+    return cards
+
+
+def _with_defaults(notes: list[str], **given: Quantity | None) -> dict[str, Any]:
+    """Fill in the figures that were not given, and add their names to `notes`."""
+    notes += [_ASSUMABLE[key][1] for key, value in given.items() if value is None]
+    return {key: _ASSUMABLE[key][0] if value is None else value for key, value in given.items()}
+
+
+def _describe(figures: dict[str, Any], **more: Any) -> Description:
+    try:
+        return Description(**figures, **more)
+    except ValidationError as error:
+        first = error.errors()[0]
+        field = [part for part in first["loc"] if isinstance(part, str)][-1]
+        reason = first["msg"].removeprefix("Value error, ")
+        if first["type"] == "string_pattern_mismatch":
+            reason = f"{first['input']!r} may hold only letters, digits, '_', '.' and '-'"
+        raise ConfigError(f"{field}: {reason}.") from None
+
+
+def _largest_m(card: Card, dimension: str) -> float:
+    return min(_LARGEST_M, float(f"{max(card.bin_edges_m(dimension), default=1):.3g}"))
+
+
+def _knots_m(card: Card, what: str, low_m: float, high_m: float, ratio: float) -> np.ndarray:
+    """Sizes to measure: every bin edge, and then at most `ratio` apart in the bins' smaller parts."""
+    if low_m >= high_m:
+        low, high = render(low_m, "m"), render(high_m, "m")
+        raise ConfigError(f"min_{what}_m is {low}, which is not below max_{what}_m, {high}.")
+    edges_m = [edge for edge in card.bin_edges_m(what[0]) if low_m * 1.01 < edge < high_m / 1.01]
+    knots_m = [low_m]
+    for start_m, stop_m in zip([low_m, *edges_m], [*edges_m, high_m], strict=True):
+        steps = int(np.ceil(np.log(stop_m / start_m) / np.log(ratio)))
+        knots_m += [*np.geomspace(start_m, stop_m, steps + 1)[1:]]
+    return np.array(knots_m)
+
+
+def _measure(description: Description, card: Card, jobs: int | None) -> dict[str, Table]:
+    find_ngspice()
+    widths = partial(_knots_m, card, "width", description.min_width_m, description.max_width_m)
+    lengths = partial(_knots_m, card, "length", description.min_length_m, description.max_length_m)
+    fine, coarse = (widths(4), lengths(2)), (widths(1e3), lengths(8))
+
+    def measure(bench: Bench) -> dict[str, np.ndarray]:
+        many, few = all_sizes(*fine), all_sizes(*coarse)
+        results = {"reference": bench.reference(many), "leakage": bench.leakage(many)}
+        results["current"] = bench.current(many, results["reference"])
+        reference_v = bench.reference(few)
+        results["capacitance"] = bench.capacitance(few, reference_v)
+        results["noise"], results["flicker_exponent"] = bench.noise(few, reference_v)
+        return results
+
+    corners = zip(description.corners, description.cards, strict=True)
+    benches = [Bench(description, text, corner, celsius) for corner, text in corners for celsius in TEMPERATURES_C]
+    with ThreadPoolExecutor(jobs if jobs and jobs > 0 else os.cpu_count()) as pool:
+        results = list(track(pool.map(measure, benches), "Measuring transistors", len(benches)))
+    tables = {}
+    for name, tolerance in _TOLERANCES.items():
+        widths_m, lengths_m = fine if name in ("reference", "current", "leakage") else coarse
+        values = np.array([result[name] for result in results])
+        values = values.reshape(-1, len(TEMPERATURES_C), 2, len(widths_m), len(lengths_m), *values.shape[2:])
+        tables[name] = Table.compress(widths_m, lengths_m, values, tolerance)
+    return tables

@@ -1,0 +1,99 @@
+"""What a process states besides its tables: supply, sizes, mismatch, and how a deck uses its transistors."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import BaseModel, Field
+
+from analogfe.process.transistors import Polarity
+from analogfe.spice import spice_name
+from analogfe.units import Metres, Unit
+
+if TYPE_CHECKING:
+    from PySpice.Spice.Netlist import Netlist
+
+Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.-]*$")]
+
+
+class _Frozen(BaseModel, frozen=True, extra="forbid", defer_build=True):
+    pass
+
+
+class Variation(_Frozen, frozen=True):
+    """Standard deviations of manufacture."""
+
+    avt_n_v_m: Annotated[float, Unit("V·m", 1e-11, 1e-6)]  # one device's threshold: σ = A / √(WL)
+    avt_p_v_m: Annotated[float, Unit("V·m", 1e-11, 1e-6)]
+    capacitor_match_m: Annotated[float, Unit("m", 0, 1e-6)]  # one capacitor: σ(ΔC/C) = A / √area
+    chip_threshold_v: Annotated[float, Unit("V", 0, 0.2)]  # shared by a whole chip, as are the next two
+    chip_capacitance: Annotated[float, Unit("", 0, 0.3)]  # relative
+    chip_bias: Annotated[float, Unit("", 0, 0.3)]  # relative
+
+
+class Device(_Frozen, frozen=True):
+    """How a deck calls one of the kit's transistors."""
+
+    model: Name
+    subcircuit: bool
+    has_delvto: bool
+    parameters: tuple[Name, ...]  # which of w, l, ad, as, pd and ps it takes
+    scale_m: float  # the kit's `.option scale`
+
+
+class Description(_Frozen, frozen=True):
+    """The figures of a process that ngspice does not measure."""
+
+    name: Name
+    supply_v: Annotated[float, Unit("V", 0.8, 6)]
+    min_width_m: Metres
+    max_width_m: Metres
+    min_length_m: Metres
+    max_length_m: Metres
+    diffusion_m: Metres
+    capacitor_f_per_m2: Annotated[float, Unit("F/m²", 1e-5, 0.1)]
+    corners: tuple[Name, ...]
+    assumed: tuple[str, ...]
+    variation: Variation | None
+    nmos: Device
+    pmos: Device
+    cards: tuple[str, ...] = Field(repr=False)  # SPICE text by corner; none for a kit that is installed apart
+
+    def add_transistor(
+        self,
+        circuit: "Netlist",
+        name: str,
+        nodes: Sequence[str],
+        polarity: Polarity,
+        width_m: float,
+        length_m: float,
+        *,
+        m: float = 1,
+        offset_v: float | str = 0.0,
+    ) -> None:
+        """Add `m` transistors in parallel to a PySpice circuit or subcircuit, with the tables' diffusions.
+
+        `nodes` are drain, gate, source and bulk. A positive `offset_v` weakens either polarity; a string names
+        a `.param`. Where the model has no `delvto`, a voltage source in series with the gate makes the offset.
+        """
+        device = self.nmos if polarity == "n" else self.pmos
+        name, (drain, gate, source, bulk) = spice_name(name), (spice_name(str(node)) for node in nodes)
+        width, length, diffusion = (size_m / device.scale_m for size_m in (width_m, length_m, self.diffusion_m))
+        area, perimeter = width * diffusion, width + 2 * diffusion
+        geometry = {"w": width, "l": length, "ad": area, "as": area, "pd": perimeter, "ps": perimeter}
+        fields = [f"{key}={geometry[key]:.7g}" for key in device.parameters]
+        if m != 1:
+            fields.append(f"m={m:.9g}")
+        if offset_v:
+            if isinstance(offset_v, str):
+                shift = f"{{{'' if polarity == 'n' else '-'}{spice_name(offset_v)}}}"
+            else:
+                shift = f"{offset_v if polarity == 'n' else -offset_v:.7g}"
+            if device.has_delvto:
+                fields.append(f"delvto={shift}")
+            else:
+                circuit.V(f"{name}_offset", gate, f"{name}_gate", shift)
+                gate = f"{name}_gate"
+        if device.subcircuit:
+            circuit.X(name, device.model, drain, gate, source, bulk, raw_spice=" ".join(fields))
+        else:
+            circuit.M(name, drain, gate, source, bulk, model=device.model, raw_spice=" ".join(fields))

@@ -1,0 +1,188 @@
+"""The ngspice benches that measure a card's transistors at one corner and temperature."""
+
+import re
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from analogfe.errors import ConfigError
+from analogfe.process.description import Description
+from analogfe.process.tables import REFERENCE_A, Grid, grids, saturation, thermal_voltage
+from analogfe.process.transistors import CAPACITANCE_F_PER_M2, Polarity, Size
+from analogfe.spice import RAW_NAME, Plot, run
+
+# Every terminal is driven by a source, so gmin can vanish and tolerances can be far tighter than in a circuit.
+_OPTIONS = ".options gmin=1e-24 reltol=1e-6 abstol=1e-19 vntol=1e-10 noinit norefvalue"
+_SIGN = {"n": 1, "p": -1}
+_POLARITIES: tuple[Polarity, ...] = ("n", "p")
+_FLOOR = 1e-60  # stands in for zero under a logarithm
+_AC_HZ = 1e3
+_WRITE = f"write {RAW_NAME}"
+
+
+def all_sizes(widths_m: np.ndarray, lengths_m: np.ndarray) -> list[Size]:
+    """Every device of a table, in its order."""
+    return list(product(_POLARITIES, widths_m, lengths_m))
+
+
+@dataclass(frozen=True)
+class Bench:
+    """Measures lists of devices. Each result has one row per device, normalised and fitted as `Transistors` reads it.
+
+    Sources sit at 0 V and carry the measured current, which keeps rounding errors far below a femtoampere.
+    """
+
+    description: Description
+    card: str
+    corner: str
+    temperature_c: float
+
+    @property
+    def _thermal_v(self) -> float:
+        return thermal_voltage(self.temperature_c)
+
+    @property
+    def _stage(self) -> str:
+        return f"{self.description.name}, {self.corner} corner at {self.temperature_c:g} °C"
+
+    def reference(self, sizes: list[Size]) -> np.ndarray:
+        """The gate voltage of a diode at the reference current, as a polynomial in body bias."""
+        body = grids(self.description.supply_v)[0].body
+        devices, lines = [], []
+        for k, (size, vsb) in enumerate(product(sizes, body.volts)):
+            sign = _SIGN[size[0]]
+            devices.append((size, (f"g{k}", f"g{k}", "0", f"b{k}")))
+            lines += [f"I{k} 0 g{k} {sign * REFERENCE_A * size[1] / size[2]}", f"Vb{k} b{k} 0 {-sign * vsb}"]
+        (plot,) = self._run(devices, [*lines, ".options gmin=1e-18 abstol=1e-16", ".op"])
+        volts = np.array([_SIGN[size[0]] * plot[f"g{k}"][0] for k, (size, _) in enumerate(devices)])
+        return volts.reshape(len(sizes), -1) @ body.fit().T
+
+    def current(self, sizes: list[Size], reference_v: np.ndarray) -> np.ndarray:
+        """ln(channel current per square)."""
+        grid = grids(self.description.supply_v)[0]
+        width_m, length_m = _dimensions(sizes)
+        return _fit(grid, np.log(self._channel_a(sizes, reference_v, grid) * length_m / width_m / _rise(grid)))
+
+    def leakage(self, sizes: list[Size]) -> np.ndarray:
+        """ln(junction current per width), against reverse bias."""
+        grid = grids(self.description.supply_v)[0]
+        # Gate and bulk move together, which keeps the channel off.
+        devices = [(size, (f"s{k}", f"b{size[0]}", f"s{k}", f"b{size[0]}")) for k, size in enumerate(sizes)]
+        lines = [*self._rails(), "Ebn bn 0 dn 0 -1", "Ebp bp 0 dp 0 -1"]
+        lines += [f"Vs{k} s{k} 0 0" for k in range(len(sizes))]
+        axis = grid.drain
+        (plot,) = self._run(devices, [*lines, f".dc Vdrain {axis.start} {axis.stop + axis.step / 2} {axis.step}"])
+        a_per_m = np.array([np.abs(plot[f"vs{k}"]) / (2 * size[1]) for k, size in enumerate(sizes)])
+        return np.log(a_per_m / _rise(grid) + _FLOOR) @ axis.fit().T
+
+    def capacitance(self, sizes: list[Size], reference_v: np.ndarray) -> np.ndarray:
+        """dQ_i/dV_j per gate area, for drain, gate and source."""
+        grid = grids(self.description.supply_v)[1]
+        devices, lines = self._biased(sizes, reference_v, grid, ["d", "g", "s"])
+        names = [f"i(v{terminal}{k})" for k in range(len(devices)) for terminal in "dgs"]
+        lines += [f".save {name}" for name in names]
+        plots = self._run(devices, lines + _at_each_point(grid, [f"ac lin 1 {_AC_HZ} {_AC_HZ}", _WRITE]))
+        farads = np.array([[plot.vectors[name][0] for plot in plots] for name in names]).imag / (-2 * np.pi * _AC_HZ)
+        farads = farads.reshape(len(sizes), grid.body.size, 3, 3, -1).transpose(0, 3, 2, 1, 4)
+        farads = farads.reshape(len(sizes), 9, grid.body.size, grid.drive.size, grid.drain.size)
+        return _fit(grid, farads / (np.prod(_dimensions(sizes), axis=0) * CAPACITANCE_F_PER_M2))
+
+    def noise(self, sizes: list[Size], reference_v: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """ln(white noise / current) and ln(flicker noise × area / current²); then the exponent of flicker noise."""
+        grid = grids(self.description.supply_v)[1]
+        devices, lines = self._biased(sizes, reference_v, grid, ["none"])
+        commands = ["noise v(noise) Vdrive dec 1 1 10 1", "setplot previous", _WRITE]
+        plots = self._run(devices, lines + _at_each_point(grid, commands))
+        # ngspice lists each element's noise sources and then their sum, so the vectors add up to twice the total.
+        total, flicker = np.zeros((2, len(devices), len(plots), 2))
+        for name in plots[0].vectors:
+            if owner := re.search(r"onoise.*?dut(\d+)_", name):
+                density = np.array([plot.vectors[name] for plot in plots]) ** 2
+                total[int(owner[1])] += density / 2
+                flicker[int(owner[1])] += density * ("1overf" in name)
+        channel_a = self._channel_a(sizes, reference_v, grid)
+        white = np.maximum(total - flicker, 0)[..., 1].reshape(channel_a.shape) * _rise(grid) / channel_a
+        at_1_hz = flicker[..., 0].reshape(channel_a.shape) * np.prod(_dimensions(sizes), axis=0) / channel_a**2
+        decade = flicker.reshape(len(sizes), -1, 2).sum(1) + [_FLOOR, _FLOOR / 10]
+        levels = np.log(np.concatenate([white, at_1_hz], axis=1) + _FLOOR)
+        return _fit(grid, levels), np.log10(decade[:, :1] / decade[:, 1:])
+
+    def _channel_a(self, sizes: list[Size], reference_v: np.ndarray, grid: Grid) -> np.ndarray:
+        drive, drain = grid.drive, grid.drain
+        devices, lines = self._biased(sizes, reference_v, grid, ["none"])
+        # One extra step, at vds = 0, finds the source junction's leakage.
+        sweep = f".dc Vdrain {drain.start - drain.step} {drain.stop + drain.step / 2} {drain.step}"
+        sweep += f" Vdrive {drive.start} {drive.stop + drive.step / 2} {drive.step}"
+        (plot,) = self._run(devices, [*lines, *(f".save i(Vs{k})" for k in range(len(devices))), sweep])
+        source_a = np.array([_SIGN[size[0]] * plot[f"vs{k}"] for k, (size, _) in enumerate(devices)])
+        source_a = source_a.reshape(len(sizes), 1, grid.body.size, drive.size, drain.size + 1)
+        channel_a = source_a[..., 1:] - source_a[..., :1]
+        self._check_weak_inversion(sizes, channel_a)
+        return channel_a
+
+    def _rails(self) -> list[str]:
+        """Sources whose values are the table's coordinates, and the voltages that follow for each polarity."""
+        lines = ["Vdrive drive 0 0 ac 0", "Vdrain drain 0 0"]
+        for polarity, sign in _SIGN.items():
+            lines.append(f"Eg{polarity} g{polarity} 0 drive 0 {sign * self._thermal_v}")
+            lines.append(f"Bd{polarity} d{polarity} 0 v={sign * self._thermal_v}*(exp(max(v(drain),0))-1)")
+        return lines
+
+    def _biased(
+        self, sizes: list[Size], reference_v: np.ndarray, grid: Grid, excited: list[str]
+    ) -> tuple[list[tuple[Size, tuple[str, ...]]], list[str]]:
+        """A device for each size, body bias and excited terminal, with a source in series with each terminal."""
+        gates_v = reference_v @ grids(self.description.supply_v)[0].body.weights(grid.body.volts)[0]
+        devices: list[tuple[Size, tuple[str, ...]]] = []
+        lines = [*self._rails(), "Vsum sum 0 0", "Hsum noise 0 Vsum 1"]
+        for k, (row, column, terminal) in enumerate(product(range(len(sizes)), range(grid.body.size), excited)):
+            polarity, sign = sizes[row][0], _SIGN[sizes[row][0]]
+            devices.append((sizes[row], (f"d{k}", f"g{k}", f"s{k}", f"b{k}")))
+            lines += [
+                f"Vd{k} d{k} d{polarity} 0 ac {int(terminal == 'd')}",
+                f"Vg{k} g{k} g{polarity} {sign * gates_v[row, column]} ac {int(terminal == 'g')}",
+                f"Vs{k} s{k} sum 0 ac {int(terminal == 's')}",
+                f"Vb{k} b{k} 0 {-sign * grid.body.volts[column]}",
+            ]
+        return devices, lines
+
+    def _run(self, devices: list, lines: list[str]) -> list[Plot]:
+        from PySpice.Spice.Netlist import Circuit
+
+        circuit = Circuit("device tables")
+        for k, (size, nodes) in enumerate(devices):
+            self.description.add_transistor(circuit, f"dut{k}_", nodes, *size)
+        deck = [str(circuit), self.card, _OPTIONS, f".temp {self.temperature_c}", *lines, ".end\n"]
+        return run("\n".join(deck), stage=self._stage, timeout_s=3600)
+
+    def _check_weak_inversion(self, sizes: list[Size], channel_a: np.ndarray) -> None:
+        for (polarity, width_m, length_m), amperes in zip(sizes, channel_a, strict=True):
+            if amperes.min() <= 0 or np.diff(amperes, axis=-2).min() <= 0:
+                model = self.description.nmos if polarity == "n" else self.description.pmos
+                raise ConfigError(
+                    f"{self._stage}: the current of {model.model} at {width_m * 1e6:.4g}/{length_m * 1e6:.4g} µm does "
+                    f"not rise steadily with gate voltage from weak inversion. Check that it is a {polarity.upper()}MOS "
+                    "with pins d, g, s, b, and that its model covers weak inversion, as BSIM3 and BSIM4 do."
+                )
+
+
+def _at_each_point(grid: Grid, commands: list[str]) -> list[str]:
+    lines = [".control", "set appendwrite"]
+    for drive, drain in product(grid.drive.points, grid.drain.points):
+        lines += [f"alter Vdrive = {drive}", f"alter Vdrain = {drain}", *commands, "destroy all"]
+    return [*lines, "quit", ".endc"]
+
+
+def _dimensions(sizes: list[Size]) -> np.ndarray:
+    """Widths and lengths, shaped to divide a table."""
+    return np.array([size[1:] for size in sizes]).T.reshape(2, -1, 1, 1, 1, 1)
+
+
+def _rise(grid: Grid) -> np.ndarray:
+    return saturation(np.expm1(grid.drain.points), 1.0)
+
+
+def _fit(grid: Grid, values: np.ndarray) -> np.ndarray:
+    """Turn values on (..., body, drive, drain) into coefficients."""
+    return np.einsum("ab,...bij->...aij", grid.body.fit(), grid.drive.fit() @ values @ grid.drain.fit().T)

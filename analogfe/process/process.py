@@ -1,0 +1,139 @@
+"""A characterised process, its file, and its transistors at one corner and temperature."""
+
+import hashlib
+import zipfile
+from dataclasses import dataclass, fields
+from functools import lru_cache, partial
+from pathlib import Path
+
+import numpy as np
+from pydantic import Field, InstanceOf
+
+from analogfe.errors import ConfigError, unknown
+from analogfe.files import atomic, shipped
+from analogfe.process.description import Description
+from analogfe.process.kits import gf180mcu_card
+from analogfe.process.tables import TEMPERATURES_C, Table, thermal_voltage
+from analogfe.process.transistors import Size, Transistors
+from analogfe.units import render
+
+BUILT_IN = ("c5", "gf180mcu")
+_FORMAT = 1
+_TABLES = ("reference", "current", "leakage", "capacitance", "noise", "flicker_exponent")
+
+
+class Process(Description, frozen=True):
+    """Device tables by corner and temperature, and the stated figures that go with them."""
+
+    digest: str  # of the file's bytes
+    tables: dict[str, InstanceOf[Table]] = Field(repr=False)
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Process) and other.digest == self.digest
+
+    @property
+    def temperature_range_c(self) -> tuple[float, float]:
+        return TEMPERATURES_C[0], TEMPERATURES_C[-1]
+
+    def at(self, corner: str = "typical", temperature_c: float = 27.0) -> "Technology":
+        """This process at one corner and temperature."""
+        low, high = self.temperature_range_c
+        if not low <= temperature_c <= high:
+            raise ConfigError(f"temperature is {temperature_c:g} °C, but {self.name} covers {low:g} to {high:g} °C.")
+        return _technology(self, self._known(corner), float(temperature_c))
+
+    def model_card(self, corner: str = "typical") -> str:
+        """SPICE text that defines the transistors, to put in a deck or in a file that it includes.
+
+        It stands alone, except that for gf180mcu it refers to the installed kit.
+        """
+        index = self.corners.index(self._known(corner))
+        return self.cards[index] if self.cards else gf180mcu_card(corner)
+
+    def _known(self, corner: str) -> str:
+        if corner in self.corners:
+            return corner
+        if corner == "typical":  # whatever the kit calls it
+            return self.corners[0]
+        raise ConfigError(f"process {self.name}: {unknown('corner', corner, self.corners)}")
+
+
+@dataclass(frozen=True)
+class Technology:
+    """A process at one corner and temperature."""
+
+    process: Process
+    corner: str
+    temperature_c: float
+
+    @property
+    def thermal_v(self) -> float:
+        return thermal_voltage(self.temperature_c)
+
+    def transistors(self, sizes: tuple[Size, ...]) -> Transistors:
+        """The devices with these (polarity, width, length), ready to be evaluated together."""
+        return _transistors(self, sizes)
+
+
+_technology = lru_cache(maxsize=256)(Technology)
+
+
+@lru_cache(maxsize=32)
+def _transistors(technology: Technology, sizes: tuple[Size, ...]) -> Transistors:
+    process = technology.process
+    for _, width_m, length_m in sizes:
+        _check_size(process.name, "width", width_m, process.min_width_m, process.max_width_m)
+        _check_size(process.name, "length", length_m, process.min_length_m, process.max_length_m)
+    return Transistors(sizes, partial(_select, technology, sizes), process.supply_v, technology.thermal_v)
+
+
+def _select(technology: Technology, sizes: tuple[Size, ...], name: str) -> np.ndarray:
+    process = technology.process
+    return process.tables[name].select(process.corners.index(technology.corner), technology.temperature_c, sizes)
+
+
+def _check_size(process: str, what: str, size_m: float, low_m: float, high_m: float) -> None:
+    if not low_m * (1 - 1e-9) <= size_m <= high_m * (1 + 1e-9):
+        given, low, high = (render(value, "m", digits=4) for value in (size_m, low_m, high_m))
+        raise ConfigError(f"a transistor's {what} is {given}, but process {process} covers {low} to {high}.")
+
+
+def save_process(path: Path, description: Description, tables: dict[str, Table]) -> None:
+    """Write a process as one `.npz` file."""
+    arrays = {f"{name}.{key}": array for name, table in tables.items() for key, array in vars(table).items()}
+    with atomic(path) as scratch, scratch.open("wb") as file:
+        text = np.frombuffer(description.model_dump_json().encode(), np.uint8)
+        np.savez(file, analogfe_process=_FORMAT, description=text, **arrays)
+
+
+def load_process(name_or_path: str | Path) -> Process:
+    """Load a built-in process ("c5", "gf180mcu"), or the file that `characterize` wrote."""
+    built_in = name_or_path in BUILT_IN
+    path = shipped("ngspice_models") / f"{name_or_path}.npz" if built_in else Path(name_or_path).expanduser()
+    if not path.is_file():
+        refusal = unknown("process", str(name_or_path), BUILT_IN)
+        raise ConfigError(f"{refusal} Or give the path of a file that `analogfe characterize` wrote.")
+    status = path.stat()
+    return _load(path.absolute(), (status.st_ino, status.st_mtime_ns, status.st_size))
+
+
+@lru_cache(maxsize=8)
+def _load(path: Path, _version: tuple[int, ...]) -> Process:
+    try:
+        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
+            found = int(arrays["analogfe_process"])
+            if found == _FORMAT:
+                description = Description.model_validate_json(arrays["description"].tobytes())
+                tables = {name: Table(*(arrays[f"{name}.{key.name}"] for key in fields(Table))) for name in _TABLES}
+                digest = hashlib.sha256(path.read_bytes()).hexdigest()[:16]
+                return Process(**dict(description), digest=digest, tables=tables)
+    except OSError as error:
+        raise ConfigError(f"{path}: cannot read this process: {error.strerror}.") from None
+    except (zipfile.BadZipFile, KeyError, ValueError):
+        raise ConfigError(
+            f"{path} is not a process file, or is damaged. `analogfe characterize` makes one from a model card."
+        ) from None
+    raise ConfigError(f"{path} has process format {found}, and this analogfe reads {_FORMAT}. Characterize it again.")

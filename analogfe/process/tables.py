@@ -1,0 +1,197 @@
+"""The grids that devices are measured on, and interpolation between their points.
+
+Bias is normalised so that a table changes little with size, corner and temperature:
+
+- drive = (vgs - Vref) / UT, where Vref(vsb) is the gate voltage of a diode that carries `REFERENCE_A` per square;
+- drain = ln(1 + vds / UT);
+- body = ln(0.7 V + vsb), scaled to -1..1.
+
+Tables hold cubic B-spline coefficients along drive and drain, and polynomial coefficients along body.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+TEMPERATURES_C = (-20.0, 27.0, 85.0)
+REFERENCE_A = 1e-9
+ZERO_C_K = 273.15
+_BODY_OFFSET_V = 0.7
+# Rows: the four B-splines of a cell. Columns: powers of the position in it.
+_B_SPLINES = np.array([[1, -3, 3, -1], [4, 0, -6, 3], [1, 3, 3, -3], [0, 0, 0, 1]]) / 6
+
+
+def thermal_voltage(temperature_c: float) -> float:
+    """kT/q in volts."""
+    return 8.617333262e-5 * (temperature_c + ZERO_C_K)
+
+
+def saturation(vds: np.ndarray, thermal_v: float) -> np.ndarray:
+    """The textbook rise of current from vds = 0. Tables are divided by it, so that their logarithm is smooth."""
+    return -np.expm1(-vds / thermal_v)
+
+
+class Axis(NamedTuple):
+    """Evenly spaced points of a spline."""
+
+    start: float
+    stop: float
+    size: int
+
+    @property
+    def points(self) -> np.ndarray:
+        return np.linspace(self.start, self.stop, self.size)
+
+    @property
+    def step(self) -> float:
+        return (self.stop - self.start) / (self.size - 1)
+
+    def fit(self) -> np.ndarray:
+        """The matrix that turns values at the points into coefficients of the not-a-knot spline through them."""
+        system = np.zeros((self.size + 2, self.size + 2))
+        for row in range(self.size):
+            system[row, row : row + 3] = _B_SPLINES[:3, 0]
+        system[-2, :5] = system[-1, -5:] = 1, -4, 6, -4, 1
+        return np.linalg.inv(system)[:, : self.size]
+
+    def locate(self, value: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Indices (4, P) of coefficients, and their weights (2, 4, P) for value and slope; straight past the ends."""
+        position = (value - self.start) / self.step
+        inside = np.fmin(np.fmax(position, 0), self.size - 1)
+        cell = np.minimum(inside.astype(np.intp), self.size - 2)
+        powers = _powers(inside - cell, 4)
+        powers[0] += powers[1] * (position - inside)
+        powers[1] /= self.step
+        return cell + np.arange(4)[:, None], _B_SPLINES @ powers
+
+
+def _powers(value: np.ndarray, count: int) -> np.ndarray:
+    """Powers 0..count-1 of `value` and their derivatives, shaped (2, count, *value.shape)."""
+    powers = np.empty((2, count, *value.shape))
+    powers[0, 0], powers[1, 0] = 1, 0
+    for n in range(1, count):
+        np.multiply(powers[0, n - 1], value, out=powers[0, n])
+        np.multiply(powers[0, n - 1], n, out=powers[1, n])
+    return powers
+
+
+class BodyAxis(NamedTuple):
+    """Chebyshev points of a polynomial in the logarithm of the body bias."""
+
+    top_v: float
+    size: int
+
+    @property
+    def _span(self) -> float:
+        return float(np.log1p(self.top_v / _BODY_OFFSET_V))
+
+    @property
+    def _points(self) -> np.ndarray:
+        return -np.cos(np.linspace(0, np.pi, self.size))
+
+    @property
+    def volts(self) -> np.ndarray:
+        return _BODY_OFFSET_V * np.expm1((self._points + 1) / 2 * self._span)
+
+    def fit(self) -> np.ndarray:
+        return np.linalg.inv(np.vander(self._points, increasing=True))
+
+    def weights(self, vsb: np.ndarray) -> np.ndarray:
+        """Weights (2, size, ...) for the value and for its slope per volt. Past the ends the value levels off."""
+        shifted_v = np.maximum(vsb + _BODY_OFFSET_V, 1e-3)
+        position = np.log(shifted_v / _BODY_OFFSET_V) * (2 / self._span) - 1
+        inside = np.clip(position, -1, 1)
+        excess = np.tanh(2 * (position - inside))
+        weights = _powers(inside + excess / 2, self.size)
+        weights[1] *= (1 - excess * excess) * (2 / self._span) / shifted_v
+        return weights
+
+
+class Grid(NamedTuple):
+    """The bias points of one table."""
+
+    drive: Axis
+    drain: Axis
+    body: BodyAxis
+
+
+def grids(supply_v: float) -> tuple[Grid, Grid]:
+    """The fine grid of currents, and the coarse one of capacitance and noise."""
+    drain = 1e-3, float(np.log1p(supply_v / thermal_voltage(27.0)))
+    fine = Grid(Axis(-19.5, 33.0, 36), Axis(*drain, 32), BodyAxis(0.8 * supply_v, 4))
+    coarse = Grid(Axis(-12.0, 33.0, 19), Axis(*drain, 13), BodyAxis(0.8 * supply_v, 3))
+    return fine, coarse
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """One quantity for every corner, temperature, polarity, width and length, as mixes of a few shared shapes."""
+
+    widths_m: np.ndarray
+    lengths_m: np.ndarray
+    mixes: np.ndarray  # (corner, temperature, polarity, width, length, shape)
+    shapes: np.ndarray  # (shape, *coefficients)
+
+    @classmethod
+    def compress(cls, widths_m: np.ndarray, lengths_m: np.ndarray, values: np.ndarray, tolerance: float) -> "Table":
+        """Keep the fewest principal components that reproduce every value within `tolerance`."""
+        rows = values.reshape(np.prod(values.shape[:5]), -1)
+        directions = np.linalg.eigh(rows @ rows.T)[1].T[::-1]
+        residual, shapes = rows.copy(), []
+        for direction in directions:
+            shapes.append(direction @ rows)
+            residual -= np.outer(direction, shapes[-1])
+            if np.abs(residual).max() <= tolerance:
+                break
+        mixes = directions[: len(shapes)].T.reshape(*values.shape[:5], -1)
+        return cls(widths_m, lengths_m, mixes.astype("f4"), np.array(shapes, "f4").reshape(-1, *values.shape[5:]))
+
+    def select(self, corner: int, temperature_c: float, sizes: Sequence[tuple[str, float, float]]) -> np.ndarray:
+        """Coefficients (D, ...) of the given devices."""
+        # Thresholds go as T and the logarithm of leakage as 1/T, so interpolate with 1/T, 1 and T.
+        terms = ((np.array([*TEMPERATURES_C, temperature_c]) + ZERO_C_K) / 300) ** np.array([[-1], [0], [1]])
+        mixes = np.tensordot(np.linalg.solve(terms[:, :3], terms[:, 3]), self.mixes[corner], 1)
+        polarities, widths_m, lengths_m = zip(*sizes, strict=True)
+        mixes = mixes[["np".index(polarity) for polarity in polarities]]
+        across, along = _size_weights(self.widths_m, widths_m), _size_weights(self.lengths_m, lengths_m)
+        return np.tensordot(np.einsum("dwlr,wd,ld->dr", mixes, across, along), self.shapes, 1)
+
+
+def _size_weights(measured_m: np.ndarray, wanted_m: Sequence[float]) -> np.ndarray:
+    """Interpolate linearly in 1/size, as BSIM's own parameters do within a bin."""
+    return np.array([np.interp(-1 / np.array(wanted_m), -1 / measured_m, row) for row in np.eye(len(measured_m))])
+
+
+class Surface:
+    """The splines of D devices, laid out so that one gather serves every point."""
+
+    def __init__(self, grid: Grid, coefficients: np.ndarray) -> None:
+        """`coefficients` is shaped (device, quantity, body, drive, drain)."""
+        self.grid = grid
+        self._flat = np.ascontiguousarray(np.moveaxis(coefficients, 0, 2)).reshape(*coefficients.shape[1:3], -1)
+        self._starts = np.arange(len(coefficients)) * coefficients[0, 0, 0].size
+
+    def _locate(self, drive: np.ndarray, drain: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        rows, by_drive = self.grid.drive.locate(drive.ravel())
+        columns, by_drain = self.grid.drain.locate(drain.ravel())
+        rows = rows * (self.grid.drain.size + 2) + self._starts.repeat(drive.shape[1])
+        return rows[:, None] + columns, by_drive, by_drain
+
+    def values(self, drive: np.ndarray, drain: np.ndarray, vsb: np.ndarray) -> np.ndarray:
+        """Every quantity, shaped (quantity, D, N)."""
+        index, by_drive, by_drain = self._locate(drive, drain)
+        by_cell, by_body = by_drive[0][:, None] * by_drain[0], self.grid.body.weights(vsb.ravel())[0]
+        planes = [[np.einsum("ijp,ijp->p", plane.take(index), by_cell) for plane in planes] for planes in self._flat]
+        return np.einsum("qkp,kp->qp", planes, by_body).reshape(-1, *drive.shape)
+
+    def gradient(self, drive: np.ndarray, drain: np.ndarray, by_body: np.ndarray) -> list[np.ndarray]:
+        """The first quantity and its slopes along drive, drain and vsb, each shaped (D, N)."""
+        index, by_drive, by_drain = self._locate(drive, drain)
+        by_body = by_body.reshape(2, self.grid.body.size, -1)
+        lines = np.array([np.einsum("ijp,ajp->aip", plane.take(index), by_drain) for plane in self._flat[0]])
+        level = np.einsum("kaip,ip->akp", lines, by_drive[0])
+        along_drive = np.einsum("kip,ip->kp", lines[:, 0], by_drive[1])
+        pairs = (level[0], 0), (along_drive, 0), (level[1], 0), (level[0], 1)
+        return [np.einsum("kp,kp->p", terms, by_body[order]).reshape(drive.shape) for terms, order in pairs]
