@@ -60,8 +60,9 @@ def run(deck: str, *, stage: str, files: Mapping[str, str] | None = None, timeou
     SpiceError
         If ngspice is missing, reports an error, stops early, times out or gives values that are not finite.
     """
-    command = [find_ngspice(), "--no-spiceinit", "-D", "num_threads=1", "-b", "-r", RAW_NAME, "analogfe.cir"]
-    environment = os.environ | {"OMP_NUM_THREADS": "1", "SPICE_ASCIIRAWFILE": "0"}
+    command = [find_ngspice(), "--no-spiceinit", "-b", "-r", RAW_NAME, "analogfe.cir"]
+    # ngspice ignores OMP_NUM_THREADS, and its threads spin so that it crawls when cores are shared.
+    environment = os.environ | {"OMP_THREAD_LIMIT": "1", "SPICE_ASCIIRAWFILE": "0"}
     with tempfile.TemporaryDirectory(prefix="analogfe-") as name:
         folder = Path(name)
         for relative, text in {**(files or {}), command[-1]: deck}.items():
