@@ -94,6 +94,7 @@ class Description(_Frozen, frozen=True):
                 circuit.V(f"{name}_offset", gate, f"{name}_gate", shift)
                 gate = f"{name}_gate"
         if device.subcircuit:
-            circuit.X(name, device.model, drain, gate, source, bulk, raw_spice=" ".join(fields))
+            element = circuit.X(name, device.model, drain, gate, source, bulk)
         else:
-            circuit.M(name, drain, gate, source, bulk, model=device.model, raw_spice=" ".join(fields))
+            element = circuit.M(name, drain, gate, source, bulk, model=device.model)
+        element.raw_spice = " ".join(fields)
