@@ -32,7 +32,9 @@ class Card:
         if not choices:
             raise ConfigError(f"{self.source} defines no {kind.upper()} transistor.")
         if name is None and len(choices) > 1:
-            raise ConfigError(f"{self.source} has several {kind.upper()} devices. Set {kind} to one of: {', '.join(choices)}.")
+            raise ConfigError(
+                f"{self.source} has several {kind.upper()} devices. Set {kind} to one of: {', '.join(choices)}."
+            )
         model = next(iter(choices)) if name is None else name.lower()
         if model not in choices:
             raise ConfigError(f"{self.source}: {unknown(f'{kind.upper()} device', model, choices)}")

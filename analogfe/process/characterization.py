@@ -1,26 +1,20 @@
 """Turn a model card into a process."""
 
-import os
 import re
+import zipfile
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from pydantic import ValidationError
 
 from analogfe.errors import ConfigError
 from analogfe.process.cards import Card
 from analogfe.process.description import Description
-from analogfe.process.measure import Bench, all_sizes
 from analogfe.process.process import Process, load_process, save_process
-from analogfe.process.tables import TEMPERATURES_C, Table
-from analogfe.progress import track
-from analogfe.spice import find_ngspice
+from analogfe.process.tabulate import measure_tables
 from analogfe.spice.library import read_library, section_names
-from analogfe.units import Unit, render
+from analogfe.units import Unit
 
 Quantity = float | str  # in SI units, or as typed: "1.8 V", "2 µm"
 
@@ -32,15 +26,6 @@ _ASSUMABLE = {
     "chip_threshold_v": (0.017, "chip-to-chip threshold spread"),
     "chip_capacitance": (0.03, "chip-to-chip capacitor spread"),
     "chip_bias": (0.03, "chip-to-chip bias spread"),
-}
-# The largest error that compression may add, in each table's own unit.
-_TOLERANCES = {
-    "reference": 1e-6,
-    "current": 1e-4,
-    "leakage": 1e-3,
-    "capacitance": 5e-3,
-    "noise": 1e-2,
-    "flicker_exponent": 1e-3,
 }
 _TYPICAL_SECTIONS = ("typical", "tt", "typ", "nom", "nominal")
 _LARGEST_M = 100e-6
@@ -142,7 +127,7 @@ def characterize(
         assumed=notes,
         cards=[card.text for card in cards.values()],
     )
-    tables = _measure(description, typical, jobs)
+    tables = measure_tables(description, typical, jobs)
     try:
         save_process(output, description, tables)
     except OSError as error:
@@ -151,8 +136,6 @@ def characterize(
 
 
 def _check_output(output: Path) -> None:
-    import zipfile
-
     if output.is_file() and zipfile.is_zipfile(output):
         with zipfile.ZipFile(output) as archive:
             if "analogfe_process.npy" in archive.namelist():
@@ -199,44 +182,3 @@ def _describe(figures: dict[str, Any], **more: Any) -> Description:
 
 def _largest_m(card: Card, dimension: str) -> float:
     return min(_LARGEST_M, float(f"{max(card.bin_edges_m(dimension), default=1):.3g}"))
-
-
-def _knots_m(card: Card, what: str, low_m: float, high_m: float, ratio: float) -> np.ndarray:
-    """Sizes to measure: every bin edge, and then at most `ratio` apart in the bins' smaller parts."""
-    if low_m >= high_m:
-        low, high = render(low_m, "m"), render(high_m, "m")
-        raise ConfigError(f"min_{what}_m is {low}, which is not below max_{what}_m, {high}.")
-    edges_m = [edge for edge in card.bin_edges_m(what[0]) if low_m * 1.01 < edge < high_m / 1.01]
-    knots_m = [low_m]
-    for start_m, stop_m in zip([low_m, *edges_m], [*edges_m, high_m], strict=True):
-        steps = int(np.ceil(np.log(stop_m / start_m) / np.log(ratio)))
-        knots_m += [*np.geomspace(start_m, stop_m, steps + 1)[1:]]
-    return np.array(knots_m)
-
-
-def _measure(description: Description, card: Card, jobs: int | None) -> dict[str, Table]:
-    find_ngspice()
-    widths = partial(_knots_m, card, "width", description.min_width_m, description.max_width_m)
-    lengths = partial(_knots_m, card, "length", description.min_length_m, description.max_length_m)
-    fine, coarse = (widths(4), lengths(2)), (widths(1e3), lengths(8))
-
-    def measure(bench: Bench) -> dict[str, np.ndarray]:
-        many, few = all_sizes(*fine), all_sizes(*coarse)
-        results = {"reference": bench.reference(many), "leakage": bench.leakage(many)}
-        results["current"] = bench.current(many, results["reference"])
-        reference_v = bench.reference(few)
-        results["capacitance"] = bench.capacitance(few, reference_v)
-        results["noise"], results["flicker_exponent"] = bench.noise(few, reference_v)
-        return results
-
-    corners = zip(description.corners, description.cards, strict=True)
-    benches = [Bench(description, text, corner, celsius) for corner, text in corners for celsius in TEMPERATURES_C]
-    with ThreadPoolExecutor(jobs if jobs and jobs > 0 else os.cpu_count()) as pool:
-        results = list(track(pool.map(measure, benches), "Measuring transistors", len(benches)))
-    tables = {}
-    for name, tolerance in _TOLERANCES.items():
-        widths_m, lengths_m = fine if name in ("reference", "current", "leakage") else coarse
-        values = np.array([result[name] for result in results])
-        values = values.reshape(-1, len(TEMPERATURES_C), 2, len(widths_m), len(lengths_m), *values.shape[2:])
-        tables[name] = Table.compress(widths_m, lengths_m, values, tolerance)
-    return tables

@@ -9,21 +9,15 @@ import numpy as np
 from analogfe.errors import ConfigError
 from analogfe.process.description import Description
 from analogfe.process.tables import REFERENCE_A, Grid, grids, saturation, thermal_voltage
-from analogfe.process.transistors import CAPACITANCE_F_PER_M2, Polarity, Size
+from analogfe.process.transistors import CAPACITANCE_F_PER_M2, Size
 from analogfe.spice import RAW_NAME, Plot, run
 
 # Every terminal is driven by a source, so gmin can vanish and tolerances can be far tighter than in a circuit.
 _OPTIONS = ".options gmin=1e-24 reltol=1e-6 abstol=1e-19 vntol=1e-10 noinit norefvalue"
 _SIGN = {"n": 1, "p": -1}
-_POLARITIES: tuple[Polarity, ...] = ("n", "p")
 _FLOOR = 1e-60  # stands in for zero under a logarithm
 _AC_HZ = 1e3
 _WRITE = f"write {RAW_NAME}"
-
-
-def all_sizes(widths_m: np.ndarray, lengths_m: np.ndarray) -> list[Size]:
-    """Every device of a table, in its order."""
-    return list(product(_POLARITIES, widths_m, lengths_m))
 
 
 @dataclass(frozen=True)
@@ -67,8 +61,7 @@ class Bench:
     def leakage(self, sizes: list[Size]) -> np.ndarray:
         """ln(junction current per width), against reverse bias."""
         grid = grids(self.description.supply_v)[0]
-        # Gate and bulk move together, which keeps the channel off.
-        devices = [(size, (f"s{k}", f"b{size[0]}", f"s{k}", f"b{size[0]}")) for k, size in enumerate(sizes)]
+        devices = [(size, (f"s{k}", "0", f"s{k}", f"b{size[0]}")) for k, size in enumerate(sizes)]
         lines = [*self._rails(), "Ebn bn 0 dn 0 -1", "Ebp bp 0 dp 0 -1"]
         lines += [f"Vs{k} s{k} 0 0" for k in range(len(sizes))]
         axis = grid.drain
@@ -104,7 +97,7 @@ class Bench:
         channel_a = self._channel_a(sizes, reference_v, grid)
         white = np.maximum(total - flicker, 0)[..., 1].reshape(channel_a.shape) * _rise(grid) / channel_a
         at_1_hz = flicker[..., 0].reshape(channel_a.shape) * np.prod(_dimensions(sizes), axis=0) / channel_a**2
-        decade = flicker.reshape(len(sizes), -1, 2).sum(1) + [_FLOOR, _FLOOR / 10]
+        decade = flicker.reshape(len(sizes), -1, 2).sum(1) + np.array([_FLOOR, _FLOOR / 10])
         levels = np.log(np.concatenate([white, at_1_hz], axis=1) + _FLOOR)
         return _fit(grid, levels), np.log10(decade[:, :1] / decade[:, 1:])
 
@@ -162,8 +155,9 @@ class Bench:
                 model = self.description.nmos if polarity == "n" else self.description.pmos
                 raise ConfigError(
                     f"{self._stage}: the current of {model.model} at {width_m * 1e6:.4g}/{length_m * 1e6:.4g} µm does "
-                    f"not rise steadily with gate voltage from weak inversion. Check that it is a {polarity.upper()}MOS "
-                    "with pins d, g, s, b, and that its model covers weak inversion, as BSIM3 and BSIM4 do."
+                    f"not rise steadily with gate voltage from weak inversion. Check that its pins are d, g, s, b, that "
+                    "its model covers weak inversion, as BSIM3 and BSIM4 do, and that its gate does not leak (choose "
+                    "a thick-oxide device)."
                 )
 
 

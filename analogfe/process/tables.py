@@ -138,7 +138,7 @@ class Table:
     def compress(cls, widths_m: np.ndarray, lengths_m: np.ndarray, values: np.ndarray, tolerance: float) -> "Table":
         """Keep the fewest principal components that reproduce every value within `tolerance`."""
         rows = values.reshape(np.prod(values.shape[:5]), -1)
-        directions = np.linalg.eigh(rows @ rows.T)[1].T[::-1]
+        directions = np.linalg.svd(rows, full_matrices=False)[0].T
         residual, shapes = rows.copy(), []
         for direction in directions:
             shapes.append(direction @ rows)

@@ -5,12 +5,13 @@ import re
 import shutil
 import subprocess
 import tempfile
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 
-from analogfe.errors import SpiceError
+from analogfe.errors import AnalogFEWarning, SpiceError
 from analogfe.spice.raw import Plot, read_raw
 from analogfe.spice.text import spice_number
 
@@ -18,7 +19,8 @@ from analogfe.spice.text import spice_number
 OPTIONS = ".options gmin=1e-15 abstol=1e-16 vntol=1e-8 reltol=1e-4 chgtol=1e-18 method=gear noinit norefvalue"
 RAW_NAME = "analogfe.raw"
 
-_STOPPED = re.compile(r"simulation\(?s?\)? (aborted|interrupted)|^\s*(fatal )?error\b(?!.*stepping)", re.I | re.M)
+_STOPPED = re.compile(r"simulation\(?s?\)? (aborted|interrupted)|^\s*(fatal )?error\b", re.I | re.M)
+_IGNORED = re.compile(r"unrecognized parameter \(([a-z]\w*)\)")
 _CHATTER = re.compile(r"\s*(note:|trying gmin|supplies reduced|reference value|warning: further|$)", re.I)
 
 
@@ -84,6 +86,8 @@ def run(deck: str, *, stage: str, files: Mapping[str, str] | None = None, timeou
             plots = []
     if problem := _shortfall(deck, plots):
         raise _failure(stage, problem, done.stderr)
+    if ignored := sorted(set(_IGNORED.findall((done.stdout + done.stderr).decode(errors="replace")))):
+        warnings.warn(f"ngspice ignores these model parameters: {', '.join(ignored)}.", AnalogFEWarning, stacklevel=1)
     return plots
 
 
