@@ -10,10 +10,16 @@ from analogfe.process.description import Description
 from analogfe.process.kits import built_in_arguments
 from analogfe.process.process import save_process
 
-for name in sys.argv[1:] or BUILT_IN:
+
+def rebuild(name: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         process = characterize(output=Path(folder, f"{name}.npz"), **built_in_arguments(name))
     figures = process.model_dump(include=set(Description.model_fields))
     if name == "gf180mcu":  # the kit's models are installed apart
         figures["cards"] = ()
     save_process(shipped("ngspice_models") / f"{name}.npz", Description(**figures), process.tables)
+
+
+if __name__ == "__main__":
+    for built_in in sys.argv[1:] or BUILT_IN:
+        rebuild(built_in)

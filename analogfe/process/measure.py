@@ -8,7 +8,7 @@ import numpy as np
 
 from analogfe.errors import ConfigError
 from analogfe.process.description import Description
-from analogfe.process.tables import REFERENCE_A, Grid, grids, saturation, thermal_voltage
+from analogfe.process.tables import LEAKAGE_AXIS_C, REFERENCE_A, Axis, Grid, grids, saturation, thermal_voltage
 from analogfe.process.transistors import CAPACITANCE_F_PER_M2, Size
 from analogfe.spice import RAW_NAME, Plot, run
 
@@ -59,15 +59,15 @@ class Bench:
         return _fit(grid, np.log(self._channel_a(sizes, reference_v, grid) * length_m / width_m / _rise(grid)))
 
     def leakage(self, sizes: list[Size]) -> np.ndarray:
-        """ln(junction current per width), against reverse bias."""
+        """ln(junction current per width), against temperature and reverse bias."""
         grid = grids(self.description.supply_v)[0]
         devices = [(size, (f"s{k}", "0", f"s{k}", f"b{size[0]}")) for k, size in enumerate(sizes)]
-        lines = [*self._rails(), "Ebn bn 0 dn 0 -1", "Ebp bp 0 dp 0 -1"]
+        lines = [*self._rails(grid), "Ebn bn 0 dn 0 -1", "Ebp bp 0 dp 0 -1"]
         lines += [f"Vs{k} s{k} 0 0" for k in range(len(sizes))]
-        axis = grid.drain
-        (plot,) = self._run(devices, [*lines, f".dc Vdrain {axis.start} {axis.stop + axis.step / 2} {axis.step}"])
+        (plot,) = self._run(devices, [*lines, f".dc Vdrain {_sweep(grid.drain)} temp {_sweep(LEAKAGE_AXIS_C)}"])
         a_per_m = np.array([np.abs(plot[f"vs{k}"]) / (2 * size[1]) for k, size in enumerate(sizes)])
-        return np.log(a_per_m / _rise(grid) + _FLOOR) @ axis.fit().T
+        levels = np.log(a_per_m.reshape(len(sizes), -1, grid.drain.size) / _rise(grid) + _FLOOR)
+        return LEAKAGE_AXIS_C.fit() @ levels @ grid.drain.fit().T
 
     def capacitance(self, sizes: list[Size], reference_v: np.ndarray) -> np.ndarray:
         """dQ_i/dV_j per gate area, for drain, gate and source."""
@@ -104,21 +104,22 @@ class Bench:
     def _channel_a(self, sizes: list[Size], reference_v: np.ndarray, grid: Grid) -> np.ndarray:
         drive, drain = grid.drive, grid.drain
         devices, lines = self._biased(sizes, reference_v, grid, ["none"])
-        # One extra step, at vds = 0, finds the source junction's leakage.
-        sweep = f".dc Vdrain {drain.start - drain.step} {drain.stop + drain.step / 2} {drain.step}"
-        sweep += f" Vdrive {drive.start} {drive.stop + drive.step / 2} {drive.step}"
+        # Extra steps at vds = 0 and with the gate far off find what is not channel current. The first is dropped.
+        sweep = f".dc Vdrain {_sweep(drain, extra=1)} Vdrive {_sweep(drive, extra=2)}"
         (plot,) = self._run(devices, [*lines, *(f".save i(Vs{k})" for k in range(len(devices))), sweep])
         source_a = np.array([_SIGN[size[0]] * plot[f"vs{k}"] for k, (size, _) in enumerate(devices)])
-        source_a = source_a.reshape(len(sizes), 1, grid.body.size, drive.size, drain.size + 1)
-        channel_a = source_a[..., 1:] - source_a[..., :1]
+        source_a = source_a.reshape(len(sizes), 1, grid.body.size, drive.size + 2, drain.size + 1)
+        gated_a = source_a[..., 2:, :] - source_a[..., 1:2, :]
+        channel_a = gated_a[..., 1:] - gated_a[..., :1]
         self._check_weak_inversion(sizes, channel_a)
         return channel_a
 
-    def _rails(self) -> list[str]:
+    def _rails(self, grid: Grid) -> list[str]:
         """Sources whose values are the table's coordinates, and the voltages that follow for each polarity."""
         lines = ["Vdrive drive 0 0 ac 0", "Vdrain drain 0 0"]
+        drive = f"v(drive)-20*u({grid.drive.start - grid.drive.step / 2}-v(drive))"  # far off below the table
         for polarity, sign in _SIGN.items():
-            lines.append(f"Eg{polarity} g{polarity} 0 drive 0 {sign * self._thermal_v}")
+            lines.append(f"Bg{polarity} g{polarity} 0 v={sign * self._thermal_v}*({drive})")
             lines.append(f"Bd{polarity} d{polarity} 0 v={sign * self._thermal_v}*(exp(max(v(drain),0))-1)")
         return lines
 
@@ -128,7 +129,7 @@ class Bench:
         """A device for each size, body bias and excited terminal, with a source in series with each terminal."""
         gates_v = reference_v @ grids(self.description.supply_v)[0].body.weights(grid.body.volts)[0]
         devices: list[tuple[Size, tuple[str, ...]]] = []
-        lines = [*self._rails(), "Vsum sum 0 0", "Hsum noise 0 Vsum 1"]
+        lines = [*self._rails(grid), "Vsum sum 0 0", "Hsum noise 0 Vsum 1"]
         for k, (row, column, terminal) in enumerate(product(range(len(sizes)), range(grid.body.size), excited)):
             polarity, sign = sizes[row][0], _SIGN[sizes[row][0]]
             devices.append((sizes[row], (f"d{k}", f"g{k}", f"s{k}", f"b{k}")))
@@ -159,6 +160,10 @@ class Bench:
                     "its model covers weak inversion, as BSIM3 and BSIM4 do, and that its gate does not leak (choose "
                     "a thick-oxide device)."
                 )
+
+
+def _sweep(axis: Axis, extra: int = 0) -> str:
+    return f"{axis.start - extra * axis.step} {axis.stop + axis.step / 2} {axis.step}"
 
 
 def _at_each_point(grid: Grid, commands: list[str]) -> list[str]:

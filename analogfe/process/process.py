@@ -87,7 +87,7 @@ def _transistors(technology: Technology, sizes: tuple[Size, ...]) -> Transistors
     for _, width_m, length_m in sizes:
         _check_size(process.name, "width", width_m, process.min_width_m, process.max_width_m)
         _check_size(process.name, "length", length_m, process.min_length_m, process.max_length_m)
-    return Transistors(sizes, partial(_select, technology, sizes), process.supply_v, technology.thermal_v)
+    return Transistors(sizes, partial(_select, technology, sizes), process.supply_v, technology.temperature_c)
 
 
 def _select(technology: Technology, sizes: tuple[Size, ...], name: str) -> np.ndarray:

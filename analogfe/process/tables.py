@@ -77,6 +77,10 @@ def _powers(value: np.ndarray, count: int) -> np.ndarray:
     return powers
 
 
+# Junctions leak in several ways, each with its own trend, so three temperatures do not describe them.
+LEAKAGE_AXIS_C = Axis(TEMPERATURES_C[0], TEMPERATURES_C[-1], 11)
+
+
 class BodyAxis(NamedTuple):
     """Chebyshev points of a polynomial in the logarithm of the body bias."""
 
@@ -119,9 +123,9 @@ class Grid(NamedTuple):
 
 def grids(supply_v: float) -> tuple[Grid, Grid]:
     """The fine grid of currents, and the coarse one of capacitance and noise."""
-    drain = 1e-3, float(np.log1p(supply_v / thermal_voltage(27.0)))
-    fine = Grid(Axis(-19.5, 33.0, 36), Axis(*drain, 32), BodyAxis(0.8 * supply_v, 4))
-    coarse = Grid(Axis(-12.0, 33.0, 19), Axis(*drain, 13), BodyAxis(0.8 * supply_v, 3))
+    drain = 0.02, float(np.log1p(supply_v / thermal_voltage(27.0)))
+    fine = Grid(Axis(-19.5, 33.0, 36), Axis(*drain, 40), BodyAxis(0.8 * supply_v, 4))
+    coarse = Grid(Axis(-12.0, 33.0, 19), Axis(*drain, 16), BodyAxis(0.8 * supply_v, 3))
     return fine, coarse
 
 
@@ -136,17 +140,18 @@ class Table:
 
     @classmethod
     def compress(cls, widths_m: np.ndarray, lengths_m: np.ndarray, values: np.ndarray, tolerance: float) -> "Table":
-        """Keep the fewest principal components that reproduce every value within `tolerance`."""
-        rows = values.reshape(np.prod(values.shape[:5]), -1)
-        directions = np.linalg.svd(rows, full_matrices=False)[0].T
-        residual, shapes = rows.copy(), []
-        for direction in directions:
-            shapes.append(direction @ rows)
-            residual -= np.outer(direction, shapes[-1])
-            if np.abs(residual).max() <= tolerance:
-                break
-        mixes = directions[: len(shapes)].T.reshape(*values.shape[:5], -1)
-        return cls(widths_m, lengths_m, mixes.astype("f4"), np.array(shapes, "f4").reshape(-1, *values.shape[5:]))
+        """Take the worst-described device as a new shape until every value is within `tolerance`."""
+        residual = values.reshape(np.prod(values.shape[:5]), -1).copy()
+        mixes: list[np.ndarray] = []
+        shapes: list[np.ndarray] = []
+        while not shapes or max(residual.max(), -residual.min()) > tolerance:
+            worst = residual[np.einsum("ij,ij->i", residual, residual).argmax()]
+            shape = residual.T @ (residual @ worst)  # a power iteration makes it suit the others too
+            shapes.append(shape / np.linalg.norm(shape))
+            mixes.append(residual @ shapes[-1])
+            residual -= np.outer(mixes[-1], shapes[-1])
+        by_device = np.array(mixes, "f4").T.reshape(*values.shape[:5], -1)
+        return cls(widths_m, lengths_m, by_device, np.array(shapes, "f4").reshape(-1, *values.shape[5:]))
 
     def select(self, corner: int, temperature_c: float, sizes: Sequence[tuple[str, float, float]]) -> np.ndarray:
         """Coefficients (D, ...) of the given devices."""

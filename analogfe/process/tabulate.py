@@ -1,12 +1,14 @@
 """Choose the sizes to measure, run every bench, and compress the results into tables."""
 
 import os
+import warnings
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import product
 
 import numpy as np
 
-from analogfe.errors import ConfigError
+from analogfe.errors import AnalogFEWarning, ConfigError
 from analogfe.process.cards import Card
 from analogfe.process.description import Description
 from analogfe.process.measure import Bench
@@ -27,6 +29,8 @@ _TOLERANCES = {
 }
 _POLARITIES: tuple[Polarity, ...] = ("n", "p")
 _BESIDE_EDGE_M = 2e-9  # ngspice counts a size within 1 nm of a bin as inside it
+_THRESHOLD_ERROR_V = 2e-4  # about 0.5 % of a subthreshold current
+_MOST_KNOTS = 16  # per dimension, unless the bins need more
 _BATCH = 32  # sizes per deck, because ngspice slows more than in proportion
 
 
@@ -35,11 +39,15 @@ def measure_tables(description: Description, card: Card, jobs: int | None) -> di
     find_ngspice()
     corners = zip(description.corners, description.cards, strict=True)
     benches = [Bench(description, text, corner, celsius) for corner, text in corners for celsius in TEMPERATURES_C]
-    tables = {}
+    widths = partial(_knots_m, card, "width", description.min_width_m, description.max_width_m)
+    lengths = partial(_knots_m, card, "length", description.min_length_m, description.max_length_m)
     # Capacitance and noise are nearly linear in 1/W and 1/L, so they need few sizes.
-    for measure, title, width_ratio, length_ratio in (_direct, "currents", 4, 2), (_small_signal, "noise", 1e3, 8):
-        widths_m = _knots_m(card, "width", description.min_width_m, description.max_width_m, width_ratio)
-        lengths_m = _knots_m(card, "length", description.min_length_m, description.max_length_m, length_ratio)
+    plans = [
+        (_direct, "currents", _refined(benches[TEMPERATURES_C.index(27)], widths(ratio=4), lengths(ratio=2))),
+        (_small_signal, "capacitance and noise", [widths(ratio=1e3), lengths(ratio=8)]),
+    ]
+    tables = {}
+    for measure, title, (widths_m, lengths_m) in plans:
         sizes: list[Size] = list(product(_POLARITIES, widths_m, lengths_m))
         batches = [sizes[start : start + _BATCH] for start in range(0, len(sizes), _BATCH)]
         with ThreadPoolExecutor(jobs if jobs and jobs > 0 else os.cpu_count()) as pool:
@@ -74,3 +82,30 @@ def _knots_m(card: Card, what: str, low_m: float, high_m: float, ratio: float) -
         steps = int(np.ceil(np.log(stop_m / start_m) / np.log(ratio)))
         knots_m += [*np.geomspace(start_m, stop_m, steps + 1)[1:]]
     return np.sort(knots_m)
+
+
+def _refined(bench: Bench, *knots_m: np.ndarray) -> list[np.ndarray]:
+    """Halve steps in width and length until thresholds interpolate well, as short and narrow channels need."""
+    refined = list(knots_m)
+    for axis, what in enumerate(("width", "length")):
+        while True:
+            middles_m = 2 / (1 / refined[axis][:-1] + 1 / refined[axis][1:])
+            probes_m = [ends_m[[0, -1]] for ends_m in refined]
+            probes_m[axis] = np.sort([*refined[axis], *middles_m])
+            volts = bench.reference(list(product(_POLARITIES, *probes_m)))
+            volts = np.moveaxis(volts.reshape(2, *map(len, probes_m), -1), axis + 1, 0)
+            error_v = np.abs(volts[1::2] - (volts[:-1:2] + volts[2::2]) / 2).max(axis=(1, 2, 3))
+            error_v[np.diff(refined[axis]) < 2 * _BESIDE_EDGE_M] = 0
+            room = min(np.count_nonzero(error_v > _THRESHOLD_ERROR_V), _MOST_KNOTS - len(refined[axis]))
+            if room <= 0:
+                break
+            refined[axis] = np.sort([*refined[axis], *middles_m[np.argsort(-error_v)[:room]]])
+        if error_v.max() > 3 * _THRESHOLD_ERROR_V:
+            warnings.warn(
+                f"{bench.description.name}: thresholds are off by up to {render(error_v.max(), 'V', 2)} between the "
+                f"measured sizes, near a {what} of {render(middles_m[error_v.argmax()], 'm')}. "
+                f"Narrow the range from min_{what}_m to max_{what}_m.",
+                AnalogFEWarning,
+                stacklevel=1,
+            )
+    return refined

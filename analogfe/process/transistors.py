@@ -7,13 +7,14 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from analogfe.process.tables import Grid, Surface, grids, saturation
+from analogfe.process.tables import LEAKAGE_AXIS_C, Grid, Surface, grids, saturation, thermal_voltage
 
 Polarity = Literal["n", "p"]
 Size = tuple[Polarity, float, float]  # polarity, width and length in metres
 
 CAPACITANCE_F_PER_M2 = 1e-3  # the unit of the capacitance table, per gate area
 _SATURATED_V = 0.5
+_FADE = 8.0  # thermal voltages
 _TERMINALS = np.vstack([np.eye(3), -np.ones(3)])  # charge is conserved, so d, g and s determine b
 
 
@@ -25,9 +26,10 @@ class Transistors:
     """
 
     def __init__(
-        self, sizes: tuple[Size, ...], table: Callable[[str], np.ndarray], supply_v: float, thermal_v: float
+        self, sizes: tuple[Size, ...], table: Callable[[str], np.ndarray], supply_v: float, temperature_c: float
     ) -> None:
-        self.sizes, self.thermal_v, self._table = sizes, thermal_v, table
+        self.sizes, self._table, self._temperature_c = sizes, table, temperature_c
+        self.thermal_v = thermal_voltage(temperature_c)
         self._fine, self._coarse = grids(supply_v)
         self._width_m, length_m = np.array([size[1:] for size in sizes]).T[..., None]
         self._squares, self._area_m2 = self._width_m / length_m, self._width_m * length_m
@@ -40,14 +42,15 @@ class Transistors:
         by_body = self._fine.body.weights(vsb)
         reference_v, body_slope = np.einsum("dk,akdn->adn", self._reference_v, by_body)
         drive = (vgs - reference_v) / self.thermal_v
-        # Above the table the drive is compressed, so that current grows as a power and not exponentially.
-        excess = np.maximum(drive - self._fine.drive.stop, 0) / 20
-        drive += 20 * (np.log1p(excess) - excess)
+        # Above the table its trend levels off, and a square law takes over.
+        excess = np.maximum(drive - self._fine.drive.stop, 0) / _FADE
+        faded, growth = np.tanh(excess), 1 + (excess / 3) ** 2
+        drive += _FADE * (faded - excess)
         surface = self._surface("current", self._fine)
         level, by_drive, by_drain, by_vsb = surface.gradient(drive, self._drain(vds), by_body)
-        saturated_a, rise = self._squares * np.exp(level), saturation(vds, self.thermal_v)
+        saturated_a, rise = self._squares * np.exp(level) * growth, saturation(vds, self.thermal_v)
         current_a = saturated_a * rise
-        gm = current_a * by_drive / (self.thermal_v * (1 + excess))
+        gm = current_a * (by_drive * (1 - faded**2) + 2 * excess / (9 * _FADE * growth)) / self.thermal_v
         gds = current_a * by_drain / (self.thermal_v + vds) + saturated_a * (1 - rise) / self.thermal_v
         return current_a, gm, np.maximum(gds, 0), gm * body_slope - current_a * by_vsb
 
@@ -102,7 +105,8 @@ class Transistors:
 
     @cached_property
     def _leakage(self) -> np.ndarray:
-        return self._table("leakage")
+        index, weights = LEAKAGE_AXIS_C.locate(np.array([self._temperature_c]))
+        return weights[0, :, 0] @ self._table("leakage")[:, index[:, 0]]
 
     def _small_signal(self, name: str, *volts: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         vgs, vds, vsb = self._broadcast(*volts)

@@ -1,0 +1,97 @@
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from PySpice.Spice.Netlist import Circuit
+
+from analogfe.errors import ConfigError
+from analogfe.files import shipped
+from analogfe.process import BUILT_IN, kits, load_process
+from analogfe.spice import run
+
+PAIR = (("n", 12e-6, 6e-6), ("p", 12e-6, 6e-6))
+
+
+def test_evaluating_a_process_imports_no_heavy_library():
+    code = (
+        "import sys; from analogfe.process import load_process;"
+        f"load_process('c5').at().transistors({PAIR}).current(0.5, 1, 0);"
+        "sys.exit(str({'scipy', 'PySpice', 'numba'} & set(sys.modules)).replace('set()', '') or None)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_process_travels_with_its_tables():
+    process = load_process("c5")
+    copy = pickle.loads(pickle.dumps(process))
+    assert copy == process != load_process("gf180mcu")
+    assert_allclose(copy.tables["current"].shapes, process.tables["current"].shapes)
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_slow_is_weaker_and_fast_is_stronger(name):
+    process = load_process(name)
+    typical, slow, fast = (process.at(c).transistors(PAIR).gate_voltage(1e-9, 0) for c in ("typical", "slow", "fast"))
+    assert (slow > typical + 0.04).all()
+    assert (fast < typical - 0.04).all()
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_a_deck_s_offset_weakens_both_polarities_and_m_multiplies(name, direct):
+    technology = load_process(name).at()
+    transistors = technology.transistors(PAIR)
+    vgs = transistors.gate_voltage(1e-9, 0.0)
+    spice_a = direct(technology, PAIR, vgs, 1.0, 0.0, m=3, offset_v=0.02).drain_a()
+    assert_allclose(spice_a, 3 * transistors.current(vgs - 0.02, 1.0, 0.0)[0][:, 0], rtol=0.01)
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_an_offset_can_be_a_parameter(name):
+    process, circuit = load_process(name), Circuit("diodes")
+    for node, offset_v in ("a", 0.0), ("b", "shift"):
+        process.add_transistor(circuit, node, [node, node, "0", "0"], *PAIR[1], offset_v=offset_v)
+        circuit.I(node, node, "0", 1e-9)
+    (plot,) = run(f"{circuit}\n.param shift=0.02\n{process.model_card()}\n.op\n.end\n", stage="diodes")
+    assert plot["a"] - plot["b"] == pytest.approx(0.02, rel=0.02)
+
+
+def test_gf180mcu_works_from_a_path_with_spaces(tmp_path, monkeypatch, direct):
+    technology = load_process("gf180mcu").at("slow")
+    expected_a = direct(technology, PAIR, 0.7, 1.0, 0.0).drain_a()
+    files = kits._gf180mcu_files()
+    (tmp_path / "my kit").symlink_to(files[0].parent)
+    monkeypatch.setattr(kits, "_gf180mcu_files", lambda: [tmp_path / "my kit" / path.name for path in files])
+    assert_allclose(direct(technology, PAIR, 0.7, 1.0, 0.0).drain_a(), expected_a)
+
+
+def test_the_kit_s_models_do_not_ship():
+    assert load_process("gf180mcu").cards == ()
+
+
+@pytest.mark.parametrize(
+    ("attempt", "message"),
+    [
+        (lambda: load_process("gf180"), "Did you mean 'gf180mcu'"),
+        (lambda: load_process(shipped("ngspice_models") / "c5.lib"), "not a process file.*characterize"),
+        (lambda: load_process("c5").at("ss"), "unknown corner 'ss'.*typical, slow, fast"),
+        (lambda: load_process("c5").at(temperature_c=300), "300 °C.*-20 to 85"),
+        (lambda: load_process("c5").at().transistors((("n", 2e-6, 1e-6),)), "length is 1 µm.*1.8 µm to 200 µm"),
+        (lambda: load_process("gf180mcu").at().transistors((("p", 2e-6, 96e-6),)), "96 µm.*to 50 µm"),
+    ],
+)
+def test_a_request_outside_the_process_is_refused(attempt, message):
+    with pytest.raises(ConfigError, match=message):
+        attempt()
+
+
+def test_a_damaged_or_newer_file_is_refused(tmp_path):
+    path = tmp_path / "mine.npz"
+    path.write_bytes((shipped("ngspice_models") / "c5.npz").read_bytes()[:100_000])
+    with pytest.raises(ConfigError, match="damaged"):
+        load_process(path)
+    np.savez(path, analogfe_process=2)
+    with pytest.raises(ConfigError, match="format 2"):
+        load_process(path)
