@@ -156,7 +156,7 @@ class Bench:
                 model = self.description.nmos if polarity == "n" else self.description.pmos
                 raise ConfigError(
                     f"{self._stage}: the current of {model.model} at {width_m * 1e6:.4g}/{length_m * 1e6:.4g} µm does "
-                    f"not rise steadily with gate voltage from weak inversion. Check that its pins are d, g, s, b, that "
+                    "not rise steadily with gate voltage from weak inversion. Check that its pins are d, g, s, b, that "
                     "its model covers weak inversion, as BSIM3 and BSIM4 do, and that its gate does not leak (choose "
                     "a thick-oxide device)."
                 )

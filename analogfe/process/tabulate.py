@@ -96,7 +96,7 @@ def _refined(bench: Bench, *knots_m: np.ndarray) -> list[np.ndarray]:
             volts = np.moveaxis(volts.reshape(2, *map(len, probes_m), -1), axis + 1, 0)
             error_v = np.abs(volts[1::2] - (volts[:-1:2] + volts[2::2]) / 2).max(axis=(1, 2, 3))
             error_v[np.diff(refined[axis]) < 2 * _BESIDE_EDGE_M] = 0
-            room = min(np.count_nonzero(error_v > _THRESHOLD_ERROR_V), _MOST_KNOTS - len(refined[axis]))
+            room = min(int((error_v > _THRESHOLD_ERROR_V).sum()), _MOST_KNOTS - len(refined[axis]))
             if room <= 0:
                 break
             refined[axis] = np.sort([*refined[axis], *middles_m[np.argsort(-error_v)[:room]]])
