@@ -1,0 +1,166 @@
+"""A bank of Gm-C biquads, logarithmically spaced."""
+
+from typing import Annotated, Any, NamedTuple, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from analogfe.blocks.base import Block, Surroundings, register
+from analogfe.blocks.cells import biased, ota, tail, wide_ota
+from analogfe.blocks.devices import Capacitor, Device, Reference, Size, Trim, Value, um
+from analogfe.blocks.signals import VOLTAGE, Clock, Signal
+from analogfe.blocks.solver import Cell
+from analogfe.errors import ConfigError
+from analogfe.units import Farads, Hertz, Unit
+
+IDEAL_RANGE_V = 0.25
+USABLE_BAND = 0.46  # of the sample rate: resampling is flat up to here
+
+
+class Model(NamedTuple):
+    centre_hz: Value
+    bandwidth_hz: Value
+    gain: Value = 1.0
+    range_v: Value = IDEAL_RANGE_V  # an OTA's tail current over its gm
+    offset_v: Value = 0.0
+    band_white: Value = 0.0  # V²/Hz, as if at the input
+    low_white: Value = 0.0  # V²/Hz, reaching the output through the low-pass response
+    low_flicker: Value = 0.0
+
+
+class Coefficients(NamedTuple):
+    saturates: bool
+    per_volt: Value
+    range_v: Value
+    offset_v: Value
+    drive: Value
+    leak: Value
+    turn: Value
+    band_white: Value
+    low_white: Value
+    low_flicker: Value
+
+
+@register
+class Bandpass(Block):
+    """Three wide-range OTAs and two capacitors per channel, with unity gain at the centre."""
+
+    kind = "bandpass"
+    takes = (VOLTAGE,)
+    noise_sources = (2, 1)
+
+    low: Hertz = Field(180.0, description="centre of the lowest filter")
+    high: Hertz = Field(7246.0, description="centre of the highest filter")
+    q: Annotated[float, Unit("", 0.5, 16)] = Field(4.0, description="centre frequency over bandwidth")
+    capacitor: Farads = Field(8e-12, description="each of the two integrating capacitors")
+    pair: Size = Field(um(24, 6), description="OTA input transistors")
+    mirror: Size = Field(um(12, 12), description="OTA load mirrors")
+    tail: Size = Field(um(12, 12), description="OTA tails and their bias diodes")
+    trim: Trim = Field(Trim(), description="DAC on each centre frequency and bandwidth; 0 bits for none")
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        if self.low >= self.high:
+            raise ValueError(f"low ({self.low:g} Hz) must be below high ({self.high:g} Hz)")
+        return self
+
+    def output(self, source: Signal, channels: int) -> Signal:
+        if self.high > USABLE_BAND * source.rate_hz:
+            raise ConfigError(
+                f"high is {self.high:g} Hz, but at a sample rate of {source.rate_hz:g} Hz the band ends at "
+                f"{USABLE_BAND * source.rate_hz:g} Hz. Lower it, or raise sample_rate"
+            )
+        centres_hz = np.tile(np.geomspace(self.low, self.high, channels), source.channels)
+        parents = tuple(np.repeat(np.arange(source.channels), channels).tolist())
+        return Signal(VOLTAGE, centres_hz, source.rate_hz, parents)
+
+    def fastest_hz(self, signal: Signal) -> Value:
+        return signal.frequency_hz
+
+    def settle_s(self, signal: Signal) -> float:
+        return 5 * self.q / (np.pi * self.low)
+
+    def ideal(self, signal: Signal) -> Model:
+        return Model(signal.frequency_hz, signal.frequency_hz / self.q)
+
+    def devices(self, signal: Signal) -> list[Device]:
+        amps = 2 * np.pi * signal.frequency_hz * self.capacitor * IDEAL_RANGE_V
+        centre = Reference("centre", "vbias", "centre", amps, sets="centre_hz", solved=True, trim=self.trim)
+        width = Reference("width", "vbias", "width", amps / self.q, sets="bandwidth_hz", solved=True, trim=self.trim)
+        sizes = self.pair, self.mirror
+        return [
+            *biased(centre, "n", self.tail),
+            *biased(width, "n", self.tail),
+            *ota("drive", "in", "out", "out", tail("width", self.tail), *sizes, wide=True),
+            *ota("back", "ref", "lowpass", "out", tail("centre", self.tail), *sizes, wide=True),
+            *ota("forward", "out", "ref", "lowpass", tail("centre", self.tail), *sizes, wide=True),
+            Capacitor("band", "out", "0", self.capacitor),
+            Capacitor("integral", "lowpass", "0", self.capacitor),
+        ]
+
+    def measure(self, cell: Cell, around: Surroundings) -> Model:
+        seen = cell.reduce("out", "lowpass", "in", load=around.load_f)
+        g, c = seen.g, seen.c
+        # The determinant of g + s c over the two state nets, as a2 s² + a1 s + a0.
+        a2 = c[0, 0] * c[1, 1] - c[0, 1] * c[1, 0]
+        a1 = g[0, 0] * c[1, 1] + g[1, 1] * c[0, 0] - g[0, 1] * c[1, 0] - g[1, 0] * c[0, 1]
+        a0 = g[0, 0] * g[1, 1] - g[0, 1] * g[1, 0]
+        if (a0 <= 0).any() or (a1 <= 0).any():
+            raise ConfigError("the filter oscillates. Lower q, raise the capacitor, or shrink the pair and mirror")
+        centre_hz = np.sqrt(a0 / a2) / (2 * np.pi)
+        y = g + 2j * np.pi * centre_hz * c
+        (band_white, band_flicker), (low_white, low_flicker) = seen.noise(1), seen.noise(0, 1)
+        return Model(
+            centre_hz=centre_hz,
+            bandwidth_hz=a1 / a2 / (2 * np.pi),
+            gain=np.abs(y[0, 2] * y[1, 1]) / (2 * np.pi * centre_hz * a1),
+            range_v=cell.amps("forward_tail") / np.abs(g[1, 0]),
+            offset_v=cell.volts("out") - cell.volts("ref"),
+            band_white=(band_white + band_flicker / centre_hz) / g[0, 2] ** 2,
+            low_white=low_white / g[1, 0] ** 2,
+            low_flicker=low_flicker / g[1, 0] ** 2,
+        )
+
+    def discretise(self, model: Model, clock: Clock) -> tuple[Coefficients, tuple[float, float]]:
+        # The leapfrog step has the analog response on the frequency axis 2 sin(ω h / 2). Warp f0 and Q onto it.
+        half_angle = np.pi * model.centre_hz * clock.step_s
+        centre = 2 * np.sin(half_angle)
+        width = centre * model.bandwidth_hz / model.centre_hz * half_angle / np.tan(half_angle)
+        spread = 2 * width**2 / (4 - centre**2 + np.sqrt((4 - centre**2) ** 2 + 4 * width**2))
+        radius = 1 + spread / 2 - np.sqrt(spread + spread**2 / 4)
+        drive, turn = model.gain * radius * width, centre * np.sqrt(radius)
+        coefficients = Coefficients(
+            saturates=self.saturation,
+            per_volt=1 / model.range_v,
+            range_v=model.range_v,
+            offset_v=model.offset_v,
+            drive=drive,
+            leak=1 - radius**2 - drive,
+            turn=turn,
+            band_white=drive * clock.white(model.band_white) / model.range_v,
+            low_white=turn * clock.white(model.low_white) / model.range_v,
+            low_flicker=turn * clock.flicker(model.low_flicker) / model.range_v,
+        )
+        return coefficients, (0.0, 0.0)
+
+    @staticmethod
+    def step(c: Coefficients, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
+        band, low = state  # in units of the OTAs' range, from rest
+        error = x * c.per_volt - band
+        band += c.band_white * white[0] - c.leak * band
+        if c.saturates:
+            band += c.drive * wide_ota(error) - c.turn * wide_ota(low)
+            low += c.turn * wide_ota(band)
+        else:
+            band += c.drive * error - c.turn * low
+            low += c.turn * band
+        low += c.low_white * white[1] + c.low_flicker * pink[0]
+        return (band, low), band * c.range_v + c.offset_v
+
+    def noise_and_peak(self, model: Model) -> tuple[Value, Value]:
+        band = model.band_white * model.gain**2 * model.bandwidth_hz
+        low = (model.low_white + model.low_flicker / model.centre_hz) * model.centre_hz**2 / model.bandwidth_hz
+        return np.sqrt(np.pi / 2 * (band + low) + model.low_flicker * np.log(model.centre_hz)), model.range_v
+
+    def input_limit(self, model: Model) -> float:
+        return 2 * float(np.min(model.range_v))

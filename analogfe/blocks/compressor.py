@@ -1,0 +1,109 @@
+"""A differential pair: the tanh that compresses each channel."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from analogfe.blocks.base import Block, Surroundings, audio_band_rms, register
+from analogfe.blocks.cells import biased, cascoded, slow_mirror
+from analogfe.blocks.devices import Device, Fet, Reference, Size, Trim, Value, um
+from analogfe.blocks.fastmath import tanh
+from analogfe.blocks.signals import MIRROR_PAIR, VOLTAGE, Clock, Signal
+from analogfe.blocks.solver import Cell
+from analogfe.units import Amperes
+
+IDEAL_RANGE_V = 0.08  # 2 n U_T
+
+
+class Model(NamedTuple):
+    limit_a: Value
+    gm_s: Value
+    offset_v: Value = 0.0
+    rest_a: Value = 0.0
+    lag_s: Value = 0.0
+    output_white: Value = 0.0
+    output_flicker: Value = 0.0
+
+
+class Coefficients(NamedTuple):
+    lags: bool
+    per_volt: Value
+    offset: Value
+    limit_a: Value
+    closing: Value
+    white: Value
+    flicker: Value
+
+
+@register
+class Compressor(Block):
+    """An NMOS pair into two cascoded PMOS diodes. It compresses even when ideal."""
+
+    kind = "compressor"
+    takes = (VOLTAGE,)
+    gives = MIRROR_PAIR
+    noise_sources = (1, 1)
+    sensed = {"out_p": ("diode_p", 1.0), "out_n": ("diode_n", -1.0)}
+    parasitic_figures = ("lag_s",)
+
+    bias: Amperes = Field(20e-9, description="tail current, which is also the largest output")
+    pair: Size = Field(um(24, 6), description="input transistors")
+    mirror: Size = Field(um(12, 12), description="output diodes; the next stage's copies should match")
+    tail: Size = Field(um(12, 12), description="tail and its bias diode")
+    trim: Trim = Field(Trim(), description="DAC on each channel's gain; 0 bits for none")
+
+    def fastest_hz(self, signal: Signal) -> Value:
+        return signal.frequency_hz
+
+    def ideal(self, signal: Signal) -> Model:
+        return Model(self.bias, self.bias / IDEAL_RANGE_V)
+
+    def devices(self, signal: Signal) -> list[Device]:
+        bias = Reference("bias", "vbias", "bias", self.bias, shared=not self.trim.bits, sets="gm_s", trim=self.trim)
+        return [
+            *biased(bias, "n", self.tail),
+            Fet("tail", "n", "common", "bias", "0", self.tail),
+            Fet("plus", "n", "out_p", "in", "common", self.pair),
+            Fet("minus", "n", "out_n", "ref", "common", self.pair),
+            *cascoded("diode_p", "p", "out_p", "out_p", self.mirror),
+            *cascoded("diode_n", "p", "out_n", "out_n", self.mirror),
+        ]
+
+    def measure(self, cell: Cell, around: Surroundings) -> Model:
+        plus_a, minus_a = cell.amps("diode_p"), cell.amps("diode_n")
+        limit_a, rest_a = plus_a + minus_a, plus_a - minus_a
+        seen = cell.reduce("out_p", "out_n", "in", load=around.load_f)
+        gm_s = (seen.g[0, 2] - seen.g[1, 2]) / (1 - (rest_a / limit_a) ** 2)
+        white, flicker = seen.noise(1, -1)
+        return Model(
+            limit_a=limit_a,
+            gm_s=gm_s,
+            offset_v=around.rest[0] - limit_a / gm_s * np.arctanh(rest_a / limit_a),
+            rest_a=rest_a,
+            lag_s=(seen.c[0, 0] / seen.g[0, 0] + seen.c[1, 1] / seen.g[1, 1]) / 2,
+            output_white=white,
+            output_flicker=flicker,
+        )
+
+    def discretise(self, model: Model, clock: Clock) -> tuple[Coefficients, Value]:
+        per_volt = model.gm_s / model.limit_a
+        noise = clock.white(model.output_white), clock.flicker(model.output_flicker)
+        offset = per_volt * model.offset_v
+        return Coefficients(
+            self.parasitics, per_volt, offset, model.limit_a, clock.lag(model.lag_s), *noise
+        ), model.rest_a
+
+    @staticmethod
+    def step(c: Coefficients, state: float, x: float, white: Any, pink: Any) -> tuple[float, float]:
+        amps = c.limit_a * tanh(x * c.per_volt - c.offset) + c.white * white[0] + c.flicker * pink[0]
+        if not c.lags:
+            return state, amps
+        state += c.closing * (amps - state)
+        return state, state
+
+    def noise_and_peak(self, model: Model) -> tuple[Value, Value]:
+        return audio_band_rms(model.output_white, model.output_flicker), model.limit_a
+
+    def limits(self, model: Model, signal: Signal) -> list[str]:
+        return slow_mirror(model.lag_s, signal)

@@ -1,0 +1,98 @@
+"""A first-order log-domain low-pass filter."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from analogfe.blocks.base import Block, Surroundings, register
+from analogfe.blocks.cells import biased
+from analogfe.blocks.devices import Capacitor, Device, Fet, Reference, Size, Trim, Value, um
+from analogfe.blocks.signals import DIODE, SINK, Clock, Signal
+from analogfe.blocks.solver import Cell
+from analogfe.units import Farads, Seconds
+
+SLOPE_GUESS_V = 0.03
+
+
+class Model(NamedTuple):
+    corner_hz: Value
+    gain: Value = 1.0
+    rest_a: Value = 0.0
+    peak_a: Value = 0.0
+    gain_white: Value = 0.0  # 1/Hz: log-domain noise scales with the signal
+    gain_flicker: Value = 0.0
+
+
+class Coefficients(NamedTuple):
+    closing: Value
+    drive: Value
+    white: Value
+    flicker: Value
+
+
+@register
+class Smoother(Block):
+    """A translinear loop through the diode of the stage before: τ dI/dt + I = input."""
+
+    kind = "smoother"
+    takes = (DIODE,)
+    gives = SINK
+    noise_sources = (1, 1)
+    parasitic_figures = ("rest_a",)
+    supply_per_output = 1.0
+
+    tau: Seconds = Field(8e-3, description="time constant")
+    capacitor: Farads = Field(10e-12, description="with tau it sets the bias")
+    loop: Size = Field(um(18, 9), description="loop transistors; the size of the input diode gives unity gain")
+    mirror: Size = Field(um(12, 12), description="bias mirrors")
+    trim: Trim = Field(Trim(), description="DAC on each channel's gain; 0 bits for none")
+
+    def settle_s(self, signal: Signal) -> float:
+        return 8 * self.tau
+
+    def ideal(self, signal: Signal) -> Model:
+        return Model(1 / (2 * np.pi * self.tau))
+
+    def devices(self, signal: Signal) -> list[Device]:
+        amps = self.capacitor * SLOPE_GUESS_V / self.tau
+        pull = Reference("pull", "vbias", "pull", amps, shared=True, sets="corner_hz", exponent=2, solved=True)
+        push = Reference("push", "push", "0", amps, not self.trim.bits, "gain", exponent=2, solved=True, trim=self.trim)
+        return [
+            *biased(pull, "n", self.mirror),
+            *biased(push, "p", self.mirror),
+            Fet("follower", "n", "vdd", "in", "hold", self.loop),
+            Fet("shifter", "n", "shifted", "shifted", "hold", self.loop),
+            Fet("output", "n", "out", "shifted", "low", self.loop),
+            Fet("source", "p", "shifted", "push", "vdd", self.mirror),
+            Fet("sink", "n", "hold", "pull", "0", self.mirror, copies=2),
+            Capacitor("store", "hold", "0", self.capacitor),
+        ]
+
+    def measure(self, cell: Cell, around: Surroundings) -> Model:
+        seen = cell.reduce("hold", "out")
+        white, flicker = seen.noise(1)
+        rest_a = cell.amps("output")
+        relative = (cell.gm("output") / rest_a / seen.g[0, 0]) ** 2
+        return Model(
+            corner_hz=seen.g[0, 0] / seen.c[0, 0] / (2 * np.pi),
+            gain=rest_a / around.rest[0],
+            rest_a=rest_a,
+            peak_a=cell.specific_a("output"),
+            gain_white=white * relative,
+            gain_flicker=flicker * relative,
+        )
+
+    def discretise(self, model: Model, clock: Clock) -> tuple[Coefficients, Value]:
+        closing = -np.expm1(-2 * np.pi * model.corner_hz * clock.step_s)
+        noise = closing * clock.white(model.gain_white), closing * clock.flicker(model.gain_flicker)
+        return Coefficients(closing, closing * model.gain, *noise), model.rest_a
+
+    @staticmethod
+    def step(c: Coefficients, state: float, x: float, white: Any, pink: Any) -> tuple[float, float]:
+        state += c.drive * x + state * (c.white * white[0] + c.flicker * pink[0] - c.closing)
+        return state, state
+
+    def noise_and_peak(self, model: Model) -> tuple[Value, Value]:
+        relative = model.gain_white * np.pi / 2 * model.corner_hz + model.gain_flicker * np.log1p(model.corner_hz)
+        return model.rest_a * np.sqrt(relative), model.peak_a

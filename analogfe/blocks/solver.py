@@ -1,0 +1,220 @@
+"""The operating point and small-signal behaviour of one cell, for all dies and channels at once.
+
+This is nodal analysis on the process tables. Every array ends in the axes (dies, channels).
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from analogfe.blocks.devices import Array, Capacitor, Device, Fet, Reference, Value, rails
+from analogfe.errors import ConfigError
+from analogfe.process import Technology
+
+GMIN_S = 1e-15  # as in the decks
+_FLOOR_A = 1e-16
+_TOLERANCE_V = 1e-4  # of the last Newton step, which is still taken
+_MAX_STEP_V = 0.1
+_MAX_ITERATIONS = 150
+
+
+@dataclass(frozen=True)
+class Reduced:
+    """A cell seen from a few nets: the current drawn from net i is the sum over j of (g + s c)[i, j] v[j]."""
+
+    g: Array
+    c: Array
+    transfer: Array  # (nets, transistors): the share of a channel's noise current that reaches each net
+    densities: tuple[Array, ...]  # each transistor's white and flicker noise
+
+    def noise(self, *weights: float) -> tuple[Array, ...]:
+        """White and flicker (at 1 Hz) density in A²/Hz of a weighted sum of the currents into the first nets."""
+        share = np.tensordot(weights, self.transfer[: len(weights)], axes=1)
+        return tuple((share**2 * density).sum(axis=0) for density in self.densities)
+
+
+class Cell:
+    """A device list with values, solved for its operating point.
+
+    `values` holds each transistor's threshold offset (positive is weaker), each capacitance and each reference
+    current. `held` pins nets to voltages and `fed` injects currents. `guess` is an earlier solution's `voltages`.
+    """
+
+    def __init__(
+        self,
+        technology: Technology,
+        devices: Sequence[Device],
+        values: Mapping[str, Value],
+        shape: tuple[int, int],
+        held: Mapping[str, Value],
+        fed: Mapping[str, Value],
+        guess: Array | None = None,
+    ) -> None:
+        self.technology, self.devices, self.values, self.shape = technology, devices, values, shape
+        self.fets = [device for device in devices if isinstance(device, Fet)]
+        fixed = {**rails(technology), **held}
+        used = dict.fromkeys(net for device in devices for net in device.nets)
+        free = [net for net in used if net not in fixed]
+        self._free = len(free)
+        self._index = {net: i for i, net in enumerate(free + [net for net in fixed if net in used])}
+        self._fet_index = {fet.name: i for i, fet in enumerate(self.fets)}
+        self.tables = technology.transistors(tuple((f.polarity, f.size.width, f.size.length) for f in self.fets))
+        self._terminals = np.array([[self._index[net] for net in fet.nets] for fet in self.fets]).T
+        self._sign = np.array([[1.0 if fet.polarity == "n" else -1.0] for fet in self.fets])
+        self._copies = np.array([[float(fet.copies)] for fet in self.fets])
+        self._offset_v = np.stack([self._flat(values[fet.name]) for fet in self.fets])
+
+        self.voltages = np.full((len(self._index), shape[0] * shape[1]), technology.process.supply_v / 2)
+        if guess is not None:
+            self.voltages[:] = np.tile(guess, self.voltages.shape[1] // guess.shape[1])
+        for net, i in list(self._index.items())[self._free :]:
+            self.voltages[i] = self._flat(fixed[net])
+        self._fed_a = np.zeros_like(self.voltages)
+        for net, amps in fed.items():
+            self._fed_a[self._index[net]] += self._flat(amps)
+        for device in devices:
+            if isinstance(device, Reference):
+                self._fed_a[self._index[device.source]] -= self._flat(values[device.name])
+                self._fed_a[self._index[device.sink]] += self._flat(values[device.name])
+        self._solve(damping=10.0 if guess is None else 0.0)
+
+    def volts(self, net: str) -> Array:
+        """A net's voltage."""
+        return self.voltages[self._index[net]].reshape(self.shape)
+
+    def amps(self, fet: str) -> Array:
+        """The size of a transistor's channel current."""
+        return np.abs(self._channel_a[self._fet_index[fet]]).reshape(self.shape)
+
+    def gm(self, fet: str) -> Array:
+        """A transistor's gate transconductance."""
+        return np.abs(self._slopes[1, self._fet_index[fet]]).reshape(self.shape)
+
+    def gs(self, fet: str) -> Array:
+        """A transistor's source conductance."""
+        return np.abs(self._slopes[2, self._fet_index[fet]]).reshape(self.shape)
+
+    def drawn_a(self, net: str) -> Array:
+        """The current that the cell draws from a fixed net."""
+        if net not in self._index:
+            return np.zeros(self.shape)
+        i = self._index[net]
+        return (self._branches[i] @ self._branch_a - self._fed_a[i]).reshape(self.shape)
+
+    def leakage_a(self) -> Array:
+        """The largest junction current."""
+        return np.abs(self._branch_a[len(self.fets) :]).max(axis=0).reshape(self.shape)
+
+    def reduce(self, *nets: str, load: Mapping[str, Value] | None = None) -> Reduced:
+        """Eliminate every other free net, to first order in s. `load` adds capacitance to ground on `nets`."""
+        kept = [self._index[net] for net in nets]
+        inner = [i for i in range(self._free) if i not in kept]
+        order, k = np.array(kept + inner), len(kept)
+        g, c = (matrix[:, order[:, None], order] for matrix in (self._conductance, self._capacitance))
+        inverse = np.linalg.inv(g[:, k:, k:])
+        identity = np.broadcast_to(np.eye(k), (len(g), k, k))
+        left = np.concatenate([identity, -g[:, :k, k:] @ inverse], axis=2)
+        right = np.concatenate([identity, -inverse @ g[:, k:, :k]], axis=1)
+        reduced_c = left @ c @ right
+        for net, farads in (load or {}).items():
+            reduced_c[:, nets.index(net), nets.index(net)] += self._flat(farads)
+        matrices = g[:, :k] @ right, reduced_c, left @ self._branches[order, : len(self.fets)]
+        g, c, transfer = (np.moveaxis(matrix, 0, -1).reshape(k, -1, *self.shape) for matrix in matrices)
+        return Reduced(g, c, transfer, self._noise)
+
+    def capacitance_f(self, net: str) -> Array:
+        """The capacitance on a net with all others held still."""
+        return self._capacitance[:, self._index[net], self._index[net]].reshape(self.shape)
+
+    def specific_a(self, fet: str) -> float:
+        """The current at which a transistor leaves weak inversion."""
+        i = self._fet_index[fet]
+        return float(self.tables.specific_current_a[i] * self._copies[i, 0])
+
+    def _flat(self, value: Value) -> Array:
+        return np.broadcast_to(value, self.shape).ravel()
+
+    @cached_property
+    def _branches(self) -> Array:
+        """Incidence of the channels, drain junctions and source junctions: +1 where a branch's current leaves."""
+        drain, _, source, bulk = np.eye(len(self._index))[self._terminals]
+        return np.concatenate([drain - source, drain - bulk, source - bulk]).T
+
+    def _evaluate(self) -> None:
+        drain, gate, source, bulk = self._sign * self.voltages[self._terminals]
+        self._reversed = drain < source
+        lower = np.minimum(drain, source)
+        self._bias_v = gate - lower - self._offset_v, np.abs(drain - source), np.maximum(lower - bulk, 0)
+        amps, gm, gds, gmb = (self._copies * value for value in self.tables.current(*self._bias_v))
+        gs = gm + gds + gmb
+        self._slopes = np.where(self._reversed, [gs, -gm, -gds, -gmb], [gds, gm, -gs, gmb])
+        self._channel_a = np.where(self._reversed, -amps, amps) * self._sign
+        junction_v = [np.maximum(v - bulk, 0) for v in (drain, source)]
+        junction_a = [self._sign * self._copies * (self.tables.leakage(v) + GMIN_S * v) for v in junction_v]
+        self._branch_a = np.concatenate([self._channel_a, *junction_a])
+
+    def _stamp(self, at_drain: Value, at_source: Value, size: int) -> Array:
+        """Sum each channel's slopes into the rows of its drain and source, weighted, for the first `size` nets."""
+        matrix = np.zeros((size, size, self.voltages.shape[1]))
+        for rows, slopes in (
+            (self._terminals[0], at_drain * self._slopes),
+            (self._terminals[2], at_source * self._slopes),
+        ):
+            for (terminal, fet), column in np.ndenumerate(self._terminals):
+                if column < size and rows[fet] < size:
+                    matrix[rows[fet], column] += slopes[terminal, fet]
+        return np.moveaxis(matrix, -1, 0)
+
+    def _solve(self, damping: float) -> None:
+        # Newton on ln(current out / current in) at each net, which subthreshold devices make nearly linear.
+        free, (drain, _, source, _) = self._free, self._terminals
+        leaves, enters = np.maximum(self._branches, 0), np.maximum(-self._branches, 0)
+        moving = np.ones(self.voltages.shape[1], bool)
+        for iteration in range(_MAX_ITERATIONS):
+            self._evaluate()
+            if not moving.any():
+                return
+            ahead, back = np.maximum(self._branch_a, 0), np.maximum(-self._branch_a, 0)
+            out_a = leaves @ ahead + enters @ back + np.maximum(-self._fed_a, 0) + _FLOOR_A
+            in_a = leaves @ back + enters @ ahead + np.maximum(self._fed_a, 0) + _FLOOR_A
+            forward = self._channel_a > 0
+            at_drain = 1 / np.where(forward, out_a[drain], in_a[drain])
+            at_source = -1 / np.where(forward, in_a[source], out_a[source])
+            jacobian = self._stamp(at_drain, at_source, free) + (damping + 1e-6) * np.eye(free)
+            step_v = np.linalg.solve(jacobian, np.log(in_a / out_a)[:free].T[..., None])[..., 0].T
+            largest_v = np.abs(step_v).max(axis=0)
+            # Shrinking steps break limit cycles. Settled columns stop, so a die does not depend on its batch.
+            limit_v = _MAX_STEP_V / (1 + iteration / 20)
+            self.voltages[:free] += moving * step_v * limit_v / np.maximum(largest_v, limit_v)
+            np.clip(self.voltages[:free], 0, self.technology.process.supply_v, out=self.voltages[:free])
+            moving &= (largest_v > _TOLERANCE_V) | (damping > 1e-4)
+            damping *= 0.5 if damping > 0.1 else 0.0
+        raise ConfigError("the circuit has no operating point. Check its headroom, sizes and bias currents")
+
+    @cached_property
+    def _conductance(self) -> Array:
+        junctions = self._branches[:, len(self.fets) :]
+        return self._stamp(1.0, -1.0, len(self._index)) + GMIN_S * junctions @ junctions.T
+
+    @cached_property
+    def _capacitance(self) -> Array:
+        matrix = np.zeros((len(self._index), len(self._index), self.voltages.shape[1]))
+        blocks = self.tables.capacitance(*self._bias_v) * self._copies[..., None, None]
+        swap = [2, 1, 0, 3]
+        blocks[self._reversed] = blocks[self._reversed][:, swap][:, :, swap]
+        for nets, block in zip(self._terminals.T, blocks, strict=True):
+            for row, column in np.ndindex(4, 4):
+                matrix[nets[row], nets[column]] += block[:, row, column]
+        for device in self.devices:
+            if isinstance(device, Capacitor):
+                ends = [self._index[net] for net in device.nets]
+                matrix[np.ix_(ends, ends)] += np.array([[1, -1], [-1, 1]])[..., None] * self._flat(
+                    self.values[device.name]
+                )
+        return np.moveaxis(matrix, -1, 0)
+
+    @cached_property
+    def _noise(self) -> tuple[Array, ...]:
+        return tuple((self._copies * psd).reshape(-1, *self.shape) for psd in self.tables.noise(*self._bias_v))

@@ -1,0 +1,224 @@
+"""A design as silicon: sized once, then solved at a corner and temperature for any die."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from analogfe.blocks import VOLTAGE, Capacitor, Cell, Device, Reference, Surroundings
+from analogfe.blocks.devices import Array, Value, rails
+from analogfe.design.graph import Stage, naming, wire
+from analogfe.design.schema import NOMINAL_TEMPERATURE_C, Design
+from analogfe.design.variation import Draws
+from analogfe.errors import ConfigError
+from analogfe.process import Process, Technology, load_process
+
+ZERO_CELSIUS_K = 273.15
+_SIZING_TOLERANCE = 5e-4
+_SIZING_ROUNDS = 30
+_TRIM_ROUNDS = 3
+
+Values = dict[str, dict[str, Value]]  # by stage and device
+
+
+@dataclass(frozen=True)
+class Dies:
+    """Some dies at their operating point: the `cells` of the circuit stages, and the `models` of all stages.
+
+    `numbers` is empty for the nominal die. `rest` is each circuit stage's output without sound, and `trims` holds
+    the factor that each trimmed reference is set to.
+    """
+
+    numbers: tuple[int, ...]
+    cells: dict[str, Cell]
+    models: dict[str, Any]
+    rest: dict[str, Array]
+    trims: Values
+
+
+class Chip:
+    """A sized design. `nominal` and `dies` give it at the design's corner and temperature."""
+
+    def __init__(self, design: Design, process: Process | None = None) -> None:
+        self.design = design
+        self.stages = wire(design)
+        listed = {} if design.ideal else {name: s.block.devices(s.signal) for name, s in self.stages.items()}
+        self.devices: dict[str, list[Device]] = {name: devices for name, devices in listed.items() if devices}
+        self.process = process or load_process(design.process)
+        self.technology = self.process.at(design.corner, design.temperature)
+        self._ideal = {name: stage.block.ideal(stage.signal) for name, stage in self.stages.items()}
+        self._drawn = {name: {d.name: _drawn(d) for d in devices} for name, devices in self.devices.items()}
+        self.typical = self._size()
+
+    @cached_property
+    def nominal(self) -> Dies:
+        """The die without variation."""
+        return self._make(Draws(self.process))
+
+    def dies(self, numbers: Sequence[int], seed: int = 0) -> Dies:
+        """Mismatched dies, trimmed. Each depends on its number and the seed alone."""
+        if not self.devices:
+            raise ConfigError(f"{self.design.name} is not a circuit, so it has no dies. Use a design such as nraf")
+        return self._make(Draws(self.process, numbers, seed, self.design.chip_variation))
+
+    def simulated_model(self, dies: Dies, name: str) -> Any:
+        """A stage's model with its parasitics left out if they are switched off."""
+        block, model = self.stages[name].block, dies.models[name]
+        if block.parasitics or name not in self.devices:
+            return model
+        figures = {}
+        for field, ideal, typical in zip(model._fields, self._ideal[name], self.typical.models[name], strict=True):
+            value = getattr(model, field)
+            if field in block.parasitic_figures:
+                figures[field] = ideal
+            elif not field.endswith(("_white", "_flicker")):  # keep the die's departure from the typical circuit
+                figures[field] = value * ideal / typical if np.all(ideal) else value - typical
+        return model._replace(**figures)
+
+    def _references(self, wanted: Callable[[Reference], Any]) -> list[tuple[str, Reference]]:
+        pairs = ((name, device) for name, devices in self.devices.items() for device in devices)
+        return [(name, device) for name, device in pairs if isinstance(device, Reference) and wanted(device)]
+
+    def _size(self) -> Dies:
+        technology = self.process.at(self.process.corners[0], NOMINAL_TEMPERATURE_C)
+        solved = None
+        for _ in range(_SIZING_ROUNDS):
+            solved = self._solve(technology, self._drawn, (), {}, solved)
+            factors = {
+                (name, reference.name): _correction(reference, self._ideal[name], solved.models[name])
+                for name, reference in self._references(lambda reference: reference.solved)
+            }
+            errors = {key: np.abs(factor - 1).max() for key, factor in factors.items()}
+            if all(error < _SIZING_TOLERANCE for error in errors.values()):
+                return solved
+            for (name, device), factor in factors.items():
+                self._drawn[name] = self._drawn[name] | {device: self._drawn[name][device] * factor}
+        name, device = max(errors, key=errors.__getitem__)
+        raise ConfigError(f"{name}: no '{device}' current gives the response asked for. Check its sizes and capacitor")
+
+    def _make(self, draws: Draws) -> Dies:
+        values: Values = {name: {} for name in self.devices}
+        for name, devices in self.devices.items():
+            stage = self.stages[name]
+            for device in devices:
+                drawn = self._drawn[name][device.name]
+                values[name][device.name] = draws.value(
+                    name, device, drawn, stage.signal.channels, stage.block.mismatch
+                )
+        near = self.nominal if draws.dies else self.typical
+        trims: Values = {name: {} for name in self.devices}
+        trimmed = self._references(lambda reference: reference.trim.bits)
+        on_the_tester = self.process.at(self.design.corner, NOMINAL_TEMPERATURE_C)
+        for _ in range(_TRIM_ROUNDS if trimmed else 0):
+            near = self._solve(on_the_tester, values, draws.dies, trims, near)
+            for name, reference in trimmed:
+                correction = _correction(reference, self.typical.models[name], near.models[name])
+                trims[name][reference.name] = reference.trim.nearest(trims[name].get(reference.name, 1.0) * correction)
+        if not draws.dies and not trimmed and all(cell.technology is self.technology for cell in near.cells.values()):
+            return near
+        return self._solve(self.technology, values, draws.dies, trims, near)
+
+    def _solve(
+        self, technology: Technology, values: Values, numbers: tuple[int, ...], trims: Values, near: Dies | None
+    ) -> Dies:
+        """Find every operating point in signal order, then measure each cell with its load in place."""
+        warming = (technology.temperature_c + ZERO_CELSIUS_K) / (NOMINAL_TEMPERATURE_C + ZERO_CELSIUS_K)
+        scale = warming if self.design.bias == "ptat" else 1.0
+        solved = Dies(numbers, {}, dict(self._ideal), {}, trims)
+        for name, devices in self.devices.items():
+            stage = self.stages[name]
+            currents = {
+                device.name: values[name][device.name] * scale * trims.get(name, {}).get(device.name, 1.0)
+                for device in devices
+                if isinstance(device, Reference)
+            }
+            shape = max(len(numbers), 1), stage.signal.channels
+            guess = near.cells[name].voltages if near else None
+            with naming(name):
+                held, fed = _boundary(stage, solved, rails(technology))
+                cell = solved.cells[name] = Cell(technology, devices, values[name] | currents, shape, held, fed, guess)
+            solved.rest[name] = _rest(stage, cell)
+        for name, cell in solved.cells.items():
+            with naming(name):
+                solved.models[name] = self.stages[name].block.measure(
+                    cell, self._surroundings(self.stages[name], solved)
+                )
+        return solved
+
+    def _surroundings(self, stage: Stage, solved: Dies) -> Surroundings:
+        rest, volts_per_unit, source = [], {}, (0.0, 0.0)
+        for tap in stage.taps:
+            cell = solved.cells.get(tap.source)
+            rest.append(solved.rest[tap.source][:, tap.channels] if cell else np.zeros(1))
+            if cell and stage.source.port.held_at:
+                seen = cell.reduce("out")
+                source = seen.c[0, 0][:, tap.channels], seen.g[0, 0][:, tap.channels]
+            for wire_name in stage.source.port.wires:
+                slope = _volts_per_unit(self.stages[tap.source], cell, wire_name)[:, tap.channels] if cell else 1.0
+                volts_per_unit[tap.net + wire_name] = slope
+        load_f = {f"out{suffix}": np.zeros(solved.cells[stage.name].shape) for suffix in stage.signal.port.wires}
+        for name, cell in solved.cells.items():
+            for tap in (tap for tap in self.stages[name].taps if tap.source == stage.name):
+                for suffix in stage.signal.port.wires:
+                    np.add.at(load_f[f"out{suffix}"], (slice(None), tap.channels), cell.capacitance_f(tap.net + suffix))
+        return Surroundings(stage.signal, tuple(rest), volts_per_unit, load_f, *source)
+
+
+@lru_cache(maxsize=8)
+def _sized(design: Design, process: Process) -> Chip:
+    return Chip(design, process)
+
+
+def chip_of(design: Design) -> Chip:
+    """The sized chip of a design. The last few are kept."""
+    return _sized(design, load_process(design.process))
+
+
+def _drawn(device: Device) -> Value:
+    return device.farads if isinstance(device, Capacitor) else device.amps if isinstance(device, Reference) else 0.0
+
+
+def _correction(reference: Reference, wanted: Any, measured: Any) -> Array:
+    """What to multiply a reference by so that the figure it sets becomes the wanted one."""
+    ratio = getattr(wanted, reference.sets) / getattr(measured, reference.sets)
+    if reference.shared:
+        ratio = ratio.mean(axis=1, keepdims=True)
+    return np.clip(ratio, 0.5, 2) ** (1 / reference.exponent)
+
+
+def _boundary(stage: Stage, solved: Dies, rail_v: Mapping[str, float]) -> tuple[dict[str, Value], dict[str, Value]]:
+    """The voltages and currents that the neighbours impose on a stage's ports."""
+    held: dict[str, Value] = {"out": rail_v[rail]} if (rail := stage.signal.port.held_at) else {}
+    fed: dict[str, Value] = {}
+    port = stage.source.port
+    for tap in stage.taps:
+        source = solved.cells.get(tap.source)
+        if port.held_at:
+            fed[tap.net] = port.sign * solved.rest[tap.source][:, tap.channels] if source else 0.0
+        elif source:
+            held |= {tap.net + suffix: source.volts(f"out{suffix}")[:, tap.channels] for suffix in port.wires}
+        elif port is VOLTAGE:
+            held[tap.net] = rail_v["ref"]
+        else:
+            raise ConfigError(f"it needs {port.name} from a circuit, but {tap.source} has no devices")
+    return held, fed
+
+
+def _rest(stage: Stage, cell: Cell) -> Array:
+    port = stage.signal.port
+    if port.held_at:
+        return -port.sign * cell.drawn_a("out")
+    if stage.block.sensed:
+        return np.sum([weight * cell.amps(fet) for fet, weight in stage.block.sensed.values()], axis=0)
+    return cell.volts("out") - rails(cell.technology)["ref"]
+
+
+def _volts_per_unit(stage: Stage, cell: Cell, suffix: str) -> Array:
+    """How far one of a stage's output wires moves per unit of its signal."""
+    if not stage.block.sensed:
+        return np.ones(cell.shape)
+    name, weight = stage.block.sensed[f"out{suffix}"]
+    sign = 1.0 if next(fet for fet in cell.fets if fet.name == name).polarity == "n" else -1.0
+    return sign / (weight * len(stage.block.sensed) * cell.gm(name))

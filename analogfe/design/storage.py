@@ -1,0 +1,190 @@
+"""Design files and presets: reading, changing and writing them."""
+
+import json
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from analogfe.blocks import KINDS, Block
+from analogfe.design.graph import AUDIO, naming, wire
+from analogfe.design.schema import FORMAT, Design
+from analogfe.errors import ConfigError, unknown
+from analogfe.process import BUILT_IN
+
+DesignLike = Design | str | os.PathLike[str]
+M = TypeVar("M", bound=BaseModel)
+
+_PRESETS = Path(__file__).parent / "presets"
+_KEYS = [key for key in Design.model_fields if key != "stages"]
+_RESERVED = {AUDIO, "total", "format", "stages", "overhead", *_KEYS}
+
+
+def presets() -> list[str]:
+    """The names of the built-in designs."""
+    return sorted(path.stem for path in _PRESETS.glob("*.toml"))
+
+
+def load_design(design: DesignLike, changes: Mapping[str, Any] | None = None) -> Design:
+    """Get a design from a preset's name, a TOML file or a `Design`, with `changes` such as `{"bandpass.q": 2}`."""
+    if isinstance(design, Design):
+        return change(design, changes) if changes else design
+    name = os.fspath(design)
+    path = _PRESETS / f"{name.lower()}.toml" if name.lower() in presets() else Path(name).expanduser()
+    if not path.is_file():
+        raise ConfigError(f"no such design file, and {unknown('preset', name, presets())}")
+    with naming(name):
+        try:
+            table = _lower(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        except UnicodeDecodeError:
+            raise ConfigError("it is not UTF-8 text; save it as UTF-8") from None
+        except tomllib.TOMLDecodeError as error:
+            raise ConfigError(f'not valid TOML: {error}. Values with units need quotes, as in "10 pF"') from None
+        if isinstance(process := table.get("process"), str) and process.lower() not in BUILT_IN:
+            table["process"] = str(path.parent / Path(process).expanduser())
+        loaded = _build({"name": path.stem, **table})
+    return load_design(loaded, changes)
+
+
+def from_toml(text: str) -> Design:
+    """The design that `to_toml` wrote."""
+    return _build(tomllib.loads(text))
+
+
+def change(design: Design, changes: Mapping[str, Any]) -> Design:
+    """A validated copy of a design with other values at some dotted keys. A list's items are numbered from 0."""
+    table = _table(design)
+    for key, value in changes.items():
+        holder, last = _locate(table, key)
+        holder[last] = _lower(value)
+    return _build(table)
+
+
+def lookup(design: Design, key: str) -> Any:
+    """The value at a dotted key, in SI units."""
+    holder, last = _locate(_table(design, mode="python"), key)
+    return holder[last]
+
+
+def read_value(text: str) -> Any:
+    """A value typed on a command line: TOML where it parses as that, otherwise the text itself."""
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except tomllib.TOMLDecodeError:
+        return text.strip()
+
+
+def to_toml(design: Design) -> str:
+    """The whole design as commented TOML."""
+    table = _table(design)
+    lines = [f"format = {FORMAT}", *_lines(design, table, [key for key in _KEYS if not isinstance(table[key], dict)])]
+    sections: dict[str, BaseModel] = {
+        **design.stages,
+        **{k: getattr(design, k) for k in _KEYS if isinstance(table[k], dict)},
+    }
+    for name, section in sections.items():
+        summary = (type(section).__doc__ or "").strip().partition("\n")[0]
+        lines += ["", f"# {summary}".rstrip(), f"[{name}]"]
+        fields = list(type(section).model_fields)
+        if isinstance(section, Block):
+            lines.append(f"block = {_toml(section.kind)}")
+            fields.sort(key=lambda field: field in Block.model_fields)
+        lines += _lines(section, table[name], fields)
+    return "\n".join(lines) + "\n"
+
+
+def _lines(section: BaseModel, table: dict[str, Any], keys: list[str]) -> list[str]:
+    lines = []
+    for key in keys:
+        line = f"# {key} =" if table[key] is None else f"{key} = {_toml(table[key])}"
+        comment = type(section).model_fields[key].description
+        lines.append(f"{line:<30}  # {comment}" if comment else line)
+    return lines
+
+
+def _toml(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{key} = {_toml(item)}" for key, item in value.items() if item is not None) + " }"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_toml, value)) + "]"
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def _lower(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    lowered = {key.lower(): _lower(item) for key, item in value.items()}
+    if len(lowered) < len(value):
+        raise ConfigError(f"two of the keys {', '.join(value)} differ only in letter case")
+    return lowered
+
+
+def _table(design: Design, mode: str = "json") -> dict[str, Any]:
+    stages = {name: {"block": block.kind, **block.model_dump(mode=mode)} for name, block in design.stages.items()}
+    return design.model_dump(mode=mode, exclude={"stages"}) | stages
+
+
+def _locate(table: dict[str, Any], key: str) -> tuple[Any, Any]:
+    holder: Any = None
+    last: Any = None
+    node: Any = table
+    for part in key.strip().lower().split("."):
+        if not isinstance(node, dict | list | tuple):
+            raise ConfigError(f"{key}: {last} is one value, and has no part '{part}'")
+        known = list(node) if isinstance(node, dict) else [str(i) for i in range(len(node))]
+        if part not in known:
+            inner = [f"{name}.{field}" for name in known if isinstance(table.get(name), dict) for field in table[name]]
+            meant = [name for name in inner if name.endswith(f".{part}")] if node is table else []
+            raise ConfigError(f"{key}: {unknown('key', part, meant or known)}")
+        holder, last = node, part if isinstance(node, dict) else int(part)
+        node = holder[last]
+    return holder, last
+
+
+def _build(table: dict[str, Any]) -> Design:
+    table = dict(table)
+    if (version := table.pop("format", FORMAT)) != FORMAT:
+        raise ConfigError(f"format is {version!r}, but this release reads format {FORMAT}. Upgrade analogfe")
+    stages = {}
+    for name in [key for key, value in table.items() if isinstance(value, dict) and key not in _KEYS]:
+        fields = dict(table.pop(name))
+        kind = str(fields.pop("block", name)).lower()
+        if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name) or name in _RESERVED:
+            raise ConfigError(f"{name!r} cannot name a stage. Use letters, digits and _, and no top-level key")
+        if kind not in KINDS:
+            known = [*KINDS, "features", "classifier", "budget"]
+            raise ConfigError(f"[{name}]: {unknown('block', kind, known)} Register your own blocks before loading.")
+        stages[name] = _validated(KINDS[kind], fields, (name,))
+    if isinstance(process := table.get("process"), str | os.PathLike):
+        built_in = str(process).lower() in BUILT_IN
+        table["process"] = str(process).lower() if built_in else str(Path(process).expanduser().absolute())
+    design = _validated(Design, table | {"stages": stages}, ())
+    if design.features.mfcc == bool(stages):
+        raise ConfigError("a design needs either stages or features.mfcc = true. `analogfe show nraf` prints one")
+    wire(design)
+    return design
+
+
+def _validated(model: type[M], fields: dict[str, Any], prefix: tuple[str, ...]) -> M:
+    # A partial table, such as `pair = { width = "30 µm" }`, keeps the rest of its default.
+    for key, field in model.model_fields.items():
+        if isinstance(field.default, BaseModel) and isinstance(fields.get(key), dict):
+            fields[key] = field.default.model_dump() | fields[key]
+    try:
+        return model.model_validate(fields)
+    except ValidationError as errors:
+        error = errors.errors()[0]
+    *path, last = [*prefix, *map(str, error["loc"])] or ["design"]
+    message = error["msg"].removeprefix("Value error, ")
+    if error["type"] == "extra_forbidden":
+        owner: Any = model
+        for part in error["loc"][:-1]:
+            owner = owner.model_fields[part].annotation
+        message = unknown("key", last, [key for key in getattr(owner, "model_fields", ()) if key != "stages"])
+    elif error["type"] not in ("value_error", "missing"):
+        message = f"{message[0].lower()}{message[1:]}, not {error['input']!r}"
+    raise ConfigError(f"{'.'.join([*path, last])}: {message}")

@@ -1,0 +1,49 @@
+"""One die's manufacturing variation: a draw per device, fixed by (seed, die, device path)."""
+
+import hashlib
+from collections.abc import Sequence
+
+import numpy as np
+
+from analogfe.blocks import Capacitor, Device, Fet
+from analogfe.blocks.devices import Array, Value
+from analogfe.errors import ConfigError
+from analogfe.process import Process
+
+
+class Draws:
+    """The variation of some dies. Without any, it is the nominal die's: none."""
+
+    def __init__(self, process: Process, dies: Sequence[int] = (), seed: int = 0, chip_wide: bool = True) -> None:
+        if dies and process.variation is None:
+            raise ConfigError(
+                f"the process {process.name} has no mismatch data, so it has no dies. "
+                "Run `analogfe characterize` again with the kit's Pelgrom constants"
+            )
+        self.process, self.dies, self.seed, self.chip_wide = process, tuple(dies), seed, chip_wide
+
+    def value(self, stage: str, device: Device, drawn: Value, channels: int, local: bool) -> Value:
+        """A device's threshold offset, capacitance or current on each die and channel, given its `drawn` value."""
+        figures = self.process.variation
+        if not self.dies or figures is None:
+            return drawn
+        if isinstance(device, Fet):
+            pelgrom_v_m = figures.avt_n_v_m if device.polarity == "n" else figures.avt_p_v_m
+            sigma = pelgrom_v_m / np.sqrt(device.size.width * device.size.length * device.copies)
+            shift = figures.chip_threshold_v * self._chip(f"threshold_{device.polarity}")
+            return shift + sigma * self._local(stage, device, channels, local)
+        if isinstance(device, Capacitor):
+            sigma = figures.capacitor_match_m / np.sqrt(drawn / self.process.capacitor_f_per_m2)
+            shift = figures.chip_capacitance * self._chip("capacitance")
+            return drawn * np.exp(shift + sigma * self._local(stage, device, channels, local))
+        return drawn * np.exp(figures.chip_bias * self._chip("bias"))
+
+    def _chip(self, what: str) -> Array:
+        return self._normal(f"chip:{what}", 1) * self.chip_wide
+
+    def _local(self, stage: str, device: Device, channels: int, on: bool) -> Value:
+        return self._normal(f"{stage}/{device.name}", 1 if device.shared else channels) if on else 0.0
+
+    def _normal(self, path: str, count: int) -> Array:
+        keys = (hashlib.blake2b(f"{self.seed}/{die}/{path}".encode(), digest_size=16).digest() for die in self.dies)
+        return np.stack([np.random.default_rng(int.from_bytes(key)).standard_normal(count) for key in keys])

@@ -1,0 +1,76 @@
+"""Turn a block's plain Python step, and everything it calls, into float32 functions that numba can inline."""
+
+import math
+import types
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+from numba.extending import register_jitable
+
+
+class Steps:
+    """Prepares steps for one target. `fingerprint` changes whenever any code or constant that they reach does."""
+
+    def __init__(self, **options: Any) -> None:
+        self._options = options
+        self._done: dict[Callable[..., Any], Callable[..., Any]] = {}
+        self.fingerprint: list[Any] = []
+
+    def adopt(self, value: Any) -> Any:
+        """A copy of a function whose float constants are float32, since one float64 would halve the SIMD width."""
+        return self._value(value, ())
+
+    def register(self) -> None:
+        """Let compiled code call the copies."""
+        for function in self._done.values():
+            register_jitable(**self._options)(function)
+
+    def _function(self, function: Any) -> Callable[..., Any]:
+        if function in self._done:
+            return self._done[function]
+        code = self._code(function.__code__)
+        names = tuple(dict.fromkeys(_names(code)))
+        scope = {"__builtins__": function.__builtins__, "__name__": function.__module__}
+        scope |= {
+            name: self._value(function.__globals__[name], names) for name in names if name in function.__globals__
+        }
+        cells = tuple(types.CellType(self._value(cell.cell_contents, names)) for cell in function.__closure__ or ())
+        defaults = self._value(function.__defaults__, names)
+        self._done[function] = types.FunctionType(code, scope, function.__name__, defaults, cells)
+        return self._done[function]
+
+    def _code(self, code: types.CodeType) -> types.CodeType:
+        self.fingerprint.append((code.co_code, code.co_names, code.co_argcount))
+        return code.replace(co_consts=tuple(self._value(constant, ()) for constant in code.co_consts))
+
+    def _value(self, value: Any, names: tuple[str, ...]) -> Any:
+        value = getattr(value, "py_func", value)  # a helper that the user has already jitted
+        if isinstance(value, types.FunctionType):
+            return self._function(value)
+        if isinstance(value, types.CodeType):
+            return self._code(value)
+        if isinstance(value, types.ModuleType) and value not in (math, np):
+            copy = types.ModuleType(value.__name__)
+            rest = {name: tuple(other for other in names if other != name) for name in names}
+            vars(copy).update(
+                {name: self._value(vars(value)[name], rest[name]) for name in names if name in vars(value)}
+            )
+            return copy
+        if type(value) is tuple:
+            return tuple(self._value(item, names) for item in value)
+        self.fingerprint.append(_describe(value))
+        return np.float32(value) if isinstance(value, float) else value
+
+
+def _describe(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return value.dtype.str, value.shape, value.tobytes()
+    return repr(value), getattr(value, "_fields", None), getattr(value, "_field_defaults", None)
+
+
+def _names(code: types.CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield from _names(constant)
