@@ -2,9 +2,19 @@
 
 from analogfe.design.chip import Chip, Dies, chip_of
 from analogfe.design.schema import Design
-from analogfe.design.storage import DesignLike, change, from_toml, load_design, lookup, presets, read_value, to_toml
+from analogfe.design.storage import (
+    DesignLike,
+    change,
+    from_toml,
+    load_design,
+    lookup,
+    presets,
+    read_value,
+    show,
+    to_toml,
+)
 
 __all__ = [
     "Chip", "Design", "DesignLike", "Dies", "change", "chip_of", "from_toml", "load_design", "lookup", "presets",
-    "read_value", "to_toml",
+    "read_value", "show", "to_toml",
 ]  # fmt: skip

@@ -162,7 +162,7 @@ class Chip:
         for name, cell in solved.cells.items():
             for tap in (tap for tap in self.stages[name].taps if tap.source == stage.name):
                 for suffix in stage.signal.port.wires:
-                    np.add.at(load_f[f"out{suffix}"], (slice(None), tap.channels), cell.capacitance_f(tap.net + suffix))
+                    np.add.at(load_f[f"out{suffix}"].T, tap.channels, cell.capacitance_f(tap.net + suffix).T)
         return Surroundings(stage.signal, tuple(rest), volts_per_unit, load_f, *source)
 
 

@@ -50,8 +50,8 @@ def wire(design: Design) -> dict[str, Stage]:
     inputs = _inputs(design)
     spare = dict.fromkeys([AUDIO, *design.stages], 0)  # channels beyond the design's that later stages use up
     for name, block in reversed(design.stages.items()):
-        for source in inputs[name]:
-            spare[source] = max(spare[source], spare[name] + max(block.shifts))
+        for origin in inputs[name]:
+            spare[origin] = max(spare[origin], spare[name] + max(block.shifts))
     if spare[AUDIO] > MAX_REACH:
         raise ConfigError(f"the stages reach {spare[AUDIO]} channels sideways in all; the limit is {MAX_REACH}")
 

@@ -24,6 +24,7 @@ class Features(Settings):
     mfcc: bool = Field(False, description="use librosa's MFCC in place of stages")
     dct: int = Field(0, ge=0, description="DCT coefficients to keep, at most one per channel; 0 for no DCT")
     pca: int = Field(0, ge=0, description="principal components to keep; 0 for no PCA")
+    average: Seconds | None = Field(None, description="`features` writes means over this long in place of frames")
 
 
 class Classifier(Settings):

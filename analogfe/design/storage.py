@@ -188,3 +188,8 @@ def _validated(model: type[M], fields: dict[str, Any], prefix: tuple[str, ...]) 
     elif error["type"] not in ("value_error", "missing"):
         message = f"{message[0].lower()}{message[1:]}, not {error['input']!r}"
     raise ConfigError(f"{'.'.join([*path, last])}: {message}")
+
+
+def show(design: DesignLike, *, changes: Mapping[str, Any] | None = None) -> str:
+    """A whole design as commented TOML, ready to edit."""
+    return to_toml(load_design(design, changes))

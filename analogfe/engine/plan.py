@@ -1,6 +1,7 @@
 """Split a design's graph into passes, and each pass's channels into groups with their own rate."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -125,4 +126,4 @@ def _groups(family: list[Stage], channels: int, samples_per_cycle: float) -> tup
     if factors.max() > MAX_OVERSAMPLING:
         raise ConfigError(f"{family[0].name}: it needs more than {MAX_OVERSAMPLING} steps a sample; raise sample_rate")
     edges = [0, *(np.flatnonzero(np.diff(factors)) + 1).tolist(), channels]
-    return tuple(Group(first, end - first, int(factors[first])) for first, end in zip(edges, edges[1:], strict=False))
+    return tuple(Group(first, end - first, int(factors[first])) for first, end in pairwise(edges))

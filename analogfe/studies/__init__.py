@@ -1,0 +1,1 @@
+"""Studies: each takes a design, and returns a `Result`."""

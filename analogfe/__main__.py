@@ -1,0 +1,5 @@
+"""`python -m analogfe`."""
+
+from analogfe.cli import main
+
+main()

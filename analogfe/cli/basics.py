@@ -1,0 +1,108 @@
+"""The commands that look at one design: demo, show, power, features and evaluate."""
+
+import itertools
+import os
+import sys
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import analogfe
+from analogfe.cli import common as c
+from analogfe.cli.common import app
+
+
+@app.command()
+def demo(
+    set_: c.Set = None,
+    seed: c.Seed = 0,
+    noise_seed: c.NoiseSeed = 0,
+    jobs: c.Jobs = None,
+    as_json: c.Json = False,
+    report: c.Report = None,
+) -> None:
+    """Accuracy, dies and power of nraf on a synthetic corpus. Also writes analogfe-demo.html."""
+    result = analogfe.demo(seed=seed, noise_seed=noise_seed, jobs=jobs, changes=c.changes(set_))
+    c.emit(result, as_json, report or _demo_page())
+
+
+def _demo_page() -> Path:
+    """A name that overwrites nothing, in the working folder if that can be written to."""
+    folder = Path() if os.access(".", os.W_OK) else Path(tempfile.mkdtemp(prefix="analogfe-"))
+    names = (folder / f"analogfe-demo{f'-{i}' * (i > 1)}.html" for i in itertools.count(1))
+    return next(path for path in names if not path.exists())
+
+
+@app.command()
+def show(design: c.DesignArgument, set_: c.Set = None) -> None:
+    """Print a whole design as commented TOML, ready to edit."""
+    sys.stdout.buffer.write(analogfe.show(design, changes=c.changes(set_)).encode())
+
+
+@app.command()
+def power(design: c.DesignArgument, set_: c.Set = None, as_json: c.Json = False, report: c.Report = None) -> None:
+    """Power, area, noise and dynamic range per stage."""
+    c.emit(analogfe.power(design, changes=c.changes(set_)), as_json, report)
+
+
+@app.command()
+def features(
+    design: c.DesignArgument,
+    audio: Annotated[list[Path], Argument(metavar="AUDIO...", help="Audio files.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="A .npz, .csv or .nc file.")],
+    stage: Annotated[str | None, Option(metavar="NAME", help="Write this stage's output instead.")] = None,
+    die: c.Die = None,
+    set_: c.Set = None,
+    seed: c.Seed = 0,
+    noise_seed: c.NoiseSeed = 0,
+    jobs: c.Jobs = None,
+    device: c.DeviceOption = "cpu",
+    as_json: c.Json = False,
+    report: c.Report = None,
+) -> None:
+    """Write the features of audio files."""
+    result = analogfe.features(
+        design, audio, output, stage=stage, die=die, seed=seed, noise_seed=noise_seed, jobs=jobs, device=device,
+        changes=c.changes(set_),
+    )  # fmt: skip
+    c.emit(result, as_json, report)
+
+
+@app.command()
+def evaluate(
+    design: c.DesignArgument,
+    data: c.DataArgument,
+    classifier: c.Classifier = None,
+    test: Annotated[str | None, Option(metavar="DATA", help="Train on all of DATA, and score on this.")] = None,
+    snr: c.Snr = None,
+    dies: c.DieCount = 0,
+    training: c.Training = None,
+    min_accuracy: c.MinAccuracy = None,
+    retrain: Annotated[bool, Option("--retrain", help="Train at the temperature, level and SNR of the test.")] = False,
+    level_spread: Annotated[
+        float, Option(metavar="DB", parser=c.quantity("dB"), help="Draw each clip's level from within ± this.")
+    ] = 0.0,
+    blame: Annotated[bool, Option("--blame", help="Points lost to each stage's noise, mismatch, saturation.")] = False,
+    keywords: Annotated[
+        str | None, Option(metavar="A,B", help="Also give these classes' false rejects; 'all' for every word.")
+    ] = None,
+    false_accept: Annotated[
+        float, Option(metavar="RATE", parser=c.quantity(""), help="The false-accept rate to give them at.")
+    ] = 0.05,
+    set_: c.Set = None,
+    seed: c.Seed = 0,
+    noise_seed: c.NoiseSeed = 0,
+    jobs: c.Jobs = None,
+    device: c.DeviceOption = "cpu",
+    as_json: c.Json = False,
+    report: c.Report = None,
+) -> None:
+    """Accuracy and power; with --dies, the yield."""
+    result = analogfe.evaluate(
+        design, data, classifier=classifier, test=test, snr=snr, dies=dies, training=training,
+        min_accuracy=min_accuracy, retrain=retrain, level_spread=level_spread, blame=blame, keywords=keywords,
+        false_accept=false_accept, seed=seed, noise_seed=noise_seed, jobs=jobs, device=device, changes=c.changes(set_),
+    )  # fmt: skip
+    c.emit(result, as_json, report)

@@ -1,0 +1,95 @@
+"""The application, the options that commands share, and how a result is shown."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from analogfe.errors import ConfigError
+from analogfe.version import __version__
+
+if TYPE_CHECKING:
+    from analogfe.studies.result import Result
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"analogfe {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _analogfe(
+    version: Annotated[bool, Option("--version", callback=_version, is_eager=True, help="Print the version.")] = False,
+) -> None:
+    """How many microwatts, for what accuracy, on what share of dies?"""
+
+
+def _writable_report(path: Path | None) -> Path | None:
+    if path is None:
+        return None
+    from analogfe.studies.result import check_output
+
+    return check_output(path, ".html", ".htm")
+
+
+def quantity(unit: str) -> Any:
+    """A parser for an option typed with or without its unit. For "" it takes a fraction or a percentage."""
+
+    def read(text: str) -> float:
+        from analogfe.units import parse
+
+        try:
+            return parse(text, unit)
+        except ValueError as error:
+            raise typer.BadParameter(str(error)) from None
+
+    return read
+
+
+DesignArgument = Annotated[str, Argument(metavar="DESIGN", help="A preset's name or a TOML file.")]
+DataArgument = Annotated[str, Argument(metavar="DATA", help="A folder of classes, a clip table, a corpus, or 'demo'.")]
+Set = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a design key; may be repeated.")]
+Seed = Annotated[int, Option(min=0, max=2**31 - 1, help="Seeds dies, folds, classifiers and searches.")]
+NoiseSeed = Annotated[int, Option(min=0, max=2**31 - 1, help="Seeds circuit noise and added noise.")]
+Jobs = Annotated[int | None, Option(help="Cores to use; all by default.")]
+DeviceOption = Annotated[str, Option("--device", metavar="cpu|cuda", help="Where to simulate.")]
+Json = Annotated[bool, Option("--json", help="Print JSON, in SI units and fractions.")]
+Report = Annotated[Path | None, Option(metavar="FILE.html", callback=_writable_report, help="Also write a page.")]
+Classifier = Annotated[str | None, Option(help="gmm-all-frames, gmm-mean-variance, gmm-stacked or lda.")]
+Training = Annotated[str | None, Option(help="nominal, mismatch-aware, calibrated or per-die.")]
+DieCount = Annotated[int, Option("--dies", metavar="N", help="Also score this many mismatched dies.")]
+Die = Annotated[int | None, Option(min=0, metavar="N", help="A mismatched die in place of the nominal one.")]
+Snr = Annotated[float | None, Option(metavar="DB", parser=quantity("dB"), help="Add white noise to the test clips.")]
+MinAccuracy = Annotated[
+    float | None, Option(metavar="A", parser=quantity(""), help="What a good die scores, as 0.7 or 70%.")
+]
+
+
+def changes(assignments: list[str] | None) -> dict[str, Any]:
+    """`--set` options as the `changes` that the Python calls take."""
+    from analogfe.design import read_value
+
+    for assignment in assignments or ():
+        if "=" not in assignment:
+            raise ConfigError(f"--set {assignment}: write KEY=VALUE, as in --set bandpass.q=2")
+    return {key: read_value(text) for key, _, text in (item.partition("=") for item in assignments or ())}
+
+
+def emit(result: "Result", as_json: bool, report: Path | None = None) -> None:
+    """Print a result, and write its report."""
+    if as_json:
+        print(result.to_json())
+    else:
+        from rich.console import Console
+
+        from analogfe.report.terminal import renderables
+
+        Console(width=None if sys.stdout.isatty() else 120).print(*renderables(result.all_parts()), sep="\n")
+    if report:
+        print(f"Wrote {result.save(report, shlex.join(['analogfe', *sys.argv[1:]]))}", file=sys.stderr)

@@ -1,0 +1,98 @@
+"""The commands that bring in processes and corpora."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Context, Option, Typer
+
+import analogfe
+from analogfe.cli import common as c
+from analogfe.cli.common import app
+
+
+def _figure(meaning: str, unit: str = "") -> Any:
+    return Option(metavar="VALUE", parser=c.quantity(unit), help=meaning)
+
+
+@app.command()
+def characterize(
+    models: Annotated[list[Path], Argument(metavar="FILE...", help="Model cards, or a library with .lib sections.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE.npz", help="The process to write.")],
+    supply: Annotated[float, _figure("Supply voltage.", "V")],
+    nmos: Annotated[str | None, Option(help="NMOS model or subcircuit, if there are several.")] = None,
+    pmos: Annotated[str | None, Option(help="PMOS model or subcircuit, if there are several.")] = None,
+    corner: Annotated[
+        list[str] | None, Option(metavar="[NAME=]SECTION", help="A corner, typical first; may be repeated.")
+    ] = None,
+    name: Annotated[str | None, Option(help="What results call the process.")] = None,
+    min_width: Annotated[float, _figure("Narrowest transistor to measure.", "m")] = 1.5e-6,
+    min_length: Annotated[float, _figure("Shortest transistor to measure.", "m")] = 1.5e-6,
+    max_width: Annotated[float | None, _figure("Widest transistor to measure.", "m")] = None,
+    max_length: Annotated[float | None, _figure("Longest transistor to measure.", "m")] = None,
+    diffusion: Annotated[float | None, _figure("Length of drain and source diffusions.", "m")] = None,
+    capacitor_density: Annotated[float | None, _figure("In fF/µm².")] = None,
+    leakage: Annotated[float | None, _figure("Junction leakage at 27 °C in fA/µm², if the kit has none.")] = None,
+    avt_n: Annotated[float | None, _figure("NMOS Pelgrom constant in mV·µm, for one device.")] = None,
+    avt_p: Annotated[float | None, _figure("PMOS Pelgrom constant in mV·µm, for one device.")] = None,
+    capacitor_match: Annotated[float | None, _figure("Capacitor matching in %·µm.")] = None,
+    chip_threshold: Annotated[float | None, _figure("σ of the threshold between chips.", "V")] = None,
+    chip_capacitance: Annotated[float | None, _figure("σ of capacitance between chips, as in 3%.")] = None,
+    chip_bias: Annotated[float | None, _figure("σ of the bias reference between chips, as in 3%.")] = None,
+    assumed: Annotated[list[str] | None, Option(metavar="TEXT", help="Name a figure that you assumed.")] = None,
+    jobs: c.Jobs = None,
+    as_json: c.Json = False,
+) -> None:
+    """Have ngspice measure your model cards into a process."""
+
+    def si(value: float | None, scale: float) -> float | None:
+        return None if value is None else value * scale
+
+    process = analogfe.characterize(
+        models, output=output, supply_v=supply, nmos=nmos, pmos=pmos, corners=corner or (), name=name,
+        min_width_m=min_width, min_length_m=min_length, max_width_m=max_width, max_length_m=max_length,
+        diffusion_m=diffusion, capacitor_f_per_m2=si(capacitor_density, 1e-3), leakage_a_per_m2=si(leakage, 1e-3),
+        avt_n_v_m=si(avt_n, 1e-9), avt_p_v_m=si(avt_p, 1e-9), capacitor_match_m=si(capacitor_match, 1e-8),
+        chip_threshold_v=chip_threshold, chip_capacitance=chip_capacitance, chip_bias=chip_bias,
+        assumed=assumed or (), jobs=jobs,
+    )  # fmt: skip
+    if as_json:
+        print(process.model_dump_json(include={"name", "digest", "supply_v", "corners", "variation", "assumed"}))
+        return
+    print(f"Wrote {output}: {process.name}, with the corners {', '.join(process.corners)}.")
+    print(f"Assumed: {', '.join(process.assumed) or 'nothing'}.")
+    print(f"Select it with process = {json.dumps(str(output), ensure_ascii=False)} in a design, or with --set.")
+
+
+data = Typer(rich_markup_mode=None)
+app.add_typer(data, name="data")
+
+
+@data.callback(invoke_without_command=True)
+def _data(context: Context, as_json: c.Json = False) -> None:
+    """List and download public corpora."""
+    if context.invoked_subcommand is None:
+        list_(as_json)
+
+
+@data.command("list")
+def list_(as_json: c.Json = False) -> None:
+    """List the corpora."""
+    corpora = analogfe.data.list_corpora()
+    if as_json:
+        keys = "name", "summary", "credit", "licence", "url", "tried", "folder", "downloaded"
+        print(json.dumps([{key: getattr(corpus, key) for key in keys} for corpus in corpora], default=str, indent=1))
+        return
+    for corpus in corpora:
+        where = f"in {corpus.folder}" if corpus.downloaded else corpus.url + " (address untried)" * (not corpus.tried)
+        print(f"{corpus.name}: {corpus.summary}\n  {corpus.credit}\n  {corpus.licence}\n  {where}")
+
+
+@data.command()
+def get(
+    name: Annotated[str, Argument(help="A corpus from the list.")],
+    output: Annotated[Path | None, Option("--output", "-o", metavar="DIR", help="Where to keep it.")] = None,
+    url: Annotated[str | None, Option(help="A mirror of its archive.")] = None,
+) -> None:
+    """Download a corpus, and print the folder that `evaluate` reads."""
+    print(analogfe.data.get_corpus(name, output, url=url))

@@ -1,0 +1,39 @@
+"""Charts as matplotlib figures, in one colour-blind-safe style and without pyplot's global state."""
+
+import io
+from collections.abc import Sequence
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from analogfe.report.parts import Chart
+from analogfe.report.plots import COLOURS
+
+_STYLE = {
+    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=COLOURS),
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "font.size": 9,
+    "image.cmap": "viridis",
+    "legend.frameon": False,
+}
+
+
+class _Figure(Figure):
+    def _repr_png_(self) -> bytes:
+        image = io.BytesIO()
+        self.savefig(image, format="png")
+        return image.getvalue()
+
+
+def figure(charts: Sequence[Chart], titled: bool = True) -> Figure:
+    """The charts, one above the other. It displays itself in Jupyter."""
+    widths_in, heights_in = zip(*(chart.size_in for chart in charts), strict=True)
+    with matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
+        whole = _Figure(figsize=(max(widths_in), sum(heights_in)), layout="constrained")
+        panels = whole.subfigures(len(charts), 1, squeeze=False, height_ratios=heights_in)[:, 0]
+        for chart, panel in zip(charts, panels, strict=True):
+            chart.draw(panel)
+            if titled:
+                panel.suptitle(chart.title.replace("$", r"\$"), fontweight="bold")
+    return whole

@@ -1,0 +1,129 @@
+"""`power`: what a design draws, how large it is and how noisy, stage by stage."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from analogfe.design import Chip, DesignLike, chip_of, load_design, region
+from analogfe.design import power as accounts
+from analogfe.errors import ConfigError
+from analogfe.report import Part, Table
+from analogfe.report.plots import power_chart
+from analogfe.studies.result import Origin, Result
+from analogfe.units import render
+
+PAPER_STAGE_LIMIT_W = 20e-6
+_HOURS_PER_YEAR = 8766
+
+
+@dataclass(frozen=True, repr=False)
+class Power(Result):
+    """The nominal die's budget at rest.
+
+    `power_w` and `area_m2` hold the `total`, each transistor-level stage, and their `bias`. `system_power_w` adds
+    the `estimated_w` parts. `noise_rms` is each stage's own noise at its output, in `units`, on its median channel.
+    """
+
+    origin: Origin
+    name: str
+    power_w: dict[str, float]
+    bias_w: dict[str, float]
+    estimated_w: dict[str, float]
+    system_power_w: float
+    area_m2: dict[str, float]
+    noise_rms: dict[str, float]
+    units: dict[str, str]
+    dynamic_range_db: dict[str, float]
+    volts_per_full_scale: float
+    energy_per_decision_j: float
+    battery_life_s: float
+    problems: list[str]
+
+    @property
+    def title(self) -> str:
+        return f"Power of {self.name}"
+
+    def figures(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key != "origin"}
+
+    def stage_parts(self) -> list[Part]:
+        """The table and chart of power per stage."""
+
+        def row(name: str, watts: float, remark: str = "") -> list[str]:
+            bias = render(self.bias_w[name], "W") if name in self.bias_w else ""
+            area = f"{1e6 * self.area_m2[name]:.3g} mm²" if name in self.area_m2 else ""
+            noise = render(self.noise_rms[name], self.units[name]) if name in self.noise_rms else ""
+            span = f"{self.dynamic_range_db[name]:.0f} dB" if name in self.noise_rms else ""
+            return [name + remark, render(watts, "W"), bias, area, noise, span]
+
+        stages = {name: watts for name, watts in self.power_w.items() if name != "total"}
+        rows = [row(name, watts) for name, watts in [*stages.items(), ("total", self.power_w["total"])]]
+        rows += [row(name, watts, " (estimate)") for name, watts in self.estimated_w.items()]
+        rows.append(row("system", self.system_power_w))
+        over = [
+            f"With its bias, {name} draws {render(stages[name] + bias_w, 'W')}, more than the paper's 20 µW a stage."
+            for name, bias_w in self.bias_w.items()
+            if stages[name] + bias_w > PAPER_STAGE_LIMIT_W
+        ]
+        note = " ".join(["The bias row is the sum of the bias column; overhead is rails and references.", *over])
+        columns = ["stage", "power", "its bias", "area", "noise (rms)", "range"]
+        return [
+            Table("Power per stage (nominal die, at rest)", columns, rows, note),
+            power_chart(stages, self.estimated_w),
+        ]
+
+    def parts(self) -> list[Part]:
+        total, system = render(self.power_w["total"], "W"), render(self.system_power_w, "W")
+        return [
+            f"{self.name} draws {total} in its analog stages and about {system} as a system, "
+            f"on {1e6 * self.area_m2['total']:.3g} mm². That is {render(self.energy_per_decision_j, 'J')} a decision, "
+            f"and {self.battery_life_s / 86400:,.0f} days on a coin cell.",
+            *self.stage_parts(),
+            f"Digital full scale is {render(self.volts_per_full_scale, 'V')} at the first circuit's input.",
+            "Counted from transistors: each stage and its bias branches and trim DACs. Estimated from assumed figures "
+            "of merit: the preamplifier, the readout, rails and references. Not counted: the microphone, the classifier "
+            "and other digital work, clocks and pads; nor wiring and spacing in the area.",
+        ]
+
+
+def power(design: DesignLike, *, changes: Mapping[str, Any] | None = None) -> Power:
+    """Power, area, noise and dynamic range per stage, and the whole system's budget."""
+    chip = chip_of(load_design(design, changes))
+    if not chip.devices:
+        raise ConfigError(f"{chip.design.name} is mathematics, not a circuit, so it has no power. Try nraf or ams")
+    return budget_of(chip, region.warn_of_problems(chip))
+
+
+def budget_of(chip: Chip, problems: list[str]) -> Power:
+    """The budget of a chip that has circuit stages."""
+    noise_rms, range_db = {}, {}
+    for name, stage in chip.stages.items():
+        if found := stage.block.noise_and_peak(chip.nominal.models[name]):
+            rms, peak = found
+            noise_rms[name], range_db[name] = (
+                float(np.median(rms)),
+                float(np.median(20 * np.log10(peak / rms / 2**0.5))),
+            )
+    gain = 1.0
+    for name in list(chip.stages)[: list(chip.stages).index(next(iter(chip.devices)))]:
+        gain *= float(np.mean(getattr(chip.nominal.models[name], "gain", 1.0)))
+    system_w, assumed = accounts.system_power_w(chip), chip.design.budget
+    drain_a = system_w / chip.process.supply_v + assumed.battery * assumed.self_discharge / _HOURS_PER_YEAR
+    return Power(
+        origin=Origin.of("power", chip.design),
+        name=chip.design.name,
+        power_w=accounts.power_w(chip),
+        bias_w={name: float(accounts.bias_w(chip, chip.nominal, name)[0]) for name in chip.devices},
+        estimated_w=accounts.estimated_w(chip),
+        system_power_w=system_w,
+        area_m2=accounts.area_m2(chip),
+        noise_rms=noise_rms,
+        units={name: chip.stages[name].signal.port.unit for name in noise_rms},
+        dynamic_range_db=range_db,
+        volts_per_full_scale=chip.design.microphone_v_per_full_scale * gain,
+        energy_per_decision_j=system_w * assumed.decision,
+        battery_life_s=3600 * assumed.battery / drain_a,
+        problems=problems,
+    )

@@ -1,0 +1,137 @@
+"""What every study returns: a result that prints, plots and saves itself, and says what made it."""
+
+import json
+import math
+import os
+from abc import ABC, abstractmethod
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from analogfe.design import Design, chip_of, to_toml
+from analogfe.errors import ConfigError
+from analogfe.files import atomic
+from analogfe.report import Chart, Listing, Part
+from analogfe.report.terminal import as_text
+from analogfe.version import __version__
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from analogfe.data import Dataset
+
+FORMAT = 1
+PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What made a result. `settings` are the study's arguments, and `assumed` the figures that it rests on."""
+
+    study: str
+    design: str
+    process: str
+    assumed: tuple[str, ...]
+    settings: dict[str, Any] = field(default_factory=dict)
+    data: str | None = None
+    fingerprint: str | None = None
+    version: str = __version__
+
+    @classmethod
+    def of(cls, study: str, design: Design, data: "Dataset | None" = None, **settings: Any) -> "Origin":
+        process = chip_of(design).process
+        assumed = () if design.ideal else tuple(process.assumed)
+        source = (data.description, data.fingerprint) if data else (None, None)
+        return cls(study, to_toml(design), f"{process.name} {process.digest}", assumed, settings, *source)
+
+
+class Result(ABC):
+    """`print` it, `plot` it, `save` it as JSON or HTML, or leave it last in a notebook cell."""
+
+    origin: Origin
+
+    @property
+    @abstractmethod
+    def title(self) -> str: ...
+
+    @abstractmethod
+    def parts(self) -> list[Part]:
+        """The report, with the answer first."""
+
+    @abstractmethod
+    def figures(self) -> dict[str, Any]:
+        """The result's numbers, in SI units and fractions."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints: the figures, with their origin."""
+        return _plain({**self.figures(), "format": FORMAT, "origin": asdict(self.origin)})
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict(), indent=1, allow_nan=False)
+
+    def plot(self) -> "Figure":
+        """All of the result's charts in one matplotlib figure."""
+        from analogfe.report.figures import figure
+
+        return figure([part for part in self.parts() if isinstance(part, Chart)])
+
+    def save(self, path: PathLike, command: str = "") -> Path:
+        """Write a `.html` report, the `.json` figures, or the plot as `.png`, `.svg` or `.pdf`."""
+        path = check_output(path, ".html", ".htm", ".json", ".png", ".svg", ".pdf")
+        with atomic(path) as scratch:
+            match path.suffix.lower():
+                case ".html" | ".htm":
+                    scratch.write_text(self._html(command, whole_page=True), encoding="utf-8")
+                case ".json":
+                    scratch.write_text(self.to_json(), encoding="utf-8")
+                case _:
+                    self.plot().savefig(scratch, dpi=150)
+        return path
+
+    def all_parts(self) -> list[Part]:
+        """`parts`, then what they rest on."""
+        assumed = [f"Assumed process figures: {', '.join(self.origin.assumed)}."] if self.origin.assumed else []
+        return [*self.parts(), *assumed]
+
+    def __str__(self) -> str:
+        return as_text(self.all_parts())
+
+    def __repr__(self) -> str:
+        return f"<{self.title}>"
+
+    def _repr_html_(self) -> str:
+        return self._html("", whole_page=False)
+
+    def _html(self, command: str, whole_page: bool) -> str:
+        from analogfe.report.page import as_html
+
+        origin = self.origin
+        arguments = ["design", *["data"] * bool(origin.data), *(f"{k}={v!r}" for k, v in origin.settings.items())]
+        made = [command or f"analogfe.{origin.study}({', '.join(arguments)})"]
+        made += [f"data: {origin.data}, fingerprint {origin.fingerprint}"] * bool(origin.data)
+        made += [f"process: {origin.process}", f"analogfe {origin.version}"]
+        listings = Listing("What made this", "\n".join(made)), Listing("Design", origin.design)
+        return as_html(self.title, [*self.all_parts(), *listings], whole_page)
+
+
+def check_output(path: PathLike, *suffixes: str) -> Path:
+    """Refuse a file that could not be written, before any work is spent on it."""
+    path = Path(path).expanduser()
+    if path.suffix.lower() not in suffixes or path.is_dir():
+        raise ConfigError(f"cannot write {path}: give a file whose name ends in {', '.join(suffixes)}")
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise ConfigError(f"cannot write {path}: {folder} is not a writable folder")
+    return path
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    return value if isinstance(value, str | int | float | None) else str(value)
