@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 from pydantic import Field, field_validator
@@ -72,6 +72,10 @@ class Block(Settings):
     def shifts(self) -> tuple[int, ...]:
         """Output channel k reads channel k + shift of each input, for each shift."""
         return (0,)
+
+    def among(self, blocks: Mapping[str, "Block"]) -> Self:
+        """The block to run, for one whose figures follow from the design's other blocks."""
+        return self
 
     def output(self, source: Signal, channels: int) -> Signal:
         """Lay out the output. `channels` is how many the design wants, for a block that fans out."""

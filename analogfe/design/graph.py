@@ -59,8 +59,8 @@ def wire(design: Design) -> dict[str, Stage]:
     stages = {}
     for name, block in design.stages.items():
         off = {switch: False for switch in SWITCHES if design.ideal or not getattr(design, switch)}
-        block = block.model_copy(update=off)
         with naming(name):
+            block = block.model_copy(update=off).among(design.stages)
             source = _joined(block, inputs[name], signals)
             signal = signals[name] = block.output(source, design.channels + spare[name])
             if not 0 < signal.channels <= MAX_CHANNELS + MAX_REACH:

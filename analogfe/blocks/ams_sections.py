@@ -1,0 +1,97 @@
+"""Filters as cascades of second-order sections: their poles in closed form, and a digital step."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from analogfe.blocks.devices import Array, Value
+
+_SETTLING_TIME_CONSTANTS = 10
+_MAX_SETTLING_SAMPLES = 1 << 13
+
+
+class Section(NamedTuple):
+    """(high s² + band B s + low ω²) / (s² + B s + ω²), where ω is the centre and B the bandwidth."""
+
+    centre_hz: Value
+    bandwidth_hz: Value
+    high: Value = 0.0
+    band: Value = 0.0
+    low: Value = 0.0
+
+    @property
+    def decay_per_s(self) -> Value:
+        """The rate at which its slower pole forgets."""
+        overdamping = np.sqrt(np.maximum(self.bandwidth_hz**2 - 4 * self.centre_hz**2, 0))
+        return np.pi * (self.bandwidth_hz - overdamping)
+
+
+def butterworth(low_hz: Array, high_hz: Array) -> tuple[Section, Section, Section]:
+    """Sixth-order bands as high-pass, band-pass and low-pass sections; three low-passes where `low_hz` is 0."""
+    dc = low_hz == 0
+    width_hz, centre_hz = high_hz - low_hz, np.sqrt(np.where(dc, high_hz, low_hz) * high_hz)
+    half = np.exp(2j * np.pi / 3) * width_hz / 2
+    pole = half + np.sqrt(half**2 - centre_hz**2)
+    ratio = np.maximum(np.abs(pole) / centre_hz, centre_hz / np.abs(pole))
+    damping = -2 * pole.real / np.abs(pole)
+    centres_hz = [np.where(dc, high_hz, centre_hz * ratio**power) for power in (-1, 0, 1)]
+    dampings = zip(2 * np.sin(np.radians([75, 45, 15])), (damping, width_hz / centre_hz, damping), strict=True)
+    widths_hz = [hz * np.where(dc, *either) for hz, either in zip(centres_hz, dampings, strict=True)]
+    return (
+        Section(centres_hz[0], widths_hz[0], high=~dc * (width_hz / centres_hz[2]) ** 2, low=1.0 * dc),
+        Section(centres_hz[1], widths_hz[1], band=1.0 * ~dc, low=1.0 * dc),
+        Section(centres_hz[2], widths_hz[2], low=1.0),
+    )
+
+
+def chebyshev(stop_hz: float, attenuation_db: float) -> tuple[float, tuple[Section, ...]]:
+    """The fifth-order Chebyshev II low-pass: its real pole in Hz, and two sections with zeros."""
+    spread = np.arcsinh(np.sqrt(10 ** (attenuation_db / 10) - 1)) / 5
+    angles = np.radians([54, 18])
+    poles_hz = stop_hz / (np.sinh(spread) * np.sin(angles) + 1j * np.cosh(spread) * np.cos(angles))
+    pairs = zip(poles_hz, stop_hz / np.cos(angles), strict=True)
+    sections = tuple(Section(abs(pole), 2 * pole.real, high=(abs(pole) / zero) ** 2, low=1.0) for pole, zero in pairs)
+    return stop_hz / np.sinh(spread), sections
+
+
+def settling_s(sections: tuple[Section, ...], rate_hz: float) -> float:
+    """How long the sections need to forget their start. It is capped, so that a sliver of a band cannot stall a run."""
+    slowest_per_s = min(float(np.min(section.decay_per_s)) for section in sections)
+    return min(_SETTLING_TIME_CONSTANTS / slowest_per_s, _MAX_SETTLING_SAMPLES / rate_hz)
+
+
+def warped_hz(hz: Value, rate_hz: float) -> Value:
+    """The analog frequency that the bilinear transform maps to `hz`."""
+    return rate_hz / np.pi * np.tan(np.pi * hz / rate_hz)
+
+
+class Digital(NamedTuple):
+    """A section by the bilinear transform, in state-variable form: float32 holds poles far below the sample rate."""
+
+    turn: Value
+    keep: Value
+    drive: Value
+    of_input: Value
+    of_band: Value
+    of_low: Value
+
+
+def digital(section: Section, step_s: float) -> Digital:
+    turn, damping = np.pi * section.centre_hz * step_s, section.bandwidth_hz / section.centre_hz
+    keep = 1 / (1 + turn * (turn + damping))
+    mix = section.high, damping * (section.band - section.high), section.low - section.high
+    return Digital(turn, keep, keep * turn, *mix)
+
+
+def integrate(c: Digital, state: Any, x: float) -> tuple[Any, float, float]:
+    """One step of a section's two trapezoidal integrators: the new state, and their outputs."""
+    band = c.keep * state[0] + c.drive * (x - state[1])
+    rise = c.turn * band
+    low = state[1] + rise
+    return (band + band - state[0], low + rise), band, low
+
+
+def filtered(c: Digital, state: Any, x: float) -> tuple[Any, float]:
+    """One step of any section."""
+    state, band, low = integrate(c, state, x)
+    return state, c.of_input * x + c.of_band * band + c.of_low * low
