@@ -116,6 +116,16 @@ class Dataset:
         """The rate that each clip was stored at."""
         return np.array([summary.rate_hz for summary in self._summaries])
 
+    @property
+    def keys(self) -> NDArray[np.uint64]:
+        """A hash of each clip's samples, which picks its circuit noise."""
+        return np.array([summary.key for summary in self._summaries], np.uint64)
+
+    @property
+    def peak(self) -> float:
+        """The largest sample of any clip."""
+        return max(summary.peak for summary in self._summaries)
+
     @cached_property
     def fingerprint(self) -> str:
         """A hash of the decoded audio, labels, groups and folds, wherever and however they are stored."""

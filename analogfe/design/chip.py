@@ -59,9 +59,18 @@ class Chip:
 
     def dies(self, numbers: Sequence[int], seed: int = 0) -> Dies:
         """Mismatched dies, trimmed. Each depends on its number and the seed alone."""
+        self.require_dies()
+        return self._make(Draws(self.process, numbers, seed, self.design.chip_variation))
+
+    def require_dies(self) -> None:
+        """Refuse a chip that cannot have mismatched dies."""
         if not self.devices:
             raise ConfigError(f"{self.design.name} is not a circuit, so it has no dies. Use a design such as nraf")
-        return self._make(Draws(self.process, numbers, seed, self.design.chip_variation))
+        if self.process.variation is None:
+            raise ConfigError(
+                f"the process {self.process.name} has no mismatch data, so it has no dies. "
+                "Run `analogfe characterize` again with the kit's Pelgrom constants"
+            )
 
     def simulated_model(self, dies: Dies, name: str) -> Any:
         """A stage's model with its parasitics left out if they are switched off."""

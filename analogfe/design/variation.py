@@ -7,7 +7,6 @@ import numpy as np
 
 from analogfe.blocks import Capacitor, Device, Fet
 from analogfe.blocks.devices import Array, Value
-from analogfe.errors import ConfigError
 from analogfe.process import Process
 
 
@@ -15,11 +14,6 @@ class Draws:
     """The variation of some dies. Without any, it is the nominal die's: none."""
 
     def __init__(self, process: Process, dies: Sequence[int] = (), seed: int = 0, chip_wide: bool = True) -> None:
-        if dies and process.variation is None:
-            raise ConfigError(
-                f"the process {process.name} has no mismatch data, so it has no dies. "
-                "Run `analogfe characterize` again with the kit's Pelgrom constants"
-            )
         self.process, self.dies, self.seed, self.chip_wide = process, tuple(dies), seed, chip_wide
 
     def value(self, stage: str, device: Device, drawn: Value, channels: int, local: bool) -> Value:

@@ -1,5 +1,5 @@
 """Compiles a design's steps into kernels, and runs them."""
 
-from analogfe.engine.simulator import DEVICES, Simulator, target_for
+from analogfe.engine.simulator import DEVICES, Batch, Simulator, target_for
 
-__all__ = ["DEVICES", "Simulator", "target_for"]
+__all__ = ["DEVICES", "Batch", "Simulator", "target_for"]

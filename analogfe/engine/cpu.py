@@ -12,7 +12,8 @@ class Cpu:
     """What the simulator asks of a target. Arrays live in the target's memory until `download`."""
 
     chunk_samples = 4096  # keeps a batch's oversampled input in the processor's cache
-    batch_lanes = 4096
+    batch_clips = 64
+    batch_samples = 8_000_000
 
     def upload(self, array: np.ndarray) -> Any:
         return array
@@ -29,9 +30,9 @@ class Cpu:
     def run(self, kernel: Any, tiles: int, *arguments: Any) -> None:
         kernel(tiles, *arguments)
 
-    def cut(self, x: Any, lengths: Any, start: int, mirrored: bool, window: Any) -> None:
+    def cut(self, x: Any, lengths: Any, start: int, mirrored: bool, scale: Any, window: Any) -> None:
         """Fill `window` (source × channel, 1, time) from `x` (source, time, channel)."""
-        _helpers().cut(x, lengths, start, mirrored, window)
+        _helpers().cut(x, lengths, start, mirrored, scale, window)
 
     def upsample(self, window: Any, taps: Any, out: Any) -> None:
         """Fill `out` (row, phase, time) from a window that is longer by the interpolator's margins."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from analogfe.blocks import Clock
 from analogfe.design import Chip, Dies
+from analogfe.design.graph import AUDIO
 from analogfe.engine.cpu import Cpu
 from analogfe.engine.plan import Group, Pass
 from analogfe.engine.program import LANES, leaves, write_program
@@ -36,13 +37,14 @@ class State:
 
 
 class Runner:
-    """A pass's kernel, with its coefficients for some dies."""
+    """A pass's kernel, with its coefficients for some dies. Audio is scaled to volts unless it is `raw`."""
 
-    def __init__(self, current: Pass, chip: Chip, dies: Dies, target: Cpu) -> None:
+    def __init__(self, current: Pass, chip: Chip, dies: Dies, target: Cpu, raw: bool = False) -> None:
         self.plan, self.target = current, target
         self._reach = current.reach[current.stages[-1].name]
         self.margin = MARGIN if any(group.oversampling > 1 for group in current.groups) else 0
         self.lead_in = 0 if chip.design.start == "silence" else self.settle_samples
+        self._scale = np.float32(chip.design.microphone_v_per_full_scale if current.source == AUDIO and not raw else 1)
         self._dies = max(len(dies.numbers), 1)
         models = [chip.simulated_model(dies, stage.name) for stage in current.stages]
         trees = {}
@@ -76,17 +78,17 @@ class Runner:
         return self.target.upload(table)
 
     def advance(
-        self, x: Any, lengths: np.ndarray, jobs: Jobs, state: State, span: range, offset: int = 0
+        self, x: Any, lengths: np.ndarray, jobs: Jobs, state: State, span: range, frames: Any, offset: int = 0
     ) -> tuple[Any, State]:
         """Step through the samples in `span`, a whole number of hops; return (job, frame, channel) and the new state.
 
         `x` is (source, time, channel) and holds `lengths` samples from sample `offset` on. Samples before 0 only
-        settle the state. Frames past a job's end are zero.
+        settle the state. Each job's output is zero after its number of `frames`.
         """
         target, hop = self.target, self.plan.hop
         first_kept = max(span.start, 0)
         out = target.empty(len(jobs.keys), max(span.stop - first_kept, 0) // hop, self.plan.output.channels)
-        frames = (lengths[jobs.sources] + offset - first_kept) // hop
+        frames = np.broadcast_to(frames, jobs.keys.shape)
         limits = target.upload(lengths)
         chunk = max(target.chunk_samples // hop, 1) * hop
         for start in range(span.start, span.stop, chunk):
@@ -108,7 +110,7 @@ class Runner:
 
         def cut(margin: int) -> Any:
             window = self.target.empty(rows, 1, count + 2 * margin)
-            self.target.cut(x, lengths, start - margin, self.lead_in > 0, window)
+            self.target.cut(x, lengths, start - margin, self.lead_in > 0, self._scale, window)
             return window
 
         inputs = {factor: self.target.empty(rows, factor, count) for factor in self._taps}

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 
@@ -28,6 +29,23 @@ def target_for(device: str) -> Cpu:
     return Cuda()
 
 
+@dataclass(frozen=True)
+class Batch:
+    """Clips in a target's memory as (clip, time, channel), padded to one length. Any design can run on them."""
+
+    samples: Any
+    lengths: np.ndarray
+    keys: np.ndarray
+
+    @classmethod
+    def of(cls, clips: Sequence[np.ndarray], keys: Iterable[int], target: Cpu) -> Self:
+        lengths = np.array([len(clip) for clip in clips])
+        samples = np.zeros((len(clips), lengths.max(), clips[0][0].size), np.float32)
+        for row, clip in zip(samples, clips, strict=True):
+            row[: len(clip)] = clip.reshape(len(clip), -1)
+        return cls(target.upload(samples), lengths, np.array(list(keys), np.uint64))
+
+
 class Simulator:
     """A chip's signal path on some dies (by default the nominal one). Several threads may use it at once.
 
@@ -50,9 +68,8 @@ class Simulator:
         dies = dies or chip.nominal
         self.target = target_for(device)
         self.passes = plan(chip, stage, first, hop)
-        self._runners = [Runner(current, chip, dies, self.target) for current in self.passes]
-        self._scale = np.float32(1 if first else chip.design.microphone_v_per_full_scale)
-        self._die_keys = np.array([text_key(f"{noise_seed}/{die}") for die in dies.numbers or ["nominal"]])
+        self._runners = [Runner(current, chip, dies, self.target, raw=bool(first)) for current in self.passes]
+        self._die_keys = np.array([text_key(f"{noise_seed}/{die}") for die in dies.numbers or ["nominal"]], np.uint64)
         self.frame_samples = math.prod(current.hop for current in self.passes)
         self.frame_rate_hz = self.passes[0].rate_hz / self.frame_samples
         self.frequency_hz = self.passes[-1].output.frequency_hz
@@ -65,39 +82,42 @@ class Simulator:
 
         A last partial frame is dropped, and a clip shorter than a frame is filled up with silence.
         """
-        out, frames = self.run_padded(clips, keys)
-        out = self.target.download(out).reshape(len(self._die_keys), len(clips), *out.shape[1:])
-        return [out[:, i, :count] for i, count in enumerate(frames)]
+        batch = Batch.of(clips, keys, self.target)
+        dies, sources = np.divmod(np.arange(len(self._die_keys) * len(clips)), len(clips))
+        out, frames = self.run_batch(batch, dies, sources)
+        out = out.reshape(-1, len(clips), *out.shape[1:])
+        return [out[:, i, : frames[i]] for i in range(len(clips))]
 
-    def run_padded(self, clips: Sequence[np.ndarray], keys: Sequence[int]) -> tuple[Any, np.ndarray]:
-        """The outputs in the target's memory as (die × clip, frame, channel), and each clip's number of frames."""
-        lengths = np.array([max(len(clip), self.frame_samples) for clip in clips])
-        x = np.zeros((len(clips), lengths.max(), clips[0][0].size), np.float32)
-        for row, clip in zip(x, clips, strict=True):
-            np.multiply(clip.reshape(len(clip), -1), self._scale, out=row[: len(clip)])
-        out, _ = self._through(self.target.upload(x), lengths, self._jobs(keys))
-        return out, lengths // self.frame_samples
+    def run_batch(self, batch: Batch, dies: Any = 0, clips: Any = None) -> tuple[np.ndarray, np.ndarray]:
+        """Run job j as clip `clips[j]` on the `dies[j]`-th die: (job, frame, channel), and each job's frame count."""
+        jobs = self._jobs(batch.keys, dies, clips)
+        out, _ = self._through(batch.samples, batch.lengths, jobs)
+        return self.target.download(out), np.maximum(batch.lengths[jobs.sources] // self.frame_samples, 1)
 
     def stream(self, chunks: Iterable[np.ndarray], key: int) -> Iterator[np.ndarray]:
         """One recording's output in pieces of (die, frame, channel) that join to what `run` gives."""
-        pieces = self._scaled(chunks)
-        jobs = self._jobs([key])
+        pieces = _pieces(chunks)
+        jobs = self._on_every_die(key)
         for runner, start in zip(self._runners, self._starts, strict=True):
             pieces = self._streamed(runner, pieces, jobs, State(start, jobs.dies))
             jobs = jobs.chained()
         return pieces
 
-    def _jobs(self, clip_keys: Sequence[int]) -> Jobs:
-        dies, sources = np.divmod(np.arange(len(self._die_keys) * len(clip_keys)), len(clip_keys))
-        keys = np.array(clip_keys, np.uint64)[sources] + self._die_keys[dies].astype(np.uint64) * 0x9E3779B97F4A7C15
-        return Jobs(sources, dies, (keys % (1 << 47)).astype(np.int64))
+    def _jobs(self, keys: np.ndarray, dies: Any, clips: Any) -> Jobs:
+        dies, clips = np.broadcast_arrays(dies, np.arange(len(keys)) if clips is None else clips)
+        mixed = keys[clips] + self._die_keys[dies] * np.uint64(0x9E3779B97F4A7C15)
+        return Jobs(clips, dies, (mixed % (1 << 47)).astype(np.int64))
+
+    def _on_every_die(self, key: int) -> Jobs:
+        return self._jobs(np.array([key], np.uint64), np.arange(len(self._die_keys)), 0)
 
     def _through(self, x: Any, lengths: np.ndarray, jobs: Jobs) -> tuple[Any, list[Any]]:
-        ends = []
+        ends, spans = [], np.maximum(lengths, self.frame_samples)[jobs.sources]
         for runner, start in zip(self._runners, self._starts, strict=True):
-            span = range(-runner.lead_in, x.shape[1] - x.shape[1] % runner.plan.hop)
-            x, end = runner.advance(x, lengths, jobs, State(start, jobs.dies), span)
-            lengths, jobs = lengths[jobs.sources] // runner.plan.hop, jobs.chained()
+            spans = spans // runner.plan.hop
+            span = range(-runner.lead_in, int(spans.max()) * runner.plan.hop)
+            x, end = runner.advance(x, lengths, jobs, State(start, jobs.dies), span, spans)
+            lengths, jobs = spans, jobs.chained()
             ends.append(end.groups)
         return x, ends
 
@@ -106,33 +126,30 @@ class Simulator:
         settle_s = max(current.settle_s for current in self.passes)
         samples = max(math.ceil(settle_s * self.frame_rate_hz), 1) * self.frame_samples
         silence = self.target.upload(np.zeros((1, samples, 1), np.float32))
-        _, self._starts = self._through(silence, np.array([samples]), self._jobs([0]))
-
-    def _scaled(self, chunks: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
-        total, width = 0, 1
-        for chunk in chunks:
-            for start in range(0, len(chunk), _STREAM_SAMPLES):
-                piece = chunk[start : start + _STREAM_SAMPLES]
-                total, width = total + len(piece), piece[0].size
-                yield (piece.reshape(1, -1, width) * self._scale).astype(np.float32)
-        if total < self.frame_samples:
-            yield np.zeros((1, self.frame_samples - total, width), np.float32)
+        _, self._starts = self._through(silence, np.array([samples]), self._on_every_die(0))
 
     def _streamed(self, runner: Runner, pieces: Iterator[np.ndarray], jobs: Jobs, state: State) -> Iterator[np.ndarray]:
         held, offset, done = next(pieces), 0, -runner.lead_in  # `held` starts at sample `offset`
         margin, hop = runner.margin, runner.plan.hop
+        least = self.frame_samples if runner is self._runners[0] else 0
         while True:
             piece = next(pieces, None)
             known = offset + held.shape[1]
-            stop = (known if piece is None else known - margin) // hop * hop
+            stop = (max(known, least) if piece is None else known - margin) // hop * hop
             # The lead-in mirrors the start, so it must wait until that much has come.
             if stop > max(done, 0) and (piece is None or known > runner.lead_in + margin):
-                lengths = np.full(len(held), held.shape[1])
-                x = self.target.upload(np.ascontiguousarray(held))
-                out, state = runner.advance(x, lengths, jobs, state, range(done, stop), offset)
+                x, lengths = self.target.upload(np.ascontiguousarray(held)), np.full(len(held), held.shape[1])
+                out, state = runner.advance(x, lengths, jobs, state, range(done, stop), stop, offset)
                 yield self.target.download(out)
                 done, dropped = stop, max(stop - margin, 0) - offset
                 held, offset = held[:, dropped:], offset + dropped
             if piece is None:
                 return
             held = np.concatenate([held, piece], axis=1)
+
+
+def _pieces(chunks: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
+    for chunk in chunks:
+        for start in range(0, len(chunk), _STREAM_SAMPLES):
+            piece = chunk[start : start + _STREAM_SAMPLES]
+            yield piece.reshape(1, len(piece), -1).astype(np.float32)

@@ -1,0 +1,299 @@
+"""`evaluate` and `demo`: accuracy, yield and power of one design on one dataset."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from analogfe.classifiers import metrics
+from analogfe.classifiers.metrics import Estimate
+from analogfe.data import Dataset, DataSource
+from analogfe.design import Design, DesignLike, chip_of
+from analogfe.errors import ConfigError, unknown
+from analogfe.frontends.extractor import extractor, output_label
+from analogfe.report import Chart, Part, Table, interval, percent
+from analogfe.report.plots import confusion_chart, confusion_table, dies_chart, spectrum_chart
+from analogfe.studies.bench import Bench
+from analogfe.studies.blame import Blame, find_blame
+from analogfe.studies.budget import Power, budget_of
+from analogfe.studies.inputs import check_conditions, checked_data, design_with, problems_with
+from analogfe.studies.result import Origin, Result
+from analogfe.units import render
+
+NOT_KEYWORDS = ("unknown", "silence", "_unknown_", "_silence_", "_background_noise_")
+DEMO_DIES = 5
+
+
+@dataclass(frozen=True, repr=False)
+class Evaluation(Result):
+    """Held-out results. Accuracies are the nominal die's, apart from `die_accuracy`; intervals are 95 %.
+
+    `predicted` gives the class of each clip in `clips`, and `confusion` has true classes as rows.
+    """
+
+    origin: Origin
+    design: Design
+    conditions: str
+    classes: tuple[str, ...]
+    clips: np.ndarray
+    predicted: np.ndarray
+    confusion: np.ndarray
+    accuracy: float
+    accuracy_ci: tuple[float, float]
+    balanced_accuracy: float
+    balanced_accuracy_ci: tuple[float, float]
+    power: Power | None
+    dies: metrics.Yield | None
+    keywords: metrics.KeywordErrors | None
+    blame: Blame | None
+    problems: list[str]
+    example: Dataset  # one clip, whose spectrum the report shows
+
+    @property
+    def title(self) -> str:
+        return f"{self.design.name} on {self.origin.data}"
+
+    @property
+    def power_w(self) -> float | None:
+        """The analog stages and their bias, or None for a design that is not a circuit."""
+        return self.power.power_w["total"] if self.power else None
+
+    @property
+    def die_accuracy(self) -> np.ndarray | None:
+        return self.dies.die_accuracy if self.dies else None
+
+    @property
+    def die_yield(self) -> Estimate | None:
+        return self.dies.share if self.dies else None
+
+    def figures(self) -> dict[str, Any]:
+        names = "accuracy", "accuracy_ci", "balanced_accuracy", "balanced_accuracy_ci", "classes", "confusion"
+        found = {name: getattr(self, name) for name in (*names, "power_w", "conditions", "problems")}
+        if power := self.power:
+            found |= {
+                "stage_power_w": power.power_w,
+                "system_power_w": power.system_power_w,
+                "area_m2": power.area_m2["total"],
+            }
+        if dies := self.dies:
+            found |= {"die_accuracy": dies.die_accuracy, "min_accuracy": dies.threshold}
+            found |= {"yield": dies.share.value, "yield_ci": dies.share.ci}
+        if self.keywords:
+            for name in ("false_reject", "false_accept"):
+                found |= {name: getattr(self.keywords, name).value, f"{name}_ci": getattr(self.keywords, name).ci}
+        return found | ({"blame": self.blame.figures()} if self.blame else {})
+
+    def parts(self) -> list[Part]:
+        parts: list[Part] = [self._answer(), self.conditions, Table("Accuracy", ["", "95 % interval"], self._rows())]
+        parts += [f"Outside the model's region: {problem}." for problem in self.problems]
+        parts += self.power.stage_parts() if self.power else []
+        parts += [self._spectrum(), confusion_table(self.classes, self.confusion, "Confusion matrix (nominal die)")]
+        parts.append(confusion_chart(self.classes, self.confusion))
+        if dies := self.dies:
+            parts.append(dies_chart(dies.die_accuracy, self.accuracy, dies.threshold))
+        return parts + (self.blame.parts() if self.blame else [])
+
+    def _answer(self) -> str:
+        answer = f"{self.title}: {interval(self.accuracy, *self.accuracy_ci)} accuracy"
+        if self.power:
+            analog, system = render(self.power.power_w["total"], "W"), render(self.power.system_power_w, "W")
+            answer += f" on the nominal die, for {analog} in the analog stages (about {system} as a system)"
+        if dies := self.dies:
+            count = len(dies.die_accuracy)
+            answer += f". {round(dies.share.value * count)} of {count} mismatched dies reach {percent(dies.threshold)}"
+        return answer + "."
+
+    def _rows(self) -> list[list[str]]:
+        die = ", nominal die" * bool(self.power)
+        rows = [
+            [f"accuracy{die}", interval(self.accuracy, *self.accuracy_ci)],
+            [f"balanced accuracy{die}", interval(self.balanced_accuracy, *self.balanced_accuracy_ci)],
+        ]
+        if errors := self.keywords:
+            rows.append([f"keywords missed{die}", interval(*errors.false_reject)])
+            rows.append(
+                [
+                    f"false accepts, aiming at {percent(self.origin.settings['false_accept'])}",
+                    interval(*errors.false_accept),
+                ]
+            )
+        if dies := self.dies:
+            few = len(dies.die_accuracy) <= 8
+            shown = dies.die_accuracy if few else np.quantile(dies.die_accuracy, [0, 0.5, 1])
+            rows.append(["mismatched dies" + ": worst, median, best" * (not few), ", ".join(map(percent, shown))])
+            rows.append([f"yield at {percent(dies.threshold)} or more", interval(*dies.share)])
+        return rows
+
+    def _spectrum(self) -> Chart:
+        def draw(figure: Any) -> None:
+            source = extractor(chip_of(self.design))
+            clip = self.example.load([0], self.design.sample_rate)[0][: round(5 * self.design.sample_rate)]
+            values = np.concatenate(list(source.stream([clip], int(self.example.keys[0]))), axis=1)[0]
+            spectrum_chart(
+                "", values, source.frame_rate_hz, source.frequency_hz, output_label(chip_of(self.design))
+            ).draw(figure)
+
+        return Chart(f"What the classifier sees of one '{self.example.labels[0]}' clip (nominal die)", draw)
+
+
+def evaluate(
+    design: DesignLike,
+    data: DataSource,
+    *,
+    classifier: Any = None,
+    test: DataSource | None = None,
+    snr: float | None = None,
+    dies: int = 0,
+    training: str | None = None,
+    min_accuracy: float | None = None,
+    retrain: bool = False,
+    level_spread: float = 0.0,
+    blame: bool = False,
+    keywords: str | Sequence[str] | None = None,
+    false_accept: float = 0.05,
+    seed: int = 0,
+    noise_seed: int = 0,
+    jobs: int | None = None,
+    device: str = "cpu",
+    changes: Mapping[str, Any] | None = None,
+) -> Evaluation:
+    """Simulate a design on labelled clips, and score it on clips that nothing was fitted on.
+
+    Parameters
+    ----------
+    design : preset name, path or Design
+    data, test : folder, clip table, corpus name or Dataset
+        Without `test`, the data's own folds are used, or else five stratified folds that keep groups together.
+    classifier, training : optional
+        Replace the design's own. The classifier may be any of scikit-learn's.
+    snr : float, optional
+        White noise on the test clips, in dB over 0 to 8 kHz.
+    dies, min_accuracy
+        Score this many mismatched dies, and give the share that reach `min_accuracy` (by default 2 points below
+        the nominal die).
+    retrain : bool
+        Train and calibrate at the test's temperature, level and SNR, which a shipped chip cannot do.
+    level_spread : float
+        Draw each clip's level from within ± this many dB.
+    blame : bool
+        Find the points that each stage loses to noise, mismatch and saturation.
+    keywords, false_accept
+        Give the false-reject rate of these classes ("all" for all but unknown and silence) at this false-accept rate.
+    changes : mapping, optional
+        Design keys to change, such as `{"bandpass.q": 2}`.
+    """
+    design = design_with(design, changes, classifier, training)
+    chip = chip_of(design)
+    check_conditions(design, dies, min_accuracy, snr, level_spread)
+    if min_accuracy is not None and not dies:
+        raise ConfigError("min_accuracy is the threshold of a yield, so it needs dies, as in --dies 20")
+    if blame and not chip.devices:
+        raise ConfigError(f"{design.name} is not a circuit, so it has no noise, mismatch or saturation to blame")
+    dataset = checked_data(design, data, test)
+    wanted = _keywords(keywords, dataset.classes, false_accept)
+    own = None if isinstance(classifier, str) else classifier
+    shared = {"retrain": retrain, "level_spread": level_spread, "seed": seed, "noise_seed": noise_seed}
+    bench = Bench(dataset, classifier=own, jobs=jobs, device=device, **shared)  # type: ignore[arg-type]
+    problems = problems_with(design, dataset, level_spread)
+
+    scores = bench.scores(design, snr)
+    answers, true, groups = scores.argmax(axis=1), bench.true, bench.groups
+    accuracy, balanced = (
+        rate(true, answers, groups, seed=seed) for rate in (metrics.accuracy, metrics.balanced_accuracy)
+    )
+    settings = {"snr": snr, "dies": dies, "min_accuracy": min_accuracy, **shared}
+    settings |= {"classifier": own} if own is not None else {}
+    settings |= {"keywords": keywords, "false_accept": false_accept} if wanted else {}
+    return Evaluation(
+        origin=Origin.of("evaluate", design, dataset, **settings),
+        design=design,
+        conditions=_conditions(bench, design, snr),
+        classes=dataset.classes,
+        clips=dataset.names[bench.tested],
+        predicted=np.array(dataset.classes)[answers],
+        confusion=metrics.confusion_matrix(true, answers, np.arange(len(dataset.classes))),
+        accuracy=accuracy.value,
+        accuracy_ci=accuracy.ci,
+        balanced_accuracy=balanced.value,
+        balanced_accuracy_ci=balanced.ci,
+        power=budget_of(chip, problems) if chip.devices else None,
+        dies=yield_of(bench, design, range(dies), answers, snr, min_accuracy) if dies else None,
+        keywords=_keyword_errors(bench, scores, wanted, false_accept) if wanted else None,
+        blame=find_blame(bench, design, answers, dies, snr) if blame else None,
+        problems=problems,
+        example=dataset.subset([bench.tested[-1]]).in_memory(design.sample_rate),
+    )
+
+
+def demo(
+    *, seed: int = 0, noise_seed: int = 0, jobs: int | None = None, changes: Mapping[str, Any] | None = None
+) -> Evaluation:
+    """`evaluate` for `nraf` and a few of its dies, on the built-in synthetic corpus."""
+    return evaluate("nraf", "demo", dies=DEMO_DIES, seed=seed, noise_seed=noise_seed, jobs=jobs, changes=changes)
+
+
+def yield_of(
+    bench: Bench,
+    design: Design,
+    dies: Sequence[int],
+    nominal_answers: np.ndarray,
+    snr: float | None = None,
+    min_accuracy: float | None = None,
+) -> metrics.Yield:
+    """Each die's accuracy, and the share that pass. Only counts per group of clips are kept."""
+    _, group = np.unique(bench.groups, return_inverse=True)
+    sizes = np.bincount(group)
+
+    def counts(answers: np.ndarray) -> np.ndarray:
+        return np.bincount(group, answers == bench.true).astype(np.min_scalar_type(sizes.max()))
+
+    table = [counts(answers) for answers in bench.die_answers(design, dies, snr)]
+    return metrics.die_yield(
+        table, sizes=sizes, min_accuracy=min_accuracy, nominal=counts(nominal_answers), seed=bench.seed
+    )
+
+
+def _keywords(keywords: str | Sequence[str] | None, classes: tuple[str, ...], false_accept: float) -> list[int]:
+    if not keywords:
+        return []
+    if keywords == "all":
+        keywords = [name for name in classes if name.lower() not in NOT_KEYWORDS]
+    names = [name.strip() for name in keywords.split(",")] if isinstance(keywords, str) else list(keywords)
+    for name in names:
+        if name not in classes:
+            raise ConfigError(f"keywords: {unknown('class', name, classes)}")
+    if set(names) == set(classes):
+        raise ConfigError("keywords: every class is a keyword, so no clip could be a false accept. Name only the words")
+    if not 0 < false_accept < 1:
+        raise ConfigError(f"false_accept is {false_accept:g}; give a fraction such as 0.05, or 5%")
+    return [classes.index(name) for name in names]
+
+
+def _keyword_errors(
+    bench: Bench, scores: np.ndarray, keywords: list[int], false_accept: float
+) -> metrics.KeywordErrors:
+    folds = bench.split_of[bench.tested]
+    if len(bench.splits) == 1:  # thresholds must come from other clips than those they score
+        folds = np.unique(bench.groups, return_inverse=True)[1] % 2
+    classes = np.arange(scores.shape[1])
+    return metrics.false_reject_rate(
+        bench.true, scores, classes, keywords, folds, bench.groups, false_accept=false_accept, seed=bench.seed
+    )
+
+
+def _conditions(bench: Bench, design: Design, snr: float | None) -> str:
+    data, share = bench.data, bench.trained(design, snr).share
+    classifier = design.classifier.name if bench.classifier is None else type(bench.classifier).__name__
+    words = f"{len(bench.tested):,} {'synthetic ' * data.synthetic}clips, scored on {data.protocol} with {classifier}"
+    if not design.ideal:
+        words += f" ({design.classifier.training} training), at {design.temperature:g} °C in the {design.corner} corner"
+    words += f", at {design.level or design.nominal_level:g} dB SPL" + f" ± {bench.level_spread:g} dB" * bool(
+        bench.level_spread
+    )
+    words += "" if snr is None else f", with white noise at {snr:g} dB SNR"
+    if bench.retrain:
+        words += ". The classifier was retrained in these conditions, which a shipped chip cannot do"
+    elif bench.trained(design, snr).design != design or snr is not None:
+        words += f". The classifier was trained clean, at 27 °C and {design.nominal_level:g} dB SPL, and held"
+    return words + f". Training used a random {percent(share)} of its clips, to bound memory" * (share < 1) + "."

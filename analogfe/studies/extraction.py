@@ -1,0 +1,227 @@
+"""`features`: a design's features, or one stage's output, for audio files."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from analogfe.data import as_clip, check_audio, clip_key, read_audio, stream_audio
+from analogfe.design import Chip, DesignLike, chip_of, load_design, region
+from analogfe.engine import Batch
+from analogfe.errors import ConfigError
+from analogfe.files import atomic
+from analogfe.frontends.extractor import Extractor, batches_by_length, extractor, output_label, top_hz
+from analogfe.parallel import in_threads
+from analogfe.progress import track
+from analogfe.report import Part
+from analogfe.report.plots import spectrum_chart
+from analogfe.report.sheets import text_cell
+from analogfe.studies.result import FORMAT, Origin, PathLike, Result, check_output
+
+MAX_OUTPUT_BYTES = 8e9
+_STREAMED_S = 30.0  # longer recordings are read and simulated piece by piece
+_SUFFIXES = ".npz", ".csv", ".nc"
+
+
+@dataclass(frozen=True, repr=False)
+class Features(Result):
+    """`values` is frames × features, one file after another; `frames` says how many rows each of `files` has.
+
+    `frequency_hz` gives each column's frequency, and is empty after a DCT.
+    """
+
+    origin: Origin
+    name: str
+    files: list[str]
+    frames: np.ndarray
+    values: np.ndarray
+    frame_rate_hz: float
+    frequency_hz: np.ndarray
+    label: str
+
+    @property
+    def title(self) -> str:
+        return f"Features of {self.name}"
+
+    def per_file(self) -> list[np.ndarray]:
+        """`values`, split by file."""
+        return np.split(self.values, np.cumsum(self.frames)[:-1])
+
+    def figures(self) -> dict[str, Any]:
+        names = "files", "frames", "frame_rate_hz", "frequency_hz"
+        return {"shape": self.values.shape, **{name: getattr(self, name) for name in names}}
+
+    def parts(self) -> list[Part]:
+        (frames, width), die = self.values.shape, self.origin.settings["die"]
+        shown = self.values[: min(self.frames[0], round(30 * self.frame_rate_hz) + 1)]
+        return [
+            f"{frames:,} frames of {width} values ({self.label}), {self.frame_rate_hz:g} a second, from "
+            f"{len(self.files):,} file(s), on {'the nominal die' if die is None else f'mismatched die {die}'}.",
+            spectrum_chart(self.files[0], shown, self.frame_rate_hz, self.frequency_hz, self.label),
+        ]
+
+    def save(self, path: PathLike, command: str = "") -> Path:
+        """Write the values as `.npz`, `.csv` or `.nc`, or anything that another result writes."""
+        if Path(path).suffix.lower() not in _SUFFIXES:
+            return super().save(path, command)
+        path = check_output(path, *_SUFFIXES)
+        with atomic(path) as scratch:
+            {".npz": self._npz, ".csv": self._csv, ".nc": self._netcdf}[path.suffix.lower()](scratch)
+        return path
+
+    def _described(self) -> dict[str, Any]:
+        return {"format": FORMAT, "frame_rate_hz": self.frame_rate_hz, "origin": json.dumps(asdict(self.origin))}
+
+    def _time_s(self) -> np.ndarray:
+        return np.concatenate([np.arange(1, count + 1) for count in self.frames]) / self.frame_rate_hz
+
+    def _npz(self, path: Path) -> None:
+        arrays = {"frequency_hz": self.frequency_hz} if len(self.frequency_hz) else {}
+        with path.open("wb") as file:
+            np.savez(file, values=self.values, files=self.files, frames=self.frames, **arrays, **self._described())
+
+    def _csv(self, path: Path) -> None:
+        import pandas as pd
+
+        names = [f"channel_{i}_{hz:.4g}_hz" for i, hz in enumerate(self.frequency_hz)]
+        table = pd.DataFrame(self.values, columns=names or [f"c{i}" for i in range(self.values.shape[1])], copy=False)
+        table.insert(0, "time_s", self._time_s())
+        table.insert(0, "file", np.array([text_cell(name) for name in self.files], object).repeat(self.frames))
+        table.to_csv(path, index=False)
+
+    def _netcdf(self, path: Path) -> None:
+        import xarray
+
+        axes = {"file": self.files, "time_s": ("frame", self._time_s(), {"units": "s"})}
+        axes |= {"frequency_hz": ("feature", self.frequency_hz, {"units": "Hz"})} if len(self.frequency_hz) else {}
+        values = {
+            "values": (("frame", "feature"), self.values, {"long_name": self.label}),
+            "frames": ("file", self.frames),
+        }
+        xarray.Dataset(values, axes, self._described()).to_netcdf(path, engine="h5netcdf")
+
+
+def features(
+    design: DesignLike,
+    audio: PathLike | Iterable[PathLike] | np.ndarray,
+    output: PathLike | None = None,
+    *,
+    rate_hz: float | None = None,
+    stage: str | None = None,
+    die: int | None = None,
+    seed: int = 0,
+    noise_seed: int = 0,
+    jobs: int | None = None,
+    device: str = "cpu",
+    changes: Mapping[str, Any] | None = None,
+) -> Features:
+    """The features of audio files, or of one array sampled at `rate_hz`; `output` is a `.npz`, `.csv` or `.nc` file.
+
+    They are the last stage's output after the design's DCT. Its PCA needs training clips, so it is left out. With
+    `stage`, they are that stage's output in volts or amperes, as often as the next stage reads it.
+    """
+    design = load_design(design, changes)
+    chip, stage = chip_of(design), stage and stage.lower()
+    if output is not None:
+        output = check_output(output, *_SUFFIXES)
+    if die is not None and die < 0:
+        raise ConfigError(f"die is {die}; dies are numbered from 0")
+    recordings = _recordings(audio, rate_hz, chip)
+    region.warn_of_problems(chip, max(recording.peak for recording in recordings))
+    source = extractor(chip, () if die is None else [die], seed, stage=stage, noise_seed=noise_seed, device=device)
+    dct = _dct_matrix(len(source.frequency_hz), design.features.dct) if design.features.dct and not stage else None
+    seconds = np.array([recording.duration_s for recording in recordings])
+    if (size := 4 * seconds.sum() * source.frame_rate_hz * len(source.frequency_hz)) > MAX_OUTPUT_BYTES:
+        raise ConfigError(
+            f"the output would take {size / 1e9:.0f} GB; the limit is 8. Use less audio, or a later stage"
+        )
+
+    found = dict(_extract(source, recordings, seconds, design.sample_rate, dct, jobs))
+    window = (
+        1 if stage or not design.features.average else max(round(design.features.average * source.frame_rate_hz), 1)
+    )
+    per_file = [_means(found.pop(i), window) for i in range(len(recordings))]
+    result = Features(
+        origin=Origin.of("features", design, stage=stage, die=die, seed=seed, noise_seed=noise_seed),
+        name=design.name,
+        files=[recording.name for recording in recordings],
+        frames=np.array([len(values) for values in per_file]),
+        values=per_file[0] if len(per_file) == 1 else np.concatenate(per_file),
+        frame_rate_hz=source.frame_rate_hz / window,
+        frequency_hz=source.frequency_hz if dct is None else np.zeros(0),
+        label=output_label(chip, stage) if dct is None else "DCT coefficients",
+    )
+    if output is not None:
+        result.save(output)
+    return result
+
+
+@dataclass(frozen=True)
+class _Recording:
+    name: str
+    duration_s: float
+    peak: float
+    key: int
+    samples: np.ndarray | None = None  # at the design's rate; None for a file
+
+
+def _recordings(audio: Any, rate_hz: float | None, chip: Chip) -> list[_Recording]:
+    if isinstance(audio, np.ndarray):
+        if rate_hz is None:
+            raise ConfigError("an array of audio needs its sample rate, as in rate_hz=16_000")
+        clip = as_clip(audio, rate_hz)
+        resampled = as_clip(clip, rate_hz, chip.design.sample_rate)
+        return [_Recording("array", len(clip) / rate_hz, float(np.abs(clip).max()), clip_key(clip), resampled)]
+    paths = [os.fspath(path) for path in ([audio] if isinstance(audio, str | os.PathLike) else audio)]
+    if not paths:
+        raise ConfigError("there are no audio files")
+    summaries = check_audio(paths, top_hz(chip))
+    return [_Recording(path, s.duration_s, s.peak, s.key) for path, s in zip(paths, summaries, strict=True)]
+
+
+def _extract(
+    source: Extractor, recordings: Sequence[_Recording], seconds: np.ndarray, rate_hz: float, dct: Any, jobs: int | None
+) -> Iterator[tuple[int, np.ndarray]]:
+    def project(frames: np.ndarray) -> np.ndarray:
+        return frames if dct is None else frames @ dct
+
+    def whole(rows: np.ndarray) -> list[tuple[int, np.ndarray]]:
+        chosen = [recordings[row] for row in rows]
+        if chosen[0].duration_s > _STREAMED_S:
+            return [(row, streamed(recordings[row])) for row in rows]
+        clips = [read_audio(r.name, rate_hz) if r.samples is None else r.samples for r in chosen]
+        out, counts = source.run_batch(Batch.of(clips, [r.key for r in chosen], source.target))
+        return [(row, project(frames[:count])) for row, frames, count in zip(rows, out, counts, strict=True)]
+
+    def streamed(recording: _Recording) -> np.ndarray:
+        chunks = stream_audio(recording.name, rate_hz) if recording.samples is None else [recording.samples]
+        room = int(recording.duration_s * source.frame_rate_hz) + 2
+        values, filled = np.empty((room, len(source.frequency_hz) if dct is None else dct.shape[1]), np.float32), 0
+        for (piece,) in track(source.stream(chunks, recording.key), "Simulating"):
+            values[filled : filled + len(piece)] = project(piece)
+            filled += len(piece)
+        return values[:filled]
+
+    lengths = np.where(seconds > _STREAMED_S, source.target.batch_samples, seconds * rate_hz)
+    batches = batches_by_length(lengths, source.target.batch_clips, source.target.batch_samples)
+    done = in_threads(whole, batches, jobs)
+    for part in track(done, "Simulating", len(batches)) if len(batches) > 1 else done:
+        yield from part
+
+
+def _dct_matrix(channels: int, kept: int) -> np.ndarray:
+    from scipy.fft import dct
+
+    return dct(np.eye(channels, dtype=np.float32), norm="ortho")[:, :kept]
+
+
+def _means(frames: np.ndarray, window: int) -> np.ndarray:
+    """Means of whole windows, or of the whole clip if it is shorter than one."""
+    window = min(window, len(frames))
+    return (
+        frames if window == 1 else frames[: len(frames) // window * window].reshape(-1, window, frames.shape[1]).mean(1)
+    )

@@ -1,0 +1,80 @@
+"""Check a study's inputs, so that every mistake is refused before a simulation starts."""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from analogfe.classifiers import NAMES
+from analogfe.data import Dataset, DataSource, open_dataset
+from analogfe.design import Design, DesignLike, chip_of, load_design, region
+from analogfe.design.schema import TRAININGS
+from analogfe.errors import AnalogFEWarning, ConfigError, DataError, unknown
+from analogfe.frontends.extractor import top_hz
+
+MAX_DIES = 10_000
+MAX_LEVEL_SPREAD_DB = 60
+
+
+def design_with(design: DesignLike, changes: Mapping[str, Any] | None, classifier: Any, training: str | None) -> Design:
+    """A design with its changes, and with a classifier's name and a training in place of its own."""
+    chosen = {}
+    for key, what, name, known in (
+        ("name", "classifier", classifier, NAMES),
+        ("training", "training", training, TRAININGS),
+    ):
+        if isinstance(name, str):
+            if name.lower() not in known:
+                raise ConfigError(unknown(what, name, known))
+            chosen[f"classifier.{key}"] = name.lower()
+    return load_design(design, {**(changes or {}), **chosen})
+
+
+def check_conditions(
+    design: Design, dies: int = 0, min_accuracy: float | None = None, snr: float | None = None, level_spread: float = 0
+) -> None:
+    """Refuse options that are out of range, or that the design cannot honour."""
+    if not 0 <= dies <= MAX_DIES:
+        raise ConfigError(f"dies is {dies}; the limit is 0 to {MAX_DIES:,}")
+    if min_accuracy is not None and not 0 <= min_accuracy <= 1:
+        raise ConfigError(f"min_accuracy is {min_accuracy:g}; give a fraction such as 0.7, or 70%")
+    if snr is not None and not -60 <= snr <= 200:
+        raise ConfigError(f"snr is {snr:g} dB; the range is -60 to 200")
+    if not 0 <= level_spread <= MAX_LEVEL_SPREAD_DB:
+        raise ConfigError(f"level_spread is {level_spread:g} dB; the range is 0 to {MAX_LEVEL_SPREAD_DB}")
+    if dies or design.classifier.training == "mismatch-aware":
+        chip_of(design).require_dies()
+
+
+def checked_data(design: Design, data: DataSource, test: DataSource | None = None) -> Dataset:
+    """Open and check a dataset. With `test`, the two become the training and test parts of one."""
+    dataset = open_dataset(data).check()
+    if test is not None:
+        dataset = _joined(dataset, open_dataset(test).check())
+    dataset.check_bandwidth(top_hz(chip_of(design)))
+    return dataset
+
+
+def problems_with(design: Design, data: Dataset, level_spread: float = 0.0) -> list[str]:
+    """Warn of where the design, on this data, leaves the region in which its model holds."""
+    return region.warn_of_problems(chip_of(design), data.peak * 10 ** (level_spread / 20))
+
+
+def _joined(train: Dataset, test: Dataset) -> Dataset:
+    if unseen := sorted(set(test.classes) - set(train.classes)):
+        raise DataError(
+            f"{test.description}: {unknown('class', unseen[0], train.classes)} It is not in the training data."
+        )
+    if shared := int(np.isin(test.keys, train.keys).sum()):
+        message = f"{shared} test clip(s) are also training clips, so accuracy will read high."
+        warnings.warn(message, AnalogFEWarning, stacklevel=2)
+    return replace(
+        train,
+        clips=train.clips + test.clips,
+        **{name: np.concatenate([getattr(train, name), getattr(test, name)]) for name in ("names", "labels", "groups")},
+        folds=np.repeat(["train", "test"], [len(train), len(test)]),
+        description=f"{test.description} (trained on {train.description})",
+        synthetic=train.synthetic or test.synthetic,
+    )

@@ -1,0 +1,55 @@
+"""A dataset's clips as a chip hears them: in batches, at their drawn levels, with any added noise."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from analogfe.data import Dataset, add_white_noise
+from analogfe.engine import Batch
+from analogfe.engine.cpu import Cpu
+from analogfe.frontends.extractor import batches_by_length
+
+_KEPT_SAMPLES = 100_000_000  # beyond this, audio is read again each time it is played
+
+
+@dataclass
+class Playback:
+    """The clips at `rows`. Each clip's level is drawn once from ±`level_spread_db`, by its samples and the seed."""
+
+    data: Dataset
+    rows: np.ndarray
+    rate_hz: float
+    target: Cpu
+    snr_db: float | None = None
+    level_spread_db: float = 0.0
+    seed: int = 0
+    noise_seed: int = 0
+    _kept: dict[int, Batch] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        lengths = self.data.durations_s[self.rows] * self.rate_hz
+        parts = batches_by_length(lengths, self.target.batch_clips, self.target.batch_samples)
+        self.parts = [self.rows[part] for part in parts]
+        self._keep = lengths.sum() <= _KEPT_SAMPLES
+        self._keys = self.data.keys
+
+    def batch(self, part: int) -> Batch:
+        """The clips at `parts[part]`."""
+        if part in self._kept:
+            return self._kept[part]
+        clips, keys = self.data.load(self.parts[part], self.rate_hz), self._keys[self.parts[part]]
+        if self.snr_db is not None:
+            clips = [add_white_noise(clip, self.rate_hz, self.snr_db, self.noise_seed) for clip in clips]
+        if self.level_spread_db:
+            gains_db = self.level_spread_db * (2 * uniform(keys, self.seed, "level") - 1)
+            clips = [clip * 10 ** (gain_db / 20) for clip, gain_db in zip(clips, gains_db, strict=True)]
+        batch = Batch.of(clips, keys, self.target)
+        if self._keep:
+            self._kept[part] = batch
+        return batch
+
+
+def uniform(keys: np.ndarray, seed: int, purpose: str) -> np.ndarray:
+    """A number in [0, 1) for each clip, which does not depend on the other clips or their order."""
+    salt, multiplier = np.random.default_rng([seed, *purpose.encode()]).integers(2**64, size=2, dtype=np.uint64)
+    return (keys ^ salt) * (multiplier | np.uint64(1)) / 2.0**64
