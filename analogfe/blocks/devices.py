@@ -44,11 +44,15 @@ class Trim(Settings):
     bits: int = Field(0, ge=0, le=10)
     range: Annotated[float, Unit("", 0.01, 0.9)] = 0.15
 
+    @property
+    def step(self) -> float:
+        """The least significant bit, as a share of the untrimmed current."""
+        return self.range / 2 ** (self.bits - 1)
+
     def nearest(self, factor: Array) -> Array:
         """The closest factor that a code gives: 1 + k × range / 2^(bits-1), k in two's complement."""
         half = 2 ** (self.bits - 1)
-        step = self.range / half
-        return 1 + step * np.clip(np.round((factor - 1) / step), -half, half - 1)
+        return 1 + self.step * np.clip(np.round((factor - 1) / self.step), -half, half - 1)
 
 
 @dataclass(frozen=True)

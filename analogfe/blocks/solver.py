@@ -84,6 +84,10 @@ class Cell:
         """A net's voltage."""
         return self.voltages[self._index[net]].reshape(self.shape)
 
+    def is_free(self, net: str) -> bool:
+        """Whether the cell itself sets a net's voltage."""
+        return self._index[net] < self._free
+
     def amps(self, fet: str) -> Array:
         """The size of a transistor's channel current."""
         return np.abs(self._channel_a[self._fet_index[fet]]).reshape(self.shape)

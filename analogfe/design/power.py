@@ -16,7 +16,7 @@ def stage_w(chip: Chip, dies: Dies, name: str) -> np.ndarray:
     return (dies.cells[name].drawn_a("vdd") + sunk_a) * chip.process.supply_v
 
 
-def bias_w(chip: Chip, dies: Dies, name: str) -> np.ndarray:
+def bias_w(chip: Chip, dies: Dies, name: str, channels: list[int] | slice = slice(None)) -> np.ndarray:
     """What a stage's bias branches draw on each die. A trim DAC steers current, so it draws its full scale."""
     cell = dies.cells[name]
     total_a = np.zeros(cell.shape[0])
@@ -24,8 +24,8 @@ def bias_w(chip: Chip, dies: Dies, name: str) -> np.ndarray:
         if isinstance(device, Reference):
             amps = np.broadcast_to(cell.values[device.name], cell.shape)
             if device.trim.bits:
-                amps = amps / dies.trims[name][device.name] * (1 + device.trim.range)
-            total_a += amps[:, 0] if device.shared else amps.sum(axis=1)
+                amps = amps / dies.trims[name][device.name] * (1 + device.trim.range - device.trim.step)
+            total_a += amps[:, 0] if device.shared else amps[:, channels].sum(axis=1)
     return total_a * chip.process.supply_v
 
 

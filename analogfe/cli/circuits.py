@@ -1,0 +1,41 @@
+"""The commands that meet ngspice: netlist and validate."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Exit, Option
+
+import analogfe
+from analogfe.cli import common as c
+from analogfe.cli.common import app
+
+
+@app.command()
+def netlist(
+    design: c.DesignArgument,
+    output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder to write.")],
+    die: c.Die = None,
+    set_: c.Set = None,
+    seed: c.Seed = 0,
+    as_json: c.Json = False,
+) -> None:
+    """Write transistor-level decks that ngspice runs as they are."""
+    c.emit(analogfe.netlist(design, output, die=die, seed=seed, changes=c.changes(set_)), as_json)
+
+
+@app.command()
+def validate(
+    design: c.DesignArgument,
+    audio: Annotated[Path | None, Option(metavar="FILE", help="Your own sound in place of synthetic speech.")] = None,
+    full: Annotated[bool, Option("--full", help="Add Monte Carlo and more levels.")] = False,
+    set_: c.Set = None,
+    seed: c.Seed = 0,
+    jobs: c.Jobs = None,
+    as_json: c.Json = False,
+    report: c.Report = None,
+) -> None:
+    """Run model and ngspice side by side; exits 1 if a check fails. --report draws the overlays."""
+    result = analogfe.validate(design, audio=audio, full=full, seed=seed, jobs=jobs, changes=c.changes(set_))
+    c.emit(result, as_json, report)
+    if not result.passed:
+        raise Exit(1)

@@ -1,0 +1,219 @@
+"""A chip, or a slice of its channels, wired up for ngspice.
+
+Channel k of a stage is the instance `X<stage>_<k>`, and its output is the net `<stage>_<k>`. Each stage has its own
+supply sources, `Vdd_<stage>` and `Vbias_<stage>`. A bench drives an input by setting the net that `drive_net` names.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from analogfe.blocks import SINK, VOLTAGE, Fet, Port
+from analogfe.blocks.devices import rails
+from analogfe.design.chip import Chip, Dies
+from analogfe.design.decks_cells import Subcircuit, wrapped
+from analogfe.design.graph import AUDIO
+from analogfe.errors import ConfigError
+from analogfe.spice import OPTIONS, Plot, spice_name
+
+Channel = tuple[str, int]
+Terms = dict[str, float]  # a weighted sum of ngspice's vectors
+
+AMPS_PER_DRIVE_V = 1e-9
+
+
+@dataclass(frozen=True)
+class Slice:
+    """The channels that carry the signal, those that only load them, and the outputs in whose place it is driven."""
+
+    live: tuple[Channel, ...]
+    loads: tuple[Channel, ...]
+    driven: tuple[Channel, ...]
+
+    def channels(self, stage: str) -> list[int]:
+        return [k for name, k in self.live if name == stage]
+
+
+def require_circuit(chip: Chip, wanted: str) -> None:
+    """Refuse a design without transistors."""
+    if not chip.devices:
+        raise ConfigError(f"{chip.design.name} is mathematics, not a circuit, so it has no {wanted}. Try nraf or ams")
+
+
+def sources_of(chip: Chip, channel: Channel) -> list[Channel]:
+    """The channel that each of a channel's inputs reads."""
+    return [(tap.source, int(tap.channels[channel[1]])) for tap in chip.stages[channel[0]].taps]
+
+
+def slice_of(chip: Chip, outputs: Iterable[Channel], first: str | None = None) -> Slice:
+    """What these outputs depend on, driven at the input of stage `first` or else where the transistors begin.
+
+    A voltage input is cut from its source. A current is injected beside its source, which stays, at rest.
+    """
+    live: set[Channel] = set()
+    driven: set[Channel] = set()
+    waiting = [(channel, True) for channel in outputs]
+    origins = {tap.source for tap in chip.stages[first].taps} if first else set()
+    while waiting:
+        channel, in_path = waiting.pop()
+        if channel in live:
+            continue
+        live.add(channel)
+        for source in sources_of(chip, channel):
+            enters = source[0] in origins or source[0] not in chip.devices
+            if in_path and enters:
+                driven.add(source)
+            if source[0] in chip.devices and ((in_path and not enters) or _port(chip, source[0]) is not VOLTAGE):
+                waiting.append((source, in_path and not enters))
+    loaded = {channel for channel in live if not _port(chip, channel[0]).held_at}
+    everything = whole_bank(chip)
+    loads = [other for other in everything if other not in live and loaded.intersection(sources_of(chip, other))]
+    return Slice(tuple(channel for channel in everything if channel in live), tuple(loads), tuple(sorted(driven)))
+
+
+def whole_bank(chip: Chip) -> list[Channel]:
+    """Every channel of every circuit stage, in signal order."""
+    return [(name, k) for name in chip.devices for k in range(chip.stages[name].signal.channels)]
+
+
+def net(channel: Channel) -> str:
+    return spice_name(f"{channel[0]}_{channel[1]}")
+
+
+def drive_net(channel: Channel) -> str:
+    """The net whose voltage is added to a signal at rest, in volts or in units of `AMPS_PER_DRIVE_V`."""
+    return f"drive_{net(channel)}"
+
+
+def _port(chip: Chip, stage: str) -> Port:
+    return VOLTAGE if stage == AUDIO else chip.stages[stage].signal.port
+
+
+class Decks:
+    """The text of decks for one die: number `row` of `dies`, or the nominal one."""
+
+    def __init__(self, chip: Chip, dies: Dies | None = None, row: int = 0) -> None:
+        self.chip, self.dies, self.row = chip, dies or chip.nominal, row
+        self._rails = rails(chip.technology)
+        self._parts = {
+            (name, shared): Subcircuit(chip, self.dies, row, name, shared)
+            for name in chip.devices
+            for shared in (True, False)
+        }
+
+    def conditions(self) -> str:
+        """Temperature and tolerances."""
+        return f".temp {self.chip.design.temperature:g}\n{OPTIONS}\n"
+
+    def models(self) -> str:
+        return self.chip.process.model_card(self.chip.design.corner).rstrip() + "\n"
+
+    def cells(self, stages: Iterable[str]) -> str:
+        """The subcircuits of some stages."""
+        parts = [self._parts[name, shared] for name in stages for shared in (True, False)]
+        return "\n".join(part.text() for part in parts if part.devices)
+
+    def complete(self, part: Slice, bench: Iterable[str]) -> str:
+        """A deck that needs no other file. `bench` must set each drive net."""
+        stages = dict.fromkeys(name for name, _ in part.live + part.loads)
+        pieces = self.models(), self.conditions(), self.cells(stages), self.wiring(part)
+        return "\n".join(["analogfe", *pieces, *bench, ".end\n"])
+
+    def wiring(self, part: Slice) -> str:
+        """Rails, supplies, instances, and the sources that stand for what lies outside the slice."""
+        present = {*part.live, *part.loads}
+        read = {source for channel in present for source in sources_of(self.chip, channel)}
+        lines = [
+            "* Rails",
+            *(f"Vrail_{rail} {rail} 0 {volts:.6g}" for rail, volts in self._rails.items() if rail != "0"),
+        ]
+        lines += ["", "* Inputs"]
+        for source in sorted(read):
+            lines += self._input(source, source in part.driven, source in present)
+        for name in self.chip.devices:
+            channels = [channel for channel in part.live + part.loads if channel[0] == name]
+            if channels:
+                lines += ["", f"* {name}"]
+                lines += [f"{rail.title()}_{name} {rail}_{name} 0 {self._rails[rail]:g}" for rail in ("vdd", "vbias")]
+                lines += self._instance((name, 0), shared=True, metered=True)
+            for channel in channels:
+                lines += self._instance(channel, shared=False, metered=channel not in part.loads)
+                if rail := _port(self.chip, name).held_at:
+                    lines.append(
+                        f"Vout_{net(channel)} from_{net(channel)} {net(channel) if channel in read else rail} 0"
+                    )
+        return wrapped(lines)
+
+    def output(self, channel: Channel) -> Terms:
+        """A channel's output signal, in volts or amperes."""
+        block, port = self.chip.stages[channel[0]].block, _port(self.chip, channel[0])
+        if port.held_at:
+            return {f"i(vout_{net(channel)})": port.sign}
+        if block.sensed:
+            return {
+                f"i(v.x{net(channel)}.vsense_{fet})": weight * self._direction(channel[0], fet)
+                for fet, weight in block.sensed.values()
+            }
+        return {f"v({net(channel)})": 1.0, "v(ref)": -1.0}
+
+    def power(self, part: Slice, stage: str) -> Terms:
+        """What a stage's live channels draw without their bias, in watts. A sunk output comes from the supply too."""
+        sunk = part.channels(stage) if _port(self.chip, stage) is SINK else []
+        return dict.fromkeys([f"i(vdd_{stage})", *(f"i(vout_{net((stage, k))})" for k in sunk)], -self._rails["vdd"])
+
+    def bias_power(self) -> Terms:
+        return {f"i(vbias_{stage})": -self._rails["vbias"] for stage in self.chip.devices}
+
+    def drive_unit(self, source: Channel) -> float:
+        """The signal that one volt on a drive net stands for."""
+        return 1.0 if _port(self.chip, source[0]) is VOLTAGE else AMPS_PER_DRIVE_V
+
+    def _direction(self, stage: str, name: str) -> int:
+        """+1 if a transistor's current flows into its drain."""
+        fet = next(device for device in self.chip.devices[stage] if device.name == name)
+        return 1 if isinstance(fet, Fet) and fet.polarity == "n" else -1
+
+    def _input(self, source: Channel, driven: bool, present: bool) -> list[str]:
+        (name, k), port, wire = source, _port(self.chip, source[0]), net(source)
+        cell = self.dies.cells.get(name)
+        if port is VOLTAGE and not present:
+            rest_v = self.dies.rest[name][self.row, k] if cell else 0.0
+            if not driven:
+                return [f"Vrest_{wire} {wire} ref {rest_v:.6g}"]
+            return [
+                f"Vrest_{wire} rest_{wire} ref {rest_v:.6g}",
+                f"Ein_{wire} {wire} rest_{wire} {drive_net(source)} 0 1",
+            ]
+        if not driven:
+            held = port.wires if cell and not present and not port.held_at else ()
+            return [f"Vrest_{wire}{w} {wire}{w} 0 {cell.volts('out' + w)[self.row, k]:.6g}" for w in held if cell]
+        shares = {"": port.sign}
+        if sensed := self.chip.stages[name].block.sensed:
+            shares = {
+                w.removeprefix("out"): self._direction(name, fet) / weight / len(sensed)
+                for w, (fet, weight) in sensed.items()
+            }
+        return [
+            f"Gin_{wire}{w} 0 {wire}{w} {drive_net(source)} 0 {share * AMPS_PER_DRIVE_V:g}"
+            for w, share in shares.items()
+        ]
+
+    def _instance(self, channel: Channel, shared: bool, metered: bool) -> list[str]:
+        name, k = channel
+        stage, part = self.chip.stages[name], self._parts[name, shared]
+        if not part.devices:
+            return []
+        nets = {rail: f"{rail}_{name}" if metered and rail in ("vdd", "vbias") else rail for rail in self._rails}
+        for tap, source in zip(stage.taps, sources_of(self.chip, channel), strict=True):
+            nets |= {tap.net + wire: net(source) + wire for wire in stage.source.port.wires}
+        prefix = "from_" if stage.signal.port.held_at else ""
+        nets |= {f"out{wire}": prefix + net(channel) + wire for wire in stage.signal.port.wires}
+        pins = [nets.get(pin, f"{name}_{pin}") for pin in part.pins]
+        values = [f"{key}={value}" for key, value in part.parameters(k).items()]
+        return [" ".join([f"X{name}_{'shared' if shared else k}", *pins, part.name, *values])]
+
+
+def total(terms: Terms, plot: Plot) -> np.ndarray:
+    """Evaluate a weighted sum on a plot."""
+    return np.sum([weight * plot[name] for name, weight in terms.items()], axis=0)

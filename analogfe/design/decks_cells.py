@@ -1,0 +1,129 @@
+"""Each stage's device list as SPICE subcircuits: one for a channel, and one for what the channels share."""
+
+import textwrap
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from analogfe.blocks import Capacitor, Device, Fet, Reference
+from analogfe.blocks.devices import rails
+from analogfe.design.chip import Chip, Dies
+from analogfe.spice import spice_name
+
+_LINE_WIDTH = 116
+
+
+@dataclass(frozen=True, eq=False)
+class Subcircuit:
+    """The `shared` or the per-channel devices of a stage, on die number `row` of `dies`.
+
+    What differs between channels or dies is a parameter: `i_` for a current, `code_` for its trim, `c_` for a
+    capacitance and `dv_` for a threshold offset.
+    """
+
+    chip: Chip
+    dies: Dies
+    row: int
+    stage: str
+    shared: bool
+
+    @property
+    def name(self) -> str:
+        return spice_name(f"{'shared' if self.shared else 'channel'}_{self.stage}")
+
+    @cached_property
+    def devices(self) -> list[Device]:
+        return [device for device in self.chip.devices[self.stage] if device.shared == self.shared]
+
+    @cached_property
+    def pins(self) -> list[str]:
+        """Its ports, the nets that it has in common with the stage's other subcircuit, and its rails."""
+        stage = self.chip.stages[self.stage]
+        ports = [tap.net + wire for tap in stage.taps for wire in stage.source.port.wires]
+        ports += [f"out{wire}" for wire in stage.signal.port.wires]
+        own = dict.fromkeys(net for device in self.devices for net in device.nets)
+        others = {net for device in self.chip.devices[self.stage] if device not in self for net in device.nets}
+        fixed = rails(self.chip.technology)
+        common = [net for net in own if net in others and net not in fixed and net not in ports]
+        own |= {"vbias": None} if any(isinstance(device, Reference) for device in self.devices) else {}
+        return ports * (not self.shared) + common + [net for net in fixed if net in own and net != "0"]
+
+    def __contains__(self, device: Device) -> bool:
+        return device.shared == self.shared
+
+    def parameters(self, channel: int) -> dict[str, str]:
+        """One channel's values."""
+        cell, found = self.dies.cells[self.stage], {}
+
+        def own(value: Any) -> float:
+            return float(np.broadcast_to(value, cell.shape)[self.row, channel])
+
+        for device in self.devices:
+            value = own(cell.values[device.name])
+            if isinstance(device, Reference):
+                factor = own(self.dies.trims.get(self.stage, {}).get(device.name, 1.0))
+                found[f"i_{device.name}"] = f"{value / factor:.6g}"
+                if device.trim.bits:
+                    found[f"code_{device.name}"] = str(round((factor - 1 + device.trim.range) / device.trim.step))
+            elif isinstance(device, Capacitor) and (self.dies.numbers or np.ndim(device.farads)):
+                found[f"c_{device.name}"] = f"{value:.6g}"
+            elif isinstance(device, Fet) and self.dies.numbers:
+                found[f"dv_{device.name}"] = f"{value:.6g}"
+        return found
+
+    def text(self) -> str:
+        """The definition. Its defaults, and its hints for the operating point, are those of the middle channel."""
+        from PySpice.Spice.Netlist import SubCircuit
+
+        cell = self.dies.cells[self.stage]
+        middle = cell.shape[1] // 2
+        defaults = self.parameters(middle)
+        circuit = SubCircuit(self.name, *map(_node, self.pins), **defaults)
+        for device in self.devices:
+            self._add(circuit, device, defaults)
+        fixed = rails(self.chip.technology)
+        nets = dict.fromkeys(net for device in self.devices for net in device.nets if net not in fixed)
+        hinted = [net for net in nets if cell.is_free(net) and (self.shared or net not in self._shared_nets)]
+        hints = " ".join(f"v({_node(net)})={cell.volts(net)[self.row, middle]:.2f}" for net in hinted)
+        head, *body, end = str(circuit).splitlines()
+        return wrapped([head, *body, *[f".nodeset {hints}"] * bool(hints), end])
+
+    @cached_property
+    def _shared_nets(self) -> set[str]:
+        return {net for device in self.chip.devices[self.stage] if device.shared for net in device.nets}
+
+    def _add(self, circuit: Any, device: Device, parameters: dict[str, str]) -> None:
+        name, nodes = spice_name(device.name), [_node(net) for net in device.nets]
+        if isinstance(device, Fet):
+            if name in (fet for fet, _ in self.chip.stages[self.stage].block.sensed.values()):
+                circuit.V(f"sense_{name}", nodes[0], f"{name}_drain", 0)
+                nodes[0] = f"{name}_drain"
+            offset = f"dv_{name}" if f"dv_{name}" in parameters else 0.0
+            size = device.size.width, device.size.length
+            self.chip.process.add_transistor(
+                circuit, name, nodes, device.polarity, *size, m=device.copies, offset_v=offset
+            )
+        elif isinstance(device, Capacitor):
+            circuit.C(name, *nodes, f"{{c_{name}}}" if f"c_{name}" in parameters else f"{device.farads:.6g}")
+        elif trim := device.trim.bits and device.trim:
+            # A current-steering DAC: a fixed leg, a leg per bit, and the legs that are steered away.
+            lsb, code = f"i_{name}*{trim.step:.9g}", f"code_{name}"
+            circuit.I(f"{name}_fixed", *nodes, f"{{i_{name}*{1 - trim.range:.9g}}}")
+            for bit in range(trim.bits):
+                is_set = f"(floor({code}/{2**bit})-2*floor({code}/{2 ** (bit + 1)}))"
+                circuit.I(f"{name}_bit{bit}", *nodes, f"{{{lsb}*{2**bit}*{is_set}}}")
+            circuit.I(f"{name}_spare", "vbias", "0", f"{{{lsb}*({2**trim.bits - 1}-{code})}}")
+        else:
+            circuit.I(name, *nodes, f"{{i_{name}}}")
+
+
+def _node(net: str) -> str:
+    return "in1" if net == "in" else spice_name(net)  # PySpice objects to a Python keyword
+
+
+def wrapped(lines: list[str]) -> str:
+    """Join statements, continuing the long ones."""
+    wrapper = textwrap.TextWrapper(_LINE_WIDTH, subsequent_indent="+ ", break_long_words=False, break_on_hyphens=False)
+    return "".join(f"{wrapper.fill(line)}\n" for line in lines)

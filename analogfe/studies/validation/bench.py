@@ -1,0 +1,188 @@
+"""The same stimulus through the production kernel and through ngspice."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import soxr
+
+from analogfe import spice
+from analogfe.blocks import DIODE, VOLTAGE
+from analogfe.blocks.rectifier import Rectifier
+from analogfe.design import Chip, Dies, change, chip_of
+from analogfe.design.decks import Decks, Slice, Terms, drive_net, slice_of, total
+from analogfe.design.graph import AUDIO, Stage
+from analogfe.engine import Simulator
+
+STEPS_PER_CYCLE = 40
+_DRIVE_OVERSAMPLING = 16  # ngspice joins the drive's samples with straight lines
+_IMPULSE_DRIVE_V = 0.01
+_IMPULSE_DELAY = 64  # leaves room for the interpolator to ring ahead of it
+FLAT_BAND = 0.455  # of the sample rate
+
+
+@dataclass(frozen=True, eq=False)
+class Traces:
+    """One channel's output from both simulators, at the kernel's sample times. `rest` is ngspice's."""
+
+    time_s: np.ndarray
+    model: np.ndarray
+    spice: np.ndarray
+    rest: float
+    part: Slice
+    plot: spice.Plot
+
+
+@dataclass(frozen=True, eq=False)
+class Response:
+    """Small-signal gain by frequency, and the output at rest, from one simulator."""
+
+    frequency_hz: np.ndarray
+    gain: np.ndarray
+    rest: float
+
+
+class Bench:
+    """A die of a chip, without noise, in both simulators. Stimuli are departures from a stage's resting input."""
+
+    def __init__(self, chip: Chip, dies: Dies | None = None) -> None:
+        self.chip, self.dies = chip, dies or chip.nominal
+        self.quiet = chip_of(change(chip.design, {"noise": False, "start": "silence"}))
+        self.decks = Decks(chip, self.dies)
+
+    def picks(self, stage: str) -> list[int]:
+        """The low, middle and top channel."""
+        count = self.chip.stages[stage].signal.channels
+        return sorted({0, count // 2, count - 1})
+
+    def path(self, last: str, first: str | None = None) -> list[Stage]:
+        """The circuit stages that lead to `last`, from `first` or from where the transistors begin."""
+        stage = self.chip.stages[last]
+        source = stage.taps[0].source
+        return [stage] if last == first or source not in self.chip.devices else [*self.path(source, first), stage]
+
+    @property
+    def ends(self) -> list[str]:
+        """The circuit stages that feed no other."""
+        read = {tap.source for name in self.chip.devices for tap in self.chip.stages[name].taps}
+        return [name for name in self.chip.devices if name not in read]
+
+    def is_linear(self, name: str) -> bool:
+        """Whether small signals pass from the circuit's input to this stage's output without being rectified."""
+        return not any(isinstance(s.block, Rectifier) or s.signal.port is DIODE for s in self.path(name))
+
+    @property
+    def linear_stages(self) -> list[str]:
+        """Those stages, if their output is a plain voltage or current."""
+        ports = {name: self.chip.stages[name].signal.port for name in self.chip.devices}
+        return [name for name, port in ports.items() if (port is VOLTAGE or port.held_at) and self.is_linear(name)]
+
+    def arriving(self, first: str, audio: np.ndarray) -> np.ndarray:
+        """What the stages before `first` make of audio, as (time, channel)."""
+        source = self.chip.stages[first].taps[0].source
+        if source == AUDIO:
+            return audio[:, None] * self.chip.design.microphone_v_per_full_scale
+        return Simulator(self.quiet, self.dies, stage=source, hop=1).run([audio], [0])[0][0] - self._rest(source)[0]
+
+    def only(self, first: str, channel: int, x: np.ndarray, tap: int = 0) -> np.ndarray:
+        """A stimulus for stage `first` that is `x` on one input of one channel, and zero elsewhere."""
+        stage = self.chip.stages[first]
+        wide = np.zeros((len(x), stage.source.channels))
+        wide[:, stage.taps[tap].channels[channel]] = x
+        return wide
+
+    def model(self, first: str, last: str, x: np.ndarray) -> np.ndarray:
+        """The kernel's output as (time, channel), for a stimulus of (time, channel) at the input of `first`."""
+        rest = self._rest(self.chip.stages[first].taps[0].source)[0]
+        return Simulator(self.quiet, self.dies, stage=last, first=first, hop=1).run([x + rest], [0])[0][0]
+
+    def fastest_hz(self, first: str, part: Slice) -> float:
+        """The highest frequency that the slice's stages from `first` on must resolve."""
+        stages = self.chip.stages
+        after = [(stages[name], k) for name, k in part.live if self.path(name, first)[0].name == first]
+        return max(float(np.broadcast_to(s.block.fastest_hz(s.signal), s.signal.channels)[k]) for s, k in after)
+
+    def transient(self, first: str, last: str, channel: int, x: np.ndarray, step_s: float | None = None) -> Traces:
+        """Both simulators' answer to a stimulus of (time, channel). `step_s` is for stimuli that are slow."""
+        part = slice_of(self.chip, [(last, channel)], first)
+        rate_hz, signal = self.chip.stages[first].source.rate_hz, self.chip.stages[last].signal
+        step_s = step_s or 1 / max(STEPS_PER_CYCLE * self.fastest_hz(first, part), 3 * rate_hz)
+        lines, files = [], {}
+        for source in part.driven:
+            wire = drive_net(source)
+            files[f"{wire}.txt"] = _waveform(x[:, source[1]] / self.decks.drive_unit(source), rate_hz)
+            model = f'filesource (file="{wire}.txt" amploffset=[0] amplscale=[1])'
+            lines += [f"A{wire} %v([{wire}]) {wire}", f".model {wire} {model}"]
+        output = self.decks.output((last, channel))
+        supplies = (vector for name in dict(part.live) for vector in self.decks.power(part, name))
+        lines += [_save([*output, *supplies]), f".tran {step_s:.6g} {len(x) / rate_hz:.9g} 0 {step_s:.6g}"]
+        (plot,) = spice.run(self.decks.complete(part, lines), stage=f"{last}, channel {channel}", files=files)
+        modelled = self.model(first, last, x)[:, channel]
+        time_s = np.arange(1, len(modelled) + 1) / signal.rate_hz - 1 / rate_hz
+        measured = total(output, plot)
+        sampled = np.interp(time_s, plot.axis, measured)
+        if signal.port is DIODE:  # the kernel gives a rectified wave's mean over each sample
+            sampled = np.diff(np.interp(time_s, plot.axis, integral(plot.axis, measured)), prepend=0) * signal.rate_hz
+            sampled[0] = measured[0]
+        return Traces(time_s, modelled.astype(float), sampled, float(measured[0]), part, plot)
+
+    def small_signal(self, part: Slice, commands: Sequence[str], stage: str, decks: Decks | None = None) -> list:
+        """Run analyses with every drive at rest and at one unit of AC, and return their plots."""
+        drives = [f"V{drive_net(source)} {drive_net(source)} 0 dc 0 ac 1" for source in part.driven]
+        return spice.run((decks or self.decks).complete(part, [*drives, *commands]), stage=stage)
+
+    def responses(self, first: str, last: str, channels: list[int]) -> list[list[tuple[Response, Response]]]:
+        """By die and channel: the kernel's impulse response as a spectrum, beside ngspice's `.ac`."""
+        stages, part = self.path(last, first), slice_of(self.chip, [(last, k) for k in channels], first)
+        source, signal = stages[0].source, stages[-1].signal
+        unit = self.decks.drive_unit(part.driven[0])
+        settle_s = sum(stage.block.settle_s(stage.signal) for stage in stages)
+        x = np.zeros((2 * _IMPULSE_DELAY + round(2.5 * settle_s * source.rate_hz), source.channels))
+        x[_IMPULSE_DELAY] = _IMPULSE_DRIVE_V * unit
+        lowest_hz = max(signal.frequency_hz[channels].min() / 20, 1.0)
+        outputs = [self.decks.output((last, k)) for k in channels]
+        sweep = [_save([v for terms in outputs for v in terms]), ".op", f".ac dec 200 {lowest_hz:g} {signal.rate_hz:g}"]
+        found = []
+        for row, rest in enumerate(self._rest(stages[0].taps[0].source)):
+            decks = Decks(self.chip, self.dies, row)
+            plots = {plot.analysis: plot for plot in self.small_signal(part, sweep, last, decks)}
+            flat = plots["ac"].axis <= FLAT_BAND * signal.rate_hz
+            hertz = plots["ac"].axis[flat]
+            # Opposite impulses cancel even-order distortion, and their sum is the output at rest.
+            simulator = Simulator(self.quiet, self.dies, stage=last, first=first, hop=1) if not row else simulator
+            up, down = (y[row][:, channels].astype(float) for y in simulator.run([rest + x, rest - x], [0, 0]))
+            turns = np.exp(-2j * np.pi * np.outer(hertz, np.arange(len(up)) / signal.rate_hz))
+            gains = np.abs(turns @ (up - down)) / (2 * x.max()) * source.rate_hz / signal.rate_hz
+            pairs = []
+            for i, terms in enumerate(outputs):
+                measured = np.abs(total(terms, plots["ac"]))[flat] / unit
+                modelled = Response(hertz, gains[:, i], (up[-1, i] + down[-1, i]) / 2)
+                pairs.append((modelled, Response(hertz, measured, float(total(terms, plots["op"])[0]))))
+            found.append(pairs)
+        return found
+
+    def _rest(self, source: str) -> np.ndarray:
+        return self.dies.rest.get(source, np.zeros((max(len(self.dies.numbers), 1), 1)))
+
+
+def integral(time_s: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """The running integral over ngspice's uneven steps."""
+    return np.concatenate([[0], np.cumsum(np.diff(time_s) * (values[1:] + values[:-1]) / 2)])
+
+
+def mean(terms: Terms, plot: spice.Plot) -> float:
+    return float(integral(plot.axis, total(terms, plot))[-1] / plot.axis[-1])
+
+
+def _save(vectors: Sequence[str]) -> str:
+    return ".save " + " ".join(dict.fromkeys(vectors))
+
+
+def _waveform(x: np.ndarray, rate_hz: float) -> str:
+    """A drive as rows of time and volts, band-limited by another library than the kernel's, and starting at rest."""
+    if not x.any():
+        return f"0 0\n{2 * len(x) / rate_hz} 0\n"
+    volts = soxr.resample(np.pad(x.astype(float), (0, 2)), 1, _DRIVE_OVERSAMPLING, "VHQ")
+    volts[:2] = 0
+    step_s = 1 / (rate_hz * _DRIVE_OVERSAMPLING)
+    return "".join(f"{i * step_s:.9g} {value:.7g}\n" for i, value in enumerate(volts.tolist()))

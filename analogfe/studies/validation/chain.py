@@ -1,0 +1,120 @@
+"""Checks of the whole chain: power, the output on speech, and the output at rest."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analogfe.design import power as accounts
+from analogfe.design.decks import slice_of, total
+from analogfe.studies.validation.bench import Bench, Traces, mean
+from analogfe.studies.validation.checks import Check, Overlay, Place, rms
+from analogfe.studies.validation.linear import kernel_noise
+
+# ngspice's cost grows with the cycles it must resolve, so a fast channel hears a shorter excerpt.
+_EXCERPT_CYCLES = 250
+_EXCERPT_S = (0.035, 0.16)
+_FADE_S = 0.002
+_RESTING_CYCLES = 150
+_RESTING_S = (0.04, 0.12)
+
+
+def resting_power(bench: Bench) -> list[Check]:
+    """Each stage's supply power and the bias, over the channels that feed the low, middle and top outputs."""
+    chip, dies = bench.chip, bench.dies
+    part = slice_of(chip, [(name, k) for name in bench.ends for k in bench.picks(name)])
+    (plot,) = bench.small_signal(part, [".op"], "power")
+    rows = {
+        name: (accounts.stage_w(chip, dies, name)[0, part.channels(name)].sum(), bench.decks.power(part, name))
+        for name in chip.devices
+    }
+    bias_w = sum(accounts.bias_w(chip, dies, name, part.channels(name))[0] for name in chip.devices)
+    return [
+        Place(name, None).ratio("power at rest", model_w, total(terms, plot)[0], "W", "power")
+        for name, (model_w, terms) in [*rows.items(), ("bias", (bias_w, bench.decks.bias_power()))]
+    ]
+
+
+@dataclass(frozen=True, eq=False)
+class Excerpt:
+    """The part of a sound that moves one output most. It is `heard` unless that output stays near its rest."""
+
+    stage: str
+    channel: int
+    audio: np.ndarray
+    heard: bool
+
+
+def excerpts(bench: Bench, audio: np.ndarray) -> list[Excerpt]:
+    """An excerpt for the low, middle and top channel at the end of each chain."""
+    rate_hz, found = bench.chip.design.sample_rate, []
+    for last in bench.ends:
+        first, signal = bench.path(last)[0].name, bench.chip.stages[last].signal
+        rest = bench.dies.rest[last][0]
+        moved = bench.model(first, last, bench.arriving(first, audio)) - rest
+        for channel in bench.picks(last):
+            fastest_hz = bench.fastest_hz(first, slice_of(bench.chip, [(last, channel)]))
+            seconds = np.clip(_EXCERPT_CYCLES / max(fastest_hz, 1), *_EXCERPT_S)
+            seconds = max(seconds, 1.5 / (signal.frequency_hz[channel] or np.inf))
+            frames = min(round(seconds * signal.rate_hz), len(moved))
+            energy = np.cumsum(np.square(moved[:, channel], dtype=float))
+            start = int(np.argmax(energy[frames - 1 :] - np.append(0, energy[:-frames])))
+            heard = rms(moved[start : start + frames, channel]) > abs(rest[channel]) / 2
+            # A smoothed output lags its cause, so begin a little earlier.
+            start, length = (round(n * rate_hz / signal.rate_hz) for n in (max(start - frames // 5, 0), frames))
+            piece = audio[start : start + length]
+            fade = np.sin(np.pi / 2 * np.minimum(np.arange(len(piece)) / (_FADE_S * rate_hz), 1)) ** 2
+            found.append(Excerpt(last, channel, piece * fade, heard))
+    return found
+
+
+def speech(bench: Bench, excerpt: Excerpt, level_db: float, limit: str) -> list[Check]:
+    """The chain's output on a sound. The loudest run of the default checks also gives the driven power."""
+    last, first = excerpt.stage, bench.path(excerpt.stage)[0].name
+    x = bench.arriving(first, excerpt.audio * 10 ** (level_db / 20))
+    traces = bench.transient(first, last, excerpt.channel, x)
+    overlay = Overlay(traces.time_s, traces.model, traces.spice, "s", bench.chip.stages[last].signal.port.unit)
+    quantity = f"output on die {bench.dies.numbers[0]}" if bench.dies.numbers else f"output at {level_db:+g} dB"
+    checks = [Place(last, excerpt.channel).waveform(quantity, overlay, traces.rest, limit)]
+    return checks + (_driven_power(bench, first, x, traces) if level_db == 6 else [])
+
+
+def _driven_power(bench: Bench, first: str, x: np.ndarray, traces: Traces) -> list[Check]:
+    chip, checks = bench.chip, []
+    for name in dict(traces.part.live):
+        channels = traces.part.channels(name)
+        watts = accounts.stage_w(chip, bench.dies, name)[0]
+        if share := chip.stages[name].block.supply_per_output:
+            above_rest_a = bench.model(first, name, x).mean(axis=0) - bench.dies.rest[name][0]
+            watts = watts + share * above_rest_a * chip.process.supply_v
+        spice_w = mean(bench.decks.power(traces.part, name), traces.plot)
+        checks.append(Place(name, channels[0]).ratio("power, driven", watts[channels].sum(), spice_w, "W", "power"))
+    return checks
+
+
+def resting_output(bench: Bench, last: str, channel: int, seed: int) -> list[Check]:
+    """Feed both simulators one waveform of the noise that reaches the first rectifier."""
+    path = bench.path(last)
+    first = next((stage for stage in path if not bench.is_linear(stage.name)), None)
+    if first is None or first is path[0]:
+        return []
+    part = slice_of(bench.chip, [(last, channel)], first.name)
+    seconds = float(np.clip(_RESTING_CYCLES / max(bench.fastest_hz(first.name, part), 1), *_RESTING_S))
+    source, channels = first.taps[0].source, [k for _, k in part.driven]
+    waveform = kernel_noise(bench, source, channels, seconds, seed) - bench.dies.rest[source][0, channels]
+    x = np.zeros((len(waveform), first.source.channels))
+    x[:, channels] = _band_limited(waveform)
+    traces = bench.transient(first.name, last, channel, x)
+    unit, settled = path[-1].signal.port.unit, slice(len(traces.time_s) * 2 // 5, None)
+    model, spice = traces.model[settled], traces.spice[settled]
+    overlay, place = Overlay(traces.time_s, traces.model, traces.spice, "s", unit), Place(last, channel)
+    return [
+        place.ratio("resting mean", model.mean(), spice.mean(), unit, "resting", overlay),
+        place.ratio("resting spread", model.std(), spice.std(), unit, "resting"),
+    ]
+
+
+def _band_limited(x: np.ndarray) -> np.ndarray:
+    """Drop the top of the band, where the two interpolators differ."""
+    spectrum = np.fft.rfft(x, axis=0)
+    spectrum[round(0.9 * len(spectrum)) :] = 0
+    return np.fft.irfft(spectrum, len(x), axis=0)

@@ -1,0 +1,87 @@
+"""Checks that any circuit gets up to its first rectifier: response, noise, and their spread over dies."""
+
+import numpy as np
+
+from analogfe.design import change, chip_of
+from analogfe.design.decks import drive_net, slice_of
+from analogfe.engine import Simulator
+from analogfe.studies.validation.bench import Bench
+from analogfe.studies.validation.checks import Check, Overlay, Place
+from analogfe.studies.validation.stages import response_figures
+
+_NOISE_S = 8.0
+_NOISE_BANDS_HZ = {"noise": (8.0, np.inf), "noise below 64 Hz": (8.0, 64.0)}
+_NOISE_BIN_HZ = 2.0
+
+
+def response(bench: Bench, name: str) -> list[Check]:
+    """The small-signal figures from the circuit's input to a stage's output."""
+    stage, channels, checks = bench.chip.stages[name], bench.picks(name), []
+    first = bench.path(name)[0]
+    unit = "" if stage.signal.port is first.source.port else f"{stage.signal.port.unit}/{first.source.port.unit}"
+    for channel, (model, spice) in zip(channels, bench.responses(first.name, name, channels)[0], strict=True):
+        ours, theirs = (response_figures(stage.block, r, stage.signal.frequency_hz[channel]) for r in (model, spice))
+        overlay = Overlay(spice.frequency_hz, model.gain, spice.gain, "Hz", unit, log="xy")
+        for quantity, (value, own_unit, limit) in ours.items():
+            shown = (unit, limit, overlay) if quantity == "gain" else (own_unit, limit, None)
+            checks.append(Place(name, channel).ratio(quantity, value, theirs[quantity][0], *shown))
+    return checks
+
+
+def spread(bench: Bench, name: str) -> list[Check]:
+    """σ of centre frequency, gain and offset at a stage's output, over the bench's dies."""
+    stage, channels, checks = bench.chip.stages[name], bench.picks(name), []
+    by_die = bench.responses(bench.path(name)[0].name, name, channels)
+    for i, channel in enumerate(channels):
+        sigmas = []
+        for responses in zip(*(pairs[i] for pairs in by_die), strict=True):
+            figures = [response_figures(stage.block, r, stage.signal.frequency_hz[channel]) for r in responses]
+            values = {key: np.array([f[key][0] for f in figures]) for key in figures[0] if key != "Q"}
+            sigma = {key: (column.std(ddof=1) / column.mean(), "") for key, column in values.items()}
+            sigmas.append(sigma | {"offset": (np.std([r.rest for r in responses], ddof=1), stage.signal.port.unit)})
+        for key, (model, unit) in sigmas[0].items():
+            checks.append(Place(name, channel).ratio(f"σ of {key}", model, sigmas[1][key][0], unit, "spread"))
+    return checks
+
+
+def kernel_noise(bench: Bench, name: str, channels: list[int], seconds: float, seed: int) -> np.ndarray:
+    """The circuits' own noise at a stage's output, as (time, channel), with a silent source."""
+    first = bench.path(name)[0]
+    chip = chip_of(change(bench.chip.design, {"start": "silence"}))
+    simulator = Simulator(chip, bench.dies, stage=name, first=first.name, hop=1, noise_seed=seed)
+    silence = [np.zeros((1024, first.source.channels))] * int(np.ceil(seconds * first.source.rate_hz / 1024))
+    return np.concatenate([piece[0][:, channels] for piece in simulator.stream(silence, 0)]).astype(float)
+
+
+def noise(bench: Bench, name: str, seed: int) -> list[Check]:
+    """The kernel's noise beside `.noise`, whose spectrum is folded as sampling the kernel's steps folds it."""
+    from scipy.signal import welch
+
+    stage, channels, checks = bench.chip.stages[name], bench.picks(name), []
+    rate_hz, unit = stage.signal.rate_hz, stage.signal.port.unit
+    samples = kernel_noise(bench, name, channels, _NOISE_S, seed)
+    hertz, densities = welch(samples, rate_hz, nperseg=round(rate_hz / _NOISE_BIN_HZ), axis=0)
+    groups = Simulator(bench.quiet, bench.dies, stage=name, first=bench.path(name)[0].name, hop=1).passes[-1].groups
+    for channel, model in zip(channels, densities.T, strict=True):
+        factor = next(group.oversampling for group in groups if channel < group.first + group.count)
+        swept_hz, density = _spice_noise(bench, name, channel, factor * rate_hz / 2)
+        images_hz = np.abs(hertz[:, None] + rate_hz * np.arange(-(factor // 2), (factor + 1) // 2))
+        spice = np.interp(images_hz, swept_hz, density).sum(axis=1)
+        edges = np.unique(np.geomspace(2, len(hertz) - 1, 60).astype(int))
+        x, *smooth = (np.add.reduceat(y, edges)[:-1] / np.diff(edges) for y in (hertz, model, spice))
+        overlay: Overlay | None = Overlay(x, np.sqrt(smooth[0]), np.sqrt(smooth[1]), "Hz", f"{unit}/√Hz", log="xy")
+        for quantity, (low_hz, high_hz) in _NOISE_BANDS_HZ.items():
+            ours, theirs = (np.sqrt(y[(hertz >= low_hz) & (hertz < high_hz)].sum() * hertz[1]) for y in (model, spice))
+            checks.append(Place(name, channel).ratio(quantity, ours, theirs, unit, "noise_db", overlay))
+            overlay = None
+    return checks
+
+
+def _spice_noise(bench: Bench, name: str, channel: int, top_hz: float) -> tuple[np.ndarray, np.ndarray]:
+    part = slice_of(bench.chip, [(name, channel)])
+    signal = " + ".join(f"({weight:g})*{vector}" for vector, weight in bench.decks.output((name, channel)).items())
+    sweep = f".noise v(probe) V{drive_net(part.driven[0])} dec 100 1 {1.05 * top_hz:g}"
+    scale = 1.0 if bench.chip.stages[name].signal.port.unit == "V" else 1e9  # ngspice floors tiny densities
+    plots = bench.small_signal(part, [f"Bprobe probe 0 V={scale:g}*({signal})", sweep], f"{name}, noise")
+    plot = next(plot for plot in plots if plot.analysis == "noise")
+    return plot.axis, (plot["onoise_spectrum"] / scale) ** 2

@@ -1,0 +1,169 @@
+"""Checks of each block alone. A block adds its own by registering with `block_checks` or `response_figures`."""
+
+from collections.abc import Iterator
+from functools import partial, singledispatch
+
+import numpy as np
+
+from analogfe.blocks import Block
+from analogfe.blocks.bandpass import Bandpass
+from analogfe.blocks.compressor import Compressor
+from analogfe.blocks.inhibition import Mirror
+from analogfe.blocks.rectifier import Rectifier
+from analogfe.blocks.smoother import Smoother
+from analogfe.studies.validation.bench import Bench, Response, Traces
+from analogfe.studies.validation.checks import Check, Job, Overlay, Place
+
+Figures = dict[str, tuple[float, str, str]]  # value, unit and the name of its limit
+
+_RAMP_SAMPLES = 2000
+_STEP_A = 300e-12
+_LEAD = 32  # samples of silence before a stimulus
+
+
+@singledispatch
+def block_checks(block: Block, bench: Bench, name: str, channel: int) -> Iterator[Job]:
+    """Large-signal checks of one channel of the stage `name`. By default a block has none."""
+    return iter(())
+
+
+@singledispatch
+def response_figures(block: Block, response: Response, frequency_hz: float) -> Figures:
+    """What to read off the small-signal response at a block's output, for a channel at `frequency_hz`."""
+    near = np.abs(np.log(response.frequency_hz / (frequency_hz or 1000.0))) < np.log(2) / 2
+    return {"gain": (response.gain[near].max() if near.any() else response.gain.max(), "", "response")}
+
+
+@response_figures.register
+def _(block: Bandpass, response: Response, frequency_hz: float) -> Figures:
+    # A biquad's (u / gain)² is a parabola in u². Fitting it needs no band edge, which may lie past the sample rate.
+    near = response.gain > 0.6 * response.gain.max()
+    square = (response.frequency_hz[near] / frequency_hz) ** 2
+    inverse = square / response.gain[near] ** 2
+    a, b, c = np.polyfit(square, inverse, 2, w=1 / inverse)
+    with np.errstate(invalid="ignore"):
+        peak = 1 / np.sqrt(b + 2 * np.sqrt(a * c))
+        return {
+            "centre frequency": (frequency_hz * np.sqrt(np.sqrt(c / a)), "Hz", "centre"),
+            "Q": (peak * np.sqrt(np.sqrt(a * c)), "", "response"),
+            "gain": (peak, "", "response"),
+        }
+
+
+@block_checks.register
+def _(block: Bandpass, bench: Bench, name: str, channel: int) -> Iterator[Job]:
+    range_v = _figure(bench, name, channel, "range_v")
+    yield partial(compression, bench, name, channel, 2.2 * range_v, 2 + 1.5 * block.q)
+
+
+@block_checks.register
+def _(block: Compressor, bench: Bench, name: str, channel: int) -> Iterator[Job]:
+    range_v = _figure(bench, name, channel, "limit_a") / _figure(bench, name, channel, "gm_s")
+    yield partial(transfer_curve, bench, name, channel, 3 * range_v)
+    yield partial(compression, bench, name, channel, 1.2 * range_v, 3)
+
+
+@block_checks.register
+def _(block: Mirror, bench: Bench, name: str, channel: int) -> Iterator[Job]:
+    peak_a = 0.9 * _figure(bench, name, channel, "peak_a") / len(block.shifts)
+    for tap in range(len(block.shifts)):
+        yield partial(transfer_curve, bench, name, channel, peak_a, tap)
+
+
+@block_checks.register
+def _(block: Rectifier, bench: Bench, name: str, channel: int) -> Iterator[Job]:
+    def job() -> list[Check]:
+        source = bench.chip.stages[name].taps[0].source
+        known = bench.chip.stages[source].block.noise_and_peak(bench.dies.models[source])
+        peak_a = float(np.min(known[1])) / 4 if known else 5e-9
+        amplitudes = peak_a * np.array([0.02, 0.1, 0.25, 0.5, 0.75, 1])
+        traces, weights, _ = tone_steps(bench, name, channel, amplitudes, 4)
+        model, spice = weights @ traces.model, weights @ traces.spice
+        return [Place(name, channel).curve("transfer curve", Overlay(amplitudes, model, spice, "A", "A"))]
+
+    yield job
+
+
+@block_checks.register
+def _(block: Smoother, bench: Bench, name: str, channel: int) -> Iterator[Job]:
+    def job() -> list[Check]:
+        samples = round(7 * block.tau * bench.chip.stages[name].source.rate_hz)
+        x = _STEP_A * np.pad(_fade(samples + _LEAD, 4), (_LEAD, 0))
+        traces = bench.transient(name, name, channel, bench.only(name, channel, x), block.tau / 100)
+        time_s = traces.time_s[:-_LEAD]
+        model, spice = (y[:-_LEAD] - y[0] for y in (traces.model, traces.spice))
+        # The decay of what is left to go, between two fixed shares of the step.
+        taus_s = [np.ptp(np.interp([0.2, 1 - 0.8 / np.e**1.5], y / y[-1], time_s)) / 1.5 for y in (model, spice)]
+        place = Place(name, channel)
+        return [
+            place.ratio(
+                "time constant", taus_s[0], taus_s[1], "s", "response", Overlay(time_s, model, spice, "s", "A")
+            ),
+            place.ratio("gain", model[-1] / _STEP_A, spice[-1] / _STEP_A, "", "response"),
+        ]
+
+    yield job
+
+
+def transfer_curve(bench: Bench, name: str, channel: int, peak: float, tap: int = 0) -> list[Check]:
+    """Ramp one input slowly over ±`peak`."""
+    stage = bench.chip.stages[name]
+    corners = np.array([0, 0.05, 0.3, 0.35, 0.9, 1]) * _RAMP_SAMPLES
+    x = np.interp(np.arange(_RAMP_SAMPLES), corners, peak * np.array([0, 0, -1, -1, 1, 1]))
+    step_s = _RAMP_SAMPLES / stage.source.rate_hz / 400
+    traces = bench.transient(name, name, channel, bench.only(name, channel, x, tap), step_s)
+    rising = slice(int(corners[3]), int(corners[4]))
+    units = stage.source.port.unit, stage.signal.port.unit
+    overlay = Overlay(x[rising], traces.model[rising], traces.spice[rising], *units)
+    return [Place(name, channel).curve("transfer curve" + f", input {tap + 1}" * bool(tap), overlay)]
+
+
+def compression(bench: Bench, name: str, channel: int, peak: float, cycles: float) -> list[Check]:
+    """Find the amplitude, below `peak`, at which the gain for the channel's own frequency has fallen by 1 dB."""
+    amplitudes = peak * np.array([0.05, *np.geomspace(0.3, 1, 7)])
+    traces, weights, phase = tone_steps(bench, name, channel, amplitudes, cycles)
+    basis = np.stack([np.cos(phase), np.sin(phase), np.ones(len(phase))], axis=1)
+    gains, points = [], []
+    for y in (traces.model, traces.spice):
+        fits = [np.linalg.lstsq(basis * w[:, None], y * w)[0] for w in np.sqrt(weights)]
+        gain = np.array([np.hypot(*fit[:2]) for fit in fits]) / amplitudes
+        loss_db = np.maximum.accumulate(-20 * np.log10(gain / gain[0]))
+        gains.append(gain * amplitudes)
+        points.append(np.exp(np.interp(1.0, loss_db, np.log(amplitudes), right=np.nan)))
+    stage = bench.chip.stages[name]
+    overlay = Overlay(amplitudes, gains[0], gains[1], stage.source.port.unit, stage.signal.port.unit)
+    place = Place(name, channel)
+    return [place.ratio("1 dB compression", points[0], points[1], overlay.x_unit, "compression_db", overlay)]
+
+
+def tone_steps(
+    bench: Bench, name: str, channel: int, amplitudes: np.ndarray, cycles: float
+) -> tuple[Traces, np.ndarray, np.ndarray]:
+    """Hold the channel's frequency at each amplitude, after `cycles` to settle.
+
+    Returns the traces, weights (amplitude, time) that average each settled part, and the tone's phase.
+    """
+    stage = bench.chip.stages[name]
+    rate_hz, tone_hz = stage.source.rate_hz, stage.signal.frequency_hz[channel] or 1000.0
+    # Near half the sample rate, a change of amplitude must be slow to stay within the band.
+    fade = max(round(0.8 * rate_hz / (rate_hz / 2 - tone_hz)), 4)
+    window = max(round(3 * rate_hz / tone_hz), fade)
+    hold = fade + round(cycles * rate_hz / tone_hz) + window
+    envelope = np.zeros(_LEAD + hold * len(amplitudes) + _LEAD)
+    weights = np.zeros((len(amplitudes), len(envelope)))
+    for i, rise in enumerate(np.diff(amplitudes, prepend=0)):
+        start = _LEAD + i * hold
+        envelope[start:] += rise * _fade(len(envelope) - start, fade)
+        weights[i, start + hold - window : start + hold] = np.hanning(window + 2)[1:-1]
+    phase = 2 * np.pi * tone_hz / rate_hz * np.arange(len(envelope))
+    traces = bench.transient(name, name, channel, bench.only(name, channel, envelope * np.sin(phase)))
+    return traces, weights / weights.sum(axis=1, keepdims=True), phase
+
+
+def _fade(samples: int, length: int) -> np.ndarray:
+    return np.sin(np.pi / 2 * np.minimum(np.arange(samples) / length, 1)) ** 2
+
+
+def _figure(bench: Bench, name: str, channel: int, field: str) -> float:
+    """A figure of the model, used only to scale a stimulus."""
+    return float(np.broadcast_to(getattr(bench.dies.models[name], field), bench.dies.cells[name].shape)[0, channel])
