@@ -1,0 +1,193 @@
+"""The keys that a search varies, as a map from any point of Rⁿ to values that are in bounds and in order."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from pydantic import BaseModel
+
+from analogfe.design import Design, change, lookup, read_value
+from analogfe.design.graph import naming
+from analogfe.errors import ConfigError
+from analogfe.units import Unit
+
+Over = str | Sequence[str] | Mapping[str, Any]
+
+_DIGITS = 4  # of a candidate's values, so that its design file is readable
+_EDGE_GAP = 0.01  # between ordered values, as a share of their range
+_LOG_RATIO = 4  # a range this wide is searched on a log scale
+_LEVEL_SIGMA = 0.25  # least spread of an integer or choice, in levels; less would freeze it
+
+
+@dataclass(frozen=True)
+class Range:
+    """Rising values between two bounds, one per entry of `keys`. The keys of one entry share its value."""
+
+    keys: tuple[tuple[str, ...], ...]
+    low: float
+    high: float
+    log: bool
+    integer: bool
+    unit: str
+
+    @property
+    def levels(self) -> float:
+        return self.high - self.low + 1 if self.integer else math.inf
+
+    def decode(self, shares: np.ndarray) -> list[Any]:
+        gaps, (low, high) = self._gaps(), self._ends()
+        values = low + (high - low) * (np.sort(shares) * (1 - gaps[-1]) + gaps)
+        values = np.exp(values) if self.log else values
+        rounded = [min(max(float(f"{value:.{_DIGITS}g}"), self.low), self.high) for value in values]
+        return [round(value) for value in rounded] if self.integer else rounded
+
+    def encode(self, values: list[Any]) -> np.ndarray:
+        gaps, (low, high) = self._gaps(), self._ends()
+        inside = np.clip([self.low if value is None else value for value in values], self.low, self.high)
+        shares = ((np.log(inside) if self.log else inside) - low) / (high - low)
+        return np.clip((shares - gaps) / (1 - gaps[-1]), 0, 1)
+
+    def _gaps(self) -> np.ndarray:
+        return np.arange(len(self.keys)) * min(_EDGE_GAP, 0.5 / len(self.keys))
+
+    def _ends(self) -> np.ndarray:
+        ends = np.array([self.low - 0.5 * self.integer, self.high + 0.5 * self.integer])
+        return np.log(ends) if self.log else ends
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One of some listed values, for one entry of `keys`."""
+
+    keys: tuple[tuple[str, ...], ...]
+    values: tuple[Any, ...]
+    unit: str
+
+    @property
+    def levels(self) -> float:
+        return len(self.values)
+
+    def decode(self, shares: np.ndarray) -> list[Any]:
+        return [self.values[min(int(shares[0] * len(self.values)), len(self.values) - 1)]]
+
+    def encode(self, values: list[Any]) -> np.ndarray:
+        if values[0] not in self.values:
+            return np.array([0.5])
+        # Near the middle, so that the first generations try the other values too.
+        index = self.values.index(values[0])
+        return np.clip([0.5], (index + 0.1) / len(self.values), (index + 0.9) / len(self.values))
+
+
+class Space:
+    """A design with some keys set free. Coordinates run from 0 to 1, and are reflected at the ends."""
+
+    def __init__(self, design: Design, over: Over) -> None:
+        self.design = design
+        self.axes = [axis for keys, bounds in _pairs(over) for axis in _axes(design, keys, bounds)]
+        self.units = {key: axis.unit for axis in self.axes for tied in axis.keys for key in tied}
+        keys = [key for axis in self.axes for tied in axis.keys for key in tied]
+        if repeated := [key for key in self.units if keys.count(key) > 1]:
+            raise ConfigError(f"over: {repeated[0]} is given twice. Give each key one range")
+        self.least_sigma = np.array([_LEVEL_SIGMA / axis.levels for axis in self.axes for _ in axis.keys])
+
+    def __len__(self) -> int:
+        return len(self.least_sigma)
+
+    def values(self, point: Sequence[float]) -> dict[str, Any]:
+        """The value of every free key at a point."""
+        shares = 1 - np.abs(np.asarray(point[: len(self)]) % 2 - 1)
+        parts = np.split(shares, np.cumsum([len(axis.keys) for axis in self.axes])[:-1])
+        return {
+            key: value
+            for axis, part in zip(self.axes, parts, strict=True)
+            for tied, value in zip(axis.keys, axis.decode(part), strict=True)
+            for key in tied
+        }
+
+    def design_at(self, point: Sequence[float]) -> Design:
+        return change(self.design, self.values(point))
+
+    def start(self) -> list[float]:
+        """The point nearest to the design itself."""
+        parts = (axis.encode([lookup(self.design, tied[0]) for tied in axis.keys]) for axis in self.axes)
+        return np.concatenate(list(parts)).tolist()
+
+
+def _pairs(over: Over) -> list[tuple[str, Any]]:
+    if isinstance(over, Mapping):
+        return list(over.items())
+    texts = [over] if isinstance(over, str) else over
+    return [(keys, bounds.strip() or None) for keys, _, bounds in (text.partition("=") for text in texts)]
+
+
+def _axes(design: Design, text: str, bounds: Any) -> Iterator[Range | Choice]:
+    keys = tuple(tuple(key.strip().lower() for key in tied.split("+")) for tied in text.split("<"))
+    first = keys[0][0]
+    present, *_ = [lookup(design, key) for tied in keys for key in tied]
+    if isinstance(present, tuple) and len(keys) == 1 and present and not isinstance(present[0], str):
+        items = ["+".join(f"{key}.{i}" for key in keys[0]) for i in range(len(present))]
+        for row in items if isinstance(present[0], tuple) else ["<".join(items)]:
+            yield from _axes(design, row, bounds)
+        return
+    with naming(f"over {text}"):
+        if isinstance(present, dict):
+            raise ConfigError(f"it is a table. Name one of its keys, such as {first}.{next(iter(present))}")
+        if bounds is None and not isinstance(present, bool):
+            raise ConfigError("give it a range or some values, as in bandpass.q=1:4 or channels=8,12,16")
+        if isinstance(bounds, str):
+            listed = [read_value(item) for item in bounds.split(",")]
+            bounds = tuple(bounds.split(":")) if ":" in bounds else listed
+        if isinstance(bounds, tuple):
+            yield _range(design, keys, present, bounds)
+        else:
+            yield _choice(design, keys, [False, True] if bounds is None else bounds)
+
+
+def _choice(design: Design, keys: tuple[tuple[str, ...], ...], values: Any) -> Choice:
+    if len(keys) > 1 or not isinstance(values, list | range) or len(values) < 2:
+        raise ConfigError("give a range, as in 1:4, or for keys that are not ordered two values or more, as in 1,2,4")
+    read = [lookup(change(design, dict.fromkeys(keys[0], value)), keys[0][0]) for value in values]
+    return Choice(keys, tuple(read), _unit(design, keys[0][0]).symbol)
+
+
+def _range(design: Design, keys: tuple[tuple[str, ...], ...], present: Any, bounds: tuple[Any, ...]) -> Range:
+    if isinstance(present, bool | str | tuple):
+        raise ConfigError("it is not a number, so it has no range. List its values, with commas between them")
+    scale = str(bounds[2]).strip().lower() if len(bounds) == 3 else ""
+    if len(bounds) not in (2, 3) or scale not in ("", "log", "linear"):
+        raise ConfigError("write its range as LOW:HIGH, LOW:HIGH:log or LOW:HIGH:linear")
+    units, integer = [_unit(design, key) for tied in keys for key in tied], isinstance(present, int)
+    try:
+        (low, high), *_ = [(unit.read(bounds[0]), unit.read(bounds[1])) for unit in units]
+    except ValueError as error:
+        raise ConfigError(str(error)) from None
+    if low >= high:
+        raise ConfigError(f"the range is {bounds[0]} to {bounds[1]}. Put the lower bound first")
+    if integer and not (low.is_integer() and high.is_integer()):
+        raise ConfigError(f"it is a whole number, but the range is {low:g} to {high:g}")
+    if scale == "log" and low <= 0:
+        raise ConfigError(f"a log scale needs a lower bound above 0, not {low:g}")
+    wide = low > 0 and high >= _LOG_RATIO * low and "dB" not in units[0].symbol and units[0].symbol != "°C"
+    return Range(keys, low, high, scale == "log" or (not scale and wide), integer, units[0].symbol)
+
+
+def _unit(design: Design, key: str) -> Unit:
+    """The unit and the limits of the field at a dotted key."""
+    node: Any = design
+    found: list[Any] = []
+    for part in key.split("."):
+        if node is design and part in design.stages:
+            node = design.stages[part]
+        elif isinstance(node, BaseModel) and part in type(node).model_fields:
+            field = type(node).model_fields[part]
+            node, found = getattr(node, part), [*field.metadata, field.annotation]
+    low, high = -math.inf, math.inf
+    while found:
+        item = found.pop()
+        if isinstance(item, Unit):
+            return item
+        low, high = getattr(item, "ge", low), getattr(item, "le", high)
+        found += [*getattr(item, "__args__", ()), *getattr(item, "__metadata__", ())]
+    return Unit("", low, high)
