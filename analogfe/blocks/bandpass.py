@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from analogfe.blocks.base import Block, Surroundings, register
 from analogfe.blocks.cells import biased, ota, tail, wide_ota
-from analogfe.blocks.devices import Capacitor, Device, Reference, Size, Trim, Value, um
+from analogfe.blocks.devices import Array, Capacitor, Device, Reference, Size, Trim, Value, um
 from analogfe.blocks.signals import VOLTAGE, Clock, Signal
 from analogfe.blocks.solver import Cell
 from analogfe.errors import ConfigError
@@ -39,6 +39,13 @@ class Coefficients(NamedTuple):
     band_white: Value
     low_white: Value
     low_flicker: Value
+
+
+def parabola(x: Array, y: Array) -> tuple[Array, Array, Array]:
+    """The coefficients, highest first, of the parabola through three points."""
+    left, right = (y[1] - y[0]) / (x[1] - x[0]), (y[2] - y[1]) / (x[2] - x[1])
+    a = (right - left) / (x[2] - x[0])
+    return a, left - a * (x[0] + x[1]), y[0] - x[0] * (left - a * x[1])
 
 
 @register
@@ -105,15 +112,22 @@ class Bandpass(Block):
         a2 = c[0, 0] * c[1, 1] - c[0, 1] * c[1, 0]
         a1 = g[0, 0] * c[1, 1] + g[1, 1] * c[0, 0] - g[0, 1] * c[1, 0] - g[1, 0] * c[0, 1]
         a0 = g[0, 0] * g[1, 1] - g[0, 1] * g[1, 0]
-        if (a0 <= 0).any() or (a1 <= 0).any():
+        centre_hz, bandwidth_hz = np.sqrt(np.abs(a0 / a2)) / (2 * np.pi), np.abs(a1 / a2) / (2 * np.pi)
+        # The OTAs' own poles move the peak, so take the biquad through three points of the exact response.
+        square = (1 + bandwidth_hz / centre_hz / 3) ** np.array([-2, 0, 2])[:, None, None]
+        response = cell.transfer("in", "out", centre_hz * np.sqrt(square), around.load_f)
+        a, b, c0 = parabola(square, square / np.abs(response) ** 2)
+        if not np.all(
+            (np.angle(response[2] / response[0]) < 0) & (a > 0) & (c0 > 0) & (b + 2 * np.sqrt(np.abs(a * c0)) > 0)
+        ):
             raise ConfigError("the filter oscillates. Lower q, raise the capacitor, or shrink the pair and mirror")
-        centre_hz = np.sqrt(a0 / a2) / (2 * np.pi)
-        y = g + 2j * np.pi * centre_hz * c
+        gain = 1 / np.sqrt(b + 2 * np.sqrt(a * c0))
+        centre_hz, bandwidth_hz = centre_hz * (c0 / a) ** 0.25, centre_hz / (gain * np.sqrt(a))
         (band_white, band_flicker), (low_white, low_flicker) = seen.noise(1), seen.noise(0, 1)
         return Model(
             centre_hz=centre_hz,
-            bandwidth_hz=a1 / a2 / (2 * np.pi),
-            gain=np.abs(y[0, 2] * y[1, 1]) / (2 * np.pi * centre_hz * a1),
+            bandwidth_hz=bandwidth_hz,
+            gain=gain,
             range_v=cell.amps("forward_tail") / np.abs(g[1, 0]),
             offset_v=cell.volts("out") - cell.volts("ref"),
             band_white=(band_white + band_flicker / centre_hz) / g[0, 2] ** 2,

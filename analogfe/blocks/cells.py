@@ -5,11 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from analogfe.blocks.devices import Capacitor, Device, Fet, Reference, Size, Value, um
+from analogfe.blocks.devices import CASCODE, Capacitor, Device, Fet, Reference, Size, Value
 from analogfe.blocks.fastmath import clip
-from analogfe.blocks.signals import Signal
+from analogfe.blocks.signals import Clock, Signal
 
-CASCODE = um(3, 1.8)
 DECOUPLING_F = 10e-12
 
 
@@ -73,8 +72,23 @@ def slow_mirror(lag_s: Value, signal: Signal) -> list[str]:
 def wide_ota(z: float) -> float:
     """A wide OTA's output over its tail current, for an input of z × tail current / gm.
 
-    The circuit gives sinh(3z) / (2 + cosh(3z)); this polynomial is within 0.035 of it.
+    The shape belongs to the topology: in weak inversion, sizes and bias move it by under 0.02.
     """
-    z = clip(z, 1.75)
+    z = clip(z, 1.6)
     size = abs(z)
-    return z + z * z * z * size * (0.115 * size - 0.285)
+    return z + z * (z * z) * (0.15 + size * (0.187 * size - 0.49))
+
+
+def pole(lag_s: Value, clock: Clock, share: float = 1.0) -> tuple[Value, Value]:
+    """Coefficients for `lagged`: a one-pole lag on a `share` of a signal.
+
+    The bilinear form keeps a delay that is far shorter than a step, which a difference of channels is sensitive to.
+    """
+    closing = 2 / (1 + 2 * lag_s / clock.step_s)
+    return closing, share * (1 - closing / 2)
+
+
+def lagged(coefficients: tuple[float, float], state: float, x: float) -> tuple[float, float]:
+    """One step of a `pole`: its new state, and its output."""
+    behind = x - state
+    return state + coefficients[0] * behind, x - coefficients[1] * behind

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from analogfe.blocks.base import Block, Surroundings, audio_band_rms, register
-from analogfe.blocks.cells import biased, cascoded, slow_mirror
+from analogfe.blocks.cells import biased, cascoded, lagged, pole, slow_mirror
 from analogfe.blocks.devices import Device, Fet, Reference, Size, Trim, Value, um
 from analogfe.blocks.fastmath import tanh
 from analogfe.blocks.signals import MIRROR_PAIR, VOLTAGE, Clock, Signal
@@ -31,7 +31,7 @@ class Coefficients(NamedTuple):
     per_volt: Value
     offset: Value
     limit_a: Value
-    closing: Value
+    pole: tuple[Value, Value]
     white: Value
     flicker: Value
 
@@ -81,7 +81,8 @@ class Compressor(Block):
             gm_s=gm_s,
             offset_v=around.rest[0] - limit_a / gm_s * np.arctanh(rest_a / limit_a),
             rest_a=rest_a,
-            lag_s=(seen.c[0, 0] / seen.g[0, 0] + seen.c[1, 1] / seen.g[1, 1]) / 2,
+            lag_s=(seen.c[0, 0] / seen.g[0, 0] + seen.c[1, 1] / seen.g[1, 1]) / 2
+            - (seen.c[0, 2] - seen.c[1, 2]) / gm_s,
             output_white=white,
             output_flicker=flicker,
         )
@@ -91,16 +92,13 @@ class Compressor(Block):
         noise = clock.white(model.output_white), clock.flicker(model.output_flicker)
         offset = per_volt * model.offset_v
         return Coefficients(
-            self.parasitics, per_volt, offset, model.limit_a, clock.lag(model.lag_s), *noise
+            self.parasitics, per_volt, offset, model.limit_a, pole(model.lag_s, clock), *noise
         ), model.rest_a
 
     @staticmethod
     def step(c: Coefficients, state: float, x: float, white: Any, pink: Any) -> tuple[float, float]:
         amps = c.limit_a * tanh(x * c.per_volt - c.offset) + c.white * white[0] + c.flicker * pink[0]
-        if not c.lags:
-            return state, amps
-        state += c.closing * (amps - state)
-        return state, state
+        return lagged(c.pole, state, amps) if c.lags else (state, amps)
 
     def noise_and_peak(self, model: Model) -> tuple[Value, Value]:
         return audio_band_rms(model.output_white, model.output_flicker), model.limit_a

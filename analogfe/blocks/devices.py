@@ -20,6 +20,7 @@ Value = Any  # a number, or an array that broadcasts to (dies, channels)
 
 UM = 1e-6
 SATURATION_MARGIN_V = 0.3
+_UNDER_CASCODE_V = 0.18
 
 
 class Settings(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
@@ -36,6 +37,9 @@ class Size(Settings):
 def um(width: float, length: float) -> Size:
     """A size given in micrometres."""
     return Size.model_validate({"width": f"{width} um", "length": f"{length} um"})
+
+
+CASCODE = um(3, 1.8)
 
 
 class Trim(Settings):
@@ -141,6 +145,8 @@ def rails(technology: Technology) -> dict[str, float]:
     n_v, p_v = gate_v(10e-9, margin_v)
     ref_v = min(margin_v + n_v + gate_v(10e-9, margin_v + n_v)[0] - 0.1, supply_v - 0.6)
     low_v = 0.35
+    cascodes = technology.transistors(tuple((polarity, CASCODE.width, CASCODE.length) for polarity in ("n", "p")))
+    cascode_v = _UNDER_CASCODE_V + cascodes.gate_voltage(20e-9, _UNDER_CASCODE_V)[:, 0]
     return {
         "0": 0.0,
         "vdd": supply_v,
@@ -148,6 +154,6 @@ def rails(technology: Technology) -> dict[str, float]:
         "ref": float(ref_v),
         "mid": float(low_v + n_v + supply_v - p_v + 0.4) / 2,
         "low": low_v,
-        "cascode_n": float(margin_v + n_v),
-        "cascode_p": float(supply_v - margin_v - p_v),
+        "cascode_n": float(cascode_v[0]),
+        "cascode_p": float(supply_v - cascode_v[1]),
     }

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from pydantic import Field
 
 from analogfe.blocks.base import Block, Surroundings, audio_band_rms, register
-from analogfe.blocks.cells import cascoded, slow_mirror
+from analogfe.blocks.cells import cascoded, lagged, pole, slow_mirror
 from analogfe.blocks.devices import Device, Size, Value, um
 from analogfe.blocks.signals import CURRENT, MIRROR_PAIR, Clock, Signal
 from analogfe.blocks.solver import Cell
@@ -27,18 +27,14 @@ class Coefficients(NamedTuple):
     own_gain: Value
     neighbour_gain: Value
     offset_a: Value
-    half_open: Value
-    closing: Value
+    pole: tuple[Value, Value]
     white: Value
     flicker: Value
 
 
-def _output(c: Coefficients, lagged: float, amps: float, white: Any, pink: Any) -> tuple[float, float]:
+def _output(c: Coefficients, state: float, amps: float, white: Any, pink: Any) -> tuple[float, float]:
     amps += c.offset_a + c.white * white[0] + c.flicker * pink[0]
-    if not c.lags:
-        return lagged, amps
-    behind = amps - lagged
-    return lagged + c.closing * behind, amps - c.half_open * behind
+    return lagged(c.pole, state, amps) if c.lags else (state, amps)
 
 
 @register
@@ -87,10 +83,11 @@ class Mirror(Block):
         )
 
     def discretise(self, model: Model, clock: Clock) -> tuple[Coefficients, Value]:
-        closing = clock.lag(model.lag_s)
         noise = clock.white(model.output_white), clock.flicker(model.output_flicker)
         gains = model.own_gain, model.neighbour_gain
-        return Coefficients(self.parasitics, *gains, model.offset_a, (1 - closing) / 2, closing, *noise), model.rest_a
+        return Coefficients(
+            self.parasitics, *gains, model.offset_a, pole(model.lag_s, clock, 0.5), *noise
+        ), model.rest_a
 
     @staticmethod
     def step(c: Coefficients, state: float, x: Any, white: Any, pink: Any) -> tuple[float, float]:

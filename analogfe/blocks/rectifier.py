@@ -7,8 +7,8 @@ import numpy as np
 from pydantic import Field
 
 from analogfe.blocks.base import Block, Surroundings, audio_band_rms, register
-from analogfe.blocks.cells import CASCODE, biased, ota, tail
-from analogfe.blocks.devices import Capacitor, Device, Fet, Reference, Size, Value, um
+from analogfe.blocks.cells import biased, ota, tail
+from analogfe.blocks.devices import CASCODE, Capacitor, Device, Fet, Reference, Size, Value, um
 from analogfe.blocks.fastmath import clip, rough_log2
 from analogfe.blocks.signals import CURRENT, DIODE, Clock, Signal
 from analogfe.blocks.solver import Cell
@@ -51,6 +51,16 @@ class Coefficients(NamedTuple):
     diode: Value
     white: Value
     flicker: Value
+
+
+def _rough_exp2(x: float) -> float:
+    """Straight lines between the powers of two."""
+    return np.int32(x * 8388608.0 + 1065353216.0).view(np.float32)  # type: ignore[return-value]
+
+
+def _rough_exp2_inverse(y: Value) -> Value:
+    mantissa, exponent = np.frexp(y)
+    return exponent + 2 * mantissa - 2
 
 
 @register
@@ -134,20 +144,20 @@ class Rectifier(Block):
             dumped_rate=model.dumped_rate * clock.step_s,
             drift=(model.dumped_rate * dumped - model.passed_rate * passed) * clock.step_s,
             servo_limit=model.servo_limit_a / amps,
-            diode=amps * clock.step_s / model.diode_c,
+            diode=amps * clock.step_s / model.diode_c / math.log(2),
             white=white,
             flicker=flicker,
         )
         level = np.sqrt(passed / dumped)
         servo = model.input_rest_a / amps - (passed - dumped) - leak * np.log2(level)
-        return coefficients, (level, np.log2(level), servo, passed)
+        return coefficients, (level, np.log2(level), servo, _rough_exp2_inverse(passed))
 
     @staticmethod
     def step(c: Coefficients, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
         x += c.white * white[0] + c.flicker * pink[0]
         if not c.real:
             return state, max(x, 0.0)
-        level, octaves, servo, diode = state  # level = exp(v / slope) obeys a Riccati equation
+        level, octaves, servo, charge = state  # level = exp(v / slope) obeys a Riccati equation
         current = x * c.per_amp - servo - c.leak * octaves
         size = abs(current)
         growth = 1.0 + size * (0.5 + size * (1.0 / 6.0))  # (e^size - 1) / size
@@ -158,11 +168,13 @@ class Rectifier(Block):
         net = current - 0.693147 * (reached - octaves)
         half = 0.5 * net
         passed = half + math.sqrt(half * half + c.quiescent * c.quiescent)
+        # The output diode stores charge as the logarithm of its current. Counting that charge keeps the mean exact.
+        present = _rough_exp2(charge)
+        stored = (passed - present) / (1.0 + 0.693147 * c.diode * max(passed, present))
         servo += c.passed_rate * passed + c.dumped_rate * net + c.drift
         if c.saturates:
             servo = clip(servo, c.servo_limit)
-        diode *= (1.0 + c.diode * passed) / (1.0 + c.diode * diode)
-        return (level, reached, servo, diode), diode * c.amps
+        return (level, reached, servo, charge + c.diode * stored), (passed - stored) * c.amps
 
     def noise_and_peak(self, model: Model) -> tuple[Value, Value]:
         return audio_band_rms(model.input_white, model.input_flicker), model.servo_limit_a

@@ -23,6 +23,11 @@ class Model(NamedTuple):
     gain_white: Value = 0.0  # 1/Hz: log-domain noise scales with the signal
     gain_flicker: Value = 0.0
 
+    @property
+    def pull_hz(self) -> Value:
+        """What the pull current alone sets: the push current trades the corner against the gain."""
+        return self.corner_hz * np.sqrt(self.gain)
+
 
 class Coefficients(NamedTuple):
     closing: Value
@@ -56,7 +61,7 @@ class Smoother(Block):
 
     def devices(self, signal: Signal) -> list[Device]:
         amps = self.capacitor * SLOPE_GUESS_V / self.tau
-        pull = Reference("pull", "vbias", "pull", amps, shared=True, sets="corner_hz", exponent=2, solved=True)
+        pull = Reference("pull", "vbias", "pull", amps, shared=True, sets="pull_hz", solved=True)
         push = Reference("push", "push", "0", amps, not self.trim.bits, "gain", exponent=2, solved=True, trim=self.trim)
         return [
             *biased(pull, "n", self.mirror),

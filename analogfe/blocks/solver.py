@@ -17,7 +17,12 @@ GMIN_S = 1e-15  # as in the decks
 _FLOOR_A = 1e-16
 _TOLERANCE_V = 1e-4  # of the last Newton step, which is still taken
 _MAX_STEP_V = 0.1
-_MAX_ITERATIONS = 150
+_MAX_ITERATIONS = 200
+_DAMPING = 0.3  # per volt
+_ACROSS = np.array([[1, -1], [-1, 1]])
+_PATIENCE = 15  # iterations after which step limits start afresh
+_TYPICAL_A = 1e-9
+_TYPICAL_BODY_V = 0.6
 
 
 @dataclass(frozen=True)
@@ -65,8 +70,9 @@ class Cell:
         self._sign = np.array([[1.0 if fet.polarity == "n" else -1.0] for fet in self.fets])
         self._copies = np.array([[float(fet.copies)] for fet in self.fets])
         self._offset_v = np.stack([self._flat(values[fet.name]) for fet in self.fets])
+        self._wired = np.eye(len(self._index))[self._terminals]  # (terminal, transistor, net)
 
-        self.voltages = np.full((len(self._index), shape[0] * shape[1]), technology.process.supply_v / 2)
+        self.voltages = np.zeros((len(self._index), shape[0] * shape[1]))
         if guess is not None:
             self.voltages[:] = np.tile(guess, self.voltages.shape[1] // guess.shape[1])
         for net, i in list(self._index.items())[self._free :]:
@@ -78,7 +84,9 @@ class Cell:
             if isinstance(device, Reference):
                 self._fed_a[self._index[device.source]] -= self._flat(values[device.name])
                 self._fed_a[self._index[device.sink]] += self._flat(values[device.name])
-        self._solve(damping=10.0 if guess is None else 0.0)
+        if guess is None:
+            self._start(fixed["ref"])
+        self._solve()
 
     def volts(self, net: str) -> Array:
         """A net's voltage."""
@@ -128,6 +136,15 @@ class Cell:
         g, c, transfer = (np.moveaxis(matrix, 0, -1).reshape(k, -1, *self.shape) for matrix in matrices)
         return Reduced(g, c, transfer, self._noise)
 
+    def transfer(self, source: str, net: str, hertz: Array, load: Mapping[str, Value] | None = None) -> Array:
+        """The exact small-signal voltage on a free net per volt on a held one. `hertz` ends in (dies, channels)."""
+        free, order = self._free, [*range(self._free), self._index[source]]
+        g, c = (matrix[:, :free, order] for matrix in (self._conductance, self._capacitance))
+        for loaded, farads in (load or {}).items():
+            c[:, self._index[loaded], self._index[loaded]] += self._flat(farads)
+        y = g + 2j * np.pi * hertz.reshape(-1, len(g), 1, 1) * c
+        return -np.linalg.solve(y[..., :free], y[..., free:])[..., self._index[net], 0].reshape(hertz.shape)
+
     def capacitance_f(self, net: str) -> Array:
         """The capacitance on a net with all others held still."""
         return self._capacitance[:, self._index[net], self._index[net]].reshape(self.shape)
@@ -143,7 +160,7 @@ class Cell:
     @cached_property
     def _branches(self) -> Array:
         """Incidence of the channels, drain junctions and source junctions: +1 where a branch's current leaves."""
-        drain, _, source, bulk = np.eye(len(self._index))[self._terminals]
+        drain, _, source, bulk = self._wired
         return np.concatenate([drain - source, drain - bulk, source - bulk]).T
 
     def _evaluate(self) -> None:
@@ -161,40 +178,68 @@ class Cell:
 
     def _stamp(self, at_drain: Value, at_source: Value, size: int) -> Array:
         """Sum each channel's slopes into the rows of its drain and source, weighted, for the first `size` nets."""
-        matrix = np.zeros((size, size, self.voltages.shape[1]))
-        for rows, slopes in (
-            (self._terminals[0], at_drain * self._slopes),
-            (self._terminals[2], at_source * self._slopes),
-        ):
-            for (terminal, fet), column in np.ndenumerate(self._terminals):
-                if column < size and rows[fet] < size:
-                    matrix[rows[fet], column] += slopes[terminal, fet]
-        return np.moveaxis(matrix, -1, 0)
+        wired = self._wired[..., :size].transpose(1, 0, 2)
+        weights = np.stack(np.broadcast_arrays(at_drain, at_source, self._channel_a)[:2], axis=2)
+        rows, columns = weights @ wired[:, ::2], self._slopes.transpose(1, 2, 0) @ wired
+        return rows.transpose(1, 2, 0) @ columns.transpose(1, 0, 2)
 
-    def _solve(self, damping: float) -> None:
+    def _start(self, centre_v: Value) -> None:
+        """Guess each net by stepping one gate voltage from a known net: up a diode, or down a source follower."""
+        drain, gate, source, bulk = self._terminals
+        railed = [[fet.source in ("0", "vdd", "vbias")] for fet in self.fets]
+        drop_v = self._sign * self.tables.gate_voltage(_TYPICAL_A, np.where(railed, 0.0, _TYPICAL_BODY_V))
+        known = np.arange(len(self._index)) >= self._free
+        self.voltages[~known] = centre_v
+        while not known[gate].all() or not known[source].all():
+            if len(diodes := np.flatnonzero((drain == gate) & known[source] & ~known[gate])):
+                self.voltages[gate[diodes]] = self.voltages[source[diodes]] + drop_v[diodes]
+                known[gate[diodes]] = True
+            elif len(followers := np.flatnonzero(known[gate] & ~known[source])):
+                self.voltages[source[followers]] = self.voltages[gate[followers]] - drop_v[followers]
+                known[source[followers]] = True
+            elif len(mirrors := np.flatnonzero((source == bulk) & ~known[gate])):
+                self.voltages[gate[mirrors]] = self.voltages[source[mirrors]] + drop_v[mirrors]
+                known[gate[mirrors]] = True
+            else:
+                known[gate[~known[gate]][0]] = True
+        self._keep_inside(0.1)
+
+    def _keep_inside(self, margin_v: float) -> None:
+        free = self.voltages[: self._free]
+        np.clip(free, margin_v, self.technology.process.supply_v - margin_v, out=free)
+
+    def _solve(self) -> None:
         # Newton on ln(current out / current in) at each net, which subthreshold devices make nearly linear.
         free, (drain, _, source, _) = self._free, self._terminals
         leaves, enters = np.maximum(self._branches, 0), np.maximum(-self._branches, 0)
+        touches = (leaves + enters)[:, : len(self.fets)]
         moving = np.ones(self.voltages.shape[1], bool)
+        limit_v, before_v = np.full((free, len(moving)), _MAX_STEP_V), np.zeros((free, len(moving)))
         for iteration in range(_MAX_ITERATIONS):
             self._evaluate()
             if not moving.any():
                 return
             ahead, back = np.maximum(self._branch_a, 0), np.maximum(-self._branch_a, 0)
-            out_a = leaves @ ahead + enters @ back + np.maximum(-self._fed_a, 0) + _FLOOR_A
-            in_a = leaves @ back + enters @ ahead + np.maximum(self._fed_a, 0) + _FLOOR_A
+            # A channel near zero volts carries equal currents both ways. Counting them keeps the logarithm smooth.
+            both_a = _FLOOR_A + touches @ np.abs(self._slopes[::2]).min(axis=0) * self.technology.thermal_v
+            out_a = leaves @ ahead + enters @ back + np.maximum(-self._fed_a, 0) + both_a
+            in_a = leaves @ back + enters @ ahead + np.maximum(self._fed_a, 0) + both_a
             forward = self._channel_a > 0
             at_drain = 1 / np.where(forward, out_a[drain], in_a[drain])
             at_source = -1 / np.where(forward, in_a[source], out_a[source])
-            jacobian = self._stamp(at_drain, at_source, free) + (damping + 1e-6) * np.eye(free)
-            step_v = np.linalg.solve(jacobian, np.log(in_a / out_a)[:free].T[..., None])[..., 0].T
-            largest_v = np.abs(step_v).max(axis=0)
-            # Shrinking steps break limit cycles. Settled columns stop, so a die does not depend on its batch.
-            limit_v = _MAX_STEP_V / (1 + iteration / 20)
-            self.voltages[:free] += moving * step_v * limit_v / np.maximum(largest_v, limit_v)
-            np.clip(self.voltages[:free], 0, self.technology.process.supply_v, out=self.voltages[:free])
-            moving &= (largest_v > _TOLERANCE_V) | (damping > 1e-4)
-            damping *= 0.5 if damping > 0.1 else 0.0
+            imbalance = np.log(in_a / out_a)[:free].T[..., None]
+            # Damping keeps a net that nothing holds from leaping, and the others follow it.
+            distance = np.abs(imbalance)
+            damping = distance / (2 * _MAX_STEP_V) + _DAMPING * distance.max(axis=1, keepdims=True) + 1e-6
+            jacobian = self._stamp(at_drain, at_source, free) + damping * np.eye(free)
+            step_v = np.linalg.solve(jacobian, imbalance)[..., 0].T
+            # A net that turns back takes smaller steps. Settled columns stop, so a die does not depend on its batch.
+            limit_v = np.clip(limit_v * np.where(step_v * before_v < 0, 0.5, 1.3), _TOLERANCE_V, _MAX_STEP_V)
+            limit_v[:] = _MAX_STEP_V if (iteration + 1) % _PATIENCE == 0 else limit_v
+            self.voltages[:free] += moving * np.clip(step_v, -limit_v, limit_v)
+            self._keep_inside(0.0)
+            moving &= np.abs(step_v).max(axis=0) > _TOLERANCE_V
+            before_v = step_v
         raise ConfigError("the circuit has no operating point. Check its headroom, sizes and bias currents")
 
     @cached_property
@@ -204,20 +249,16 @@ class Cell:
 
     @cached_property
     def _capacitance(self) -> Array:
-        matrix = np.zeros((len(self._index), len(self._index), self.voltages.shape[1]))
         blocks = self.tables.capacitance(*self._bias_v) * self._copies[..., None, None]
         swap = [2, 1, 0, 3]
         blocks[self._reversed] = blocks[self._reversed][:, swap][:, :, swap]
-        for nets, block in zip(self._terminals.T, blocks, strict=True):
-            for row, column in np.ndindex(4, 4):
-                matrix[nets[row], nets[column]] += block[:, row, column]
+        wired, size = self._wired.transpose(1, 0, 2), len(self._index)
+        matrix = wired.reshape(-1, size).T @ (blocks.transpose(1, 0, 2, 3) @ wired).reshape(blocks.shape[1], -1, size)
         for device in self.devices:
             if isinstance(device, Capacitor):
-                ends = [self._index[net] for net in device.nets]
-                matrix[np.ix_(ends, ends)] += np.array([[1, -1], [-1, 1]])[..., None] * self._flat(
-                    self.values[device.name]
-                )
-        return np.moveaxis(matrix, -1, 0)
+                ends = np.array([self._index[net] for net in device.nets])
+                matrix[:, ends[:, None], ends] += np.multiply.outer(self._flat(self.values[device.name]), _ACROSS)
+        return matrix
 
     @cached_property
     def _noise(self) -> tuple[Array, ...]:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import soxr
 
 from analogfe import spice
 from analogfe.blocks import DIODE, VOLTAGE
@@ -115,16 +114,17 @@ class Bench:
             lines += [f"A{wire} %v([{wire}]) {wire}", f".model {wire} {model}"]
         output = self.decks.output((last, channel))
         supplies = (vector for name in dict(part.live) for vector in self.decks.power(part, name))
-        lines += [_save([*output, *supplies]), f".tran {step_s:.6g} {len(x) / rate_hz:.9g} 0 {step_s:.6g}"]
+        diodes = {s: self.decks.output(s) for s in part.driven if self.chip.stages[first].source.port is DIODE}
+        saved = [*output, *supplies, *(vector for terms in diodes.values() for vector in terms)]
+        lines += [_save(saved), f".tran {step_s:.6g} {len(x) / rate_hz:.9g} 0 {step_s:.6g}"]
         (plot,) = spice.run(self.decks.complete(part, lines), stage=f"{last}, channel {channel}", files=files)
+        x = x.copy()
+        for (_, k), terms in diodes.items():  # the diode's own stage reacts to the injection: take what it carries
+            x[:, k] = _sampled(terms, plot, np.arange(len(x)) / rate_hz, averaged=True) - total(terms, plot)[0]
         modelled = self.model(first, last, x)[:, channel]
         time_s = np.arange(1, len(modelled) + 1) / signal.rate_hz - 1 / rate_hz
-        measured = total(output, plot)
-        sampled = np.interp(time_s, plot.axis, measured)
-        if signal.port is DIODE:  # the kernel gives a rectified wave's mean over each sample
-            sampled = np.diff(np.interp(time_s, plot.axis, integral(plot.axis, measured)), prepend=0) * signal.rate_hz
-            sampled[0] = measured[0]
-        return Traces(time_s, modelled.astype(float), sampled, float(measured[0]), part, plot)
+        sampled = _sampled(output, plot, time_s, averaged=signal.port is DIODE)
+        return Traces(time_s, modelled.astype(float), sampled, float(total(output, plot)[0]), part, plot)
 
     def small_signal(self, part: Slice, commands: Sequence[str], stage: str, decks: Decks | None = None) -> list:
         """Run analyses with every drive at rest and at one unit of AC, and return their plots."""
@@ -174,15 +174,24 @@ def mean(terms: Terms, plot: spice.Plot) -> float:
     return float(integral(plot.axis, total(terms, plot))[-1] / plot.axis[-1])
 
 
+def _sampled(terms: Terms, plot: spice.Plot, time_s: np.ndarray, averaged: bool) -> np.ndarray:
+    """A signal at these times or, as the kernel gives a rectified wave, its mean up to each."""
+    values = total(terms, plot)
+    if not averaged:
+        return np.interp(time_s, plot.axis, values)
+    return np.append(values[0], np.diff(np.interp(time_s, plot.axis, integral(plot.axis, values))) / np.diff(time_s))
+
+
 def _save(vectors: Sequence[str]) -> str:
     return ".save " + " ".join(dict.fromkeys(vectors))
 
 
 def _waveform(x: np.ndarray, rate_hz: float) -> str:
     """A drive as rows of time and volts, band-limited by another library than the kernel's, and starting at rest."""
-    if not x.any():
-        return f"0 0\n{2 * len(x) / rate_hz} 0\n"
-    volts = soxr.resample(np.pad(x.astype(float), (0, 2)), 1, _DRIVE_OVERSAMPLING, "VHQ")
+    from scipy.signal import firwin, resample_poly
+
+    sinc = firwin(80 * _DRIVE_OVERSAMPLING + 1, 1 / _DRIVE_OVERSAMPLING, window=("kaiser", 8))
+    volts = resample_poly(np.pad(x.astype(float), (0, 2)), _DRIVE_OVERSAMPLING, 1, window=sinc)
     volts[:2] = 0
     step_s = 1 / (rate_hz * _DRIVE_OVERSAMPLING)
     return "".join(f"{i * step_s:.9g} {value:.7g}\n" for i, value in enumerate(volts.tolist()))

@@ -29,14 +29,19 @@ def response(bench: Bench, name: str) -> list[Check]:
 
 
 def spread(bench: Bench, name: str) -> list[Check]:
-    """σ of centre frequency, gain and offset at a stage's output, over the bench's dies."""
+    """σ of centre frequency, gain and offset at a stage's output, over the bench's dies.
+
+    The gain is for a tone at the channel's nominal frequency.
+    """
     stage, channels, checks = bench.chip.stages[name], bench.picks(name), []
     by_die = bench.responses(bench.path(name)[0].name, name, channels)
     for i, channel in enumerate(channels):
         sigmas = []
         for responses in zip(*(pairs[i] for pairs in by_die), strict=True):
             figures = [response_figures(stage.block, r, stage.signal.frequency_hz[channel]) for r in responses]
-            values = {key: np.array([f[key][0] for f in figures]) for key in figures[0] if key != "Q"}
+            at_hz = stage.signal.frequency_hz[channel] or 1000.0
+            values = {key: np.array([f[key][0] for f in figures]) for key in figures[0] if key == "centre frequency"}
+            values["gain"] = np.array([np.interp(at_hz, r.frequency_hz, r.gain) for r in responses])
             sigma = {key: (column.std(ddof=1) / column.mean(), "") for key, column in values.items()}
             sigmas.append(sigma | {"offset": (np.std([r.rest for r in responses], ddof=1), stage.signal.port.unit)})
         for key, (model, unit) in sigmas[0].items():
