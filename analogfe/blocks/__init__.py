@@ -1,6 +1,17 @@
 """Circuit stages. Subclass `Block` and decorate it with `register` to add your own."""
 
-from analogfe.blocks import ams, bandpass, compressor, inhibition, preamplifier, readout, rectifier, smoother  # noqa: F401
+from analogfe.blocks import (
+    adc,
+    ams,
+    ams_laws,
+    bandpass,
+    compressor,
+    inhibition,
+    preamplifier,
+    readout,
+    rectifier,
+    smoother,
+)
 from analogfe.blocks.base import KINDS, Block, Surroundings, register
 from analogfe.blocks.devices import Capacitor, Device, Fet, Reference, Size, Trim, um
 from analogfe.blocks.signals import CURRENT, DIODE, LOGARITHM, MIRROR_PAIR, NUMBER, SINK, VOLTAGE, Clock, Port, Signal

@@ -29,6 +29,7 @@ from analogfe.errors import ConfigError
 from analogfe.units import Hertz, Seconds, Unit
 
 REST = (0.0, 0.0)
+_MOST_SETTLING_SAMPLES = 1 << 13
 
 
 def _rising(edges: tuple[float, ...]) -> tuple[float, ...]:
@@ -75,7 +76,7 @@ class Bank(Block):
         return Signal(self.gives or source.port, centres_hz, source.rate_hz, parents)
 
     def settle_s(self, signal: Signal) -> float:
-        return settling_s(self.ideal(signal), signal.rate_hz)
+        return settling_s(self.ideal(signal), _MOST_SETTLING_SAMPLES / signal.rate_hz)
 
     def ideal(self, signal: Signal) -> Any:
         return butterworth(*(warped_hz(hz, signal.rate_hz) for hz in self.spans_hz))
@@ -191,7 +192,7 @@ class Envelope(Block):
         return Signal(self.gives or source.port, source.frequency_hz, source.rate_hz)
 
     def settle_s(self, signal: Signal) -> float:
-        return settling_s(chebyshev(self._stop_hz, self.attenuation)[1], signal.rate_hz)
+        return settling_s(chebyshev(self._stop_hz, self.attenuation)[1], _MOST_SETTLING_SAMPLES / signal.rate_hz)
 
     def ideal(self, signal: Signal) -> Any:
         return chebyshev(warped_hz(self._stop_hz, signal.rate_hz), self.attenuation)

@@ -7,7 +7,6 @@ import numpy as np
 from analogfe.blocks.devices import Array, Value
 
 _SETTLING_TIME_CONSTANTS = 10
-_MAX_SETTLING_SAMPLES = 1 << 13
 
 
 class Section(NamedTuple):
@@ -54,10 +53,15 @@ def chebyshev(stop_hz: float, attenuation_db: float) -> tuple[float, tuple[Secti
     return stop_hz / np.sinh(spread), sections
 
 
-def settling_s(sections: tuple[Section, ...], rate_hz: float) -> float:
+def chebyshev_corner_hz(stop_hz: float, attenuation_db: float) -> float:
+    """Where that filter is 3 dB down."""
+    return stop_hz / np.cosh(np.arccosh(np.sqrt(10 ** (attenuation_db / 10) - 1)) / 5)
+
+
+def settling_s(sections: tuple[Section, ...], longest_s: float) -> float:
     """How long the sections need to forget their start. It is capped, so that a sliver of a band cannot stall a run."""
     slowest_per_s = min(float(np.min(section.decay_per_s)) for section in sections)
-    return min(_SETTLING_TIME_CONSTANTS / slowest_per_s, _MAX_SETTLING_SAMPLES / rate_hz)
+    return min(_SETTLING_TIME_CONSTANTS / slowest_per_s, longest_s)
 
 
 def warped_hz(hz: Value, rate_hz: float) -> Value:
