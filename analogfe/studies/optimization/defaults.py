@@ -1,9 +1,12 @@
 """What a search varies when it is given no keys."""
 
+import re
+from typing import Any
+
 from analogfe.design import Design, lookup
 from analogfe.errors import ConfigError
 
-# By block kind. A name in braces is the stage of that kind; a line that needs a missing kind is left out.
+# A name in braces is the stage of that kind, or else of that name. Lines whose keys a design lacks are left out.
 _SHAPE = (
     "{bandpass}.q=0.7:8",
     "{bandpass}.low=60:600",
@@ -32,24 +35,33 @@ _CIRCUIT = (
     "+{mirror}.mirror.width+{mirror}.mirror.length=3u:18u",
     "{rectifier}.servo_bias=0.2n:30n",
     "{smoother}.trim.bits=0:6",
+    "{bands}.capacitor=0.5p:16p",
+    "{bands}.pair.width=6u:96u",
+    "{transconductor}.bias=3n:60n",
+    "{compression}.buffer_bias=5n:100n",
+    "{modulation}.capacitor=2p:30p",
+    "{converter}.bias=3n:60n",
 )
 
 
-def default_keys(design: Design) -> list[str]:
-    """The AMS paper's parameters, a filter bank's shape, and a circuit's capacitors, biases, sizes and trim."""
-    names = {block.kind: name for name, block in reversed(design.stages.items())}
-    over = []
-    if name := names.get("bands"):
-        *inner, top_hz = lookup(design, f"{name}.edges")  # the paper fixes the last edge
-        over += ["<".join(f"{name}.edges.{i}" for i in range(len(inner))) + f"=30:{0.9 * top_hz:g}"] * bool(inner)
-    if name := names.get("bandpass"):
-        top_hz = max(lookup(design, f"{name}.high"), 0.4 * design.sample_rate)
-        over += ["channels=4:32", f"{name}.high={top_hz / 4:g}:{top_hz:g}"]
-    for line in _SHAPE + _CIRCUIT * (not design.ideal):
+def default_keys(design: Design, co_design: bool = False) -> list[str]:
+    """The AMS paper's parameters or a filter bank's shape; for co-design, also capacitors, biases, sizes and trim."""
+    names = {name: name for name in design.stages} | {block.kind: name for name, block in design.stages.items()}
+
+    def value(key: str) -> Any:
         try:
-            over.append(line.format_map(names))
-        except KeyError:
-            continue
-    if not over:
+            return lookup(design, key.format_map(names))
+        except (KeyError, ConfigError):
+            return None
+
+    lines = [*_SHAPE, *_CIRCUIT * co_design]
+    if high_hz := value("{bandpass}.high"):
+        top_hz = max(high_hz, 0.4 * design.sample_rate)
+        lines = ["channels=4:32", f"{{bandpass}}.high={top_hz / 4:g}:{top_hz:g}", *lines]
+    if len(edges_hz := value("{bands}.edges") or ()) > 1:  # the paper fixes the last edge
+        inner = "<".join(f"{{bands}}.edges.{i}" for i in range(len(edges_hz) - 1))
+        lines.insert(0, f"{inner}=30:{0.9 * edges_hz[-1]:g}")
+    lines = [line for line in lines if all(value(key) is not None for key in re.split("[+<]", line.split("=")[0]))]
+    if not lines:
         raise ConfigError(f"{design.name} has no usual keys to search. Name some, as in --over features.dct=8:20")
-    return over
+    return [line.format_map(names) for line in lines]

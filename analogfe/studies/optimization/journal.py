@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from analogfe.design import Design, to_toml
 from analogfe.errors import ConfigError
 from analogfe.files import atomic
 from analogfe.studies.optimization.scoring import Candidate
@@ -47,6 +48,14 @@ class Journal:
 def write_text(path: Path, text: str) -> None:
     with atomic(path) as scratch:
         scratch.write_text(text, encoding="utf-8", newline="")
+
+
+def write_design(path: Path, design: Design) -> None:
+    """Write a design. A search repeats exactly, so a file that differs was edited, and is kept beside it."""
+    text = to_toml(design)
+    if path.exists() and path.read_bytes() != text.encode():
+        path.rename(path.with_stem(f"{path.stem}-edited-{path.stat().st_mtime_ns}"))
+    write_text(path, text)
 
 
 def _read(path: Path) -> Any:

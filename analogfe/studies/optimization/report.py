@@ -11,13 +11,13 @@ import numpy as np
 
 from analogfe.classifiers import metrics
 from analogfe.classifiers.metrics import Estimate
-from analogfe.design import Design, lookup, to_toml
+from analogfe.design import Design, lookup
 from analogfe.files import atomic
 from analogfe.report import Chart, Part, Table, interval, percent, points
 from analogfe.report.pareto import Series, pareto_chart
 from analogfe.report.plots import COLOURS, confusion_table, dies_chart
 from analogfe.report.sheets import text_cell
-from analogfe.studies.optimization.journal import write_text
+from analogfe.studies.optimization.journal import write_design, write_text
 from analogfe.studies.optimization.scoring import Candidate, budget
 from analogfe.studies.optimization.search import Search
 from analogfe.studies.optimization.space import Space
@@ -138,9 +138,9 @@ class Optimization(Result):
             return
         from analogfe.report.figures import figure
 
-        write_text(folder / "best.toml", to_toml(self.design))
+        write_design(folder / "best.toml", self.design)
         for i, point in enumerate(self.front, start=1):
-            write_text(folder / "front" / f"{i}.toml", to_toml(point.design))
+            write_design(folder / "front" / f"{i}.toml", point.design)
         rows, text = self.history(), io.StringIO()
         cells = ([text_cell(cell) if isinstance(cell, str) else cell for cell in row.values()] for row in rows)
         csv.writer(text).writerows([list(rows[0]), *cells])
@@ -206,10 +206,10 @@ class Optimization(Result):
 
     def _convergence(self) -> Chart:
         search = self.searches[0]
-        numbered = [(generation, found) for generation, group in enumerate(search.generations) for found in group]
-        generations, scored = zip(*numbered, strict=True)
-        leaders = list(accumulate(scored, lambda first, second: min(first, second, key=search.goal.rank)))
-        panels = [("assured", 100, "accuracy" + " assured over dies" * bool(self.origin.settings["dies"]) + " (%)")]
+        scored = search.candidates
+        generations = [generation for generation, group in enumerate(search.generations) for _ in group]
+        leaders = [found for _, found in accumulate(((search.goal.rank(found), found) for found in scored), min)]
+        panels = [("assured", 100.0, "accuracy" + " assured over dies" * bool(self.origin.settings["dies"]) + " (%)")]
         panels += [("system_power_w", 1e6, "system power (µW)")] * bool(self._winner.power_w)
 
         def draw(figure: Any) -> None:
@@ -244,7 +244,7 @@ class Optimization(Result):
     def _front_chart(self) -> list[Chart]:
         if not self.front:
             return []
-        scored = [found for search in self.searches for group in search.generations for found in group]
+        scored = [found for search in self.searches for found in search.candidates]
         watts, assured = np.array([(found.system_power_w, found.assured) for found in scored]).T
         unseen = np.array([(point.searched.system_power_w, *point.held_out) for point in self.front])
         series = [

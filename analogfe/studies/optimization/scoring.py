@@ -63,7 +63,7 @@ def budget(design: Design) -> tuple[Any, Any, Any]:
     return power.power_w(chip)["total"], power.system_power_w(chip), power.area_m2(chip)["total"]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Scorer:
     """Scores points by cross-validation on one bench. Threads may share it."""
 
@@ -86,9 +86,9 @@ class Scorer:
         design = self.space.design_at(point)
         if problems := region.problems(chip_of(design), self.peak):
             raise ConfigError(problems[0])
-        bench = copy.copy(self.bench)  # shares the decoded audio, but not the last classifier
+        bench = copy.copy(self.bench)  # this thread's own, but with the decoded audio of the last
         accuracy = assured = float(np.mean(bench.answers(design) == bench.true))
-        self.bench._playbacks = bench._playbacks
+        self.bench = bench
         if dies:
             rates = np.array([np.mean(answers == bench.true) for answers in bench.die_answers(design, dies)])
             # A normal fit gives the quantile far more steadily than counting a few dies does.

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -46,6 +47,10 @@ class Search:
     generations: list[list[Candidate]]
     winner: Candidate
 
+    @property
+    def candidates(self) -> list[Candidate]:
+        return list(chain(*self.generations))
+
 
 def run_search(
     name: str, space: Space, start: list[float], goal: Goal, plan: Plan, score_all: ScoreAll, journal: Journal
@@ -63,7 +68,7 @@ def run_search(
 
     def complete(draws: Sequence[Draws], numbers: range) -> list[Candidate]:
         scored = score_all(draws, numbers)
-        known = [found for group in (*history, scored) for found in group if isinstance(found, Candidate)]
+        known = [found for found in chain(*history, scored) if isinstance(found, Candidate)]
         if not known:
             raise ConfigError(
                 f"none of {len(draws) * DRAWS} designs drawn is valid and inside the model's region. The last failed "
@@ -77,7 +82,7 @@ def run_search(
         history.append(journal.recall(f"{name}-{generation}", partial(complete, draws, dies(generation))))
         with warnings.catch_warnings(action="ignore"):
             strategy.tell([np.array(found.point) for found in history[-1]], [goal.cost(found) for found in history[-1]])
-    ranked = sorted((found for group in history for found in group), key=goal.rank)
+    ranked = sorted(chain(*history), key=goal.rank)
     if plan.dies:  # the best of many scores on a few dies is a lucky one
         finalists = list({tuple(found.point): [found.point] for found in ranked}.values())[: plan.population]
         more = dies(plan.generations + 1, FINAL_DIES_FACTOR)

@@ -118,7 +118,7 @@ def optimize(
         if settings[name] is not None and not low <= settings[name] <= high:
             raise ConfigError(f"{name} is {settings[name]:g}; the range is {low:g} to {high:g}, in SI units")
     thread_count(jobs), target_for(device)
-    space = Space(design, over := over or default_keys(design))
+    space = Space(design, over := over or default_keys(design, co_design))
     dataset = checked_data(design, data)
     outer = dataset.splits(seed) if nested else [dataset.holdout(holdout, seed)]
     if nested and len(outer) == 1:
@@ -203,7 +203,7 @@ class _Study:
     def front(self, searches: list[Search], unseen: Bench) -> list[FrontPoint]:
         """Some of the candidates that none beats in both power and accuracy, scored again on unseen clips."""
         limits = replace(self.goal, min_accuracy=None)
-        scored = [found for search in searches for group in search.generations for found in group]
+        scored = [found for search in searches for found in search.candidates]
         scored = sorted((found for found in scored if not limits.breach(found)), key=attrgetter("system_power_w"))
         figures = np.array([(found.system_power_w, found.assured) for found in scored]).reshape(-1, 2)
         front = list({found.assured: found for found in compress(scored, non_dominated(*figures.T))}.values())
