@@ -107,11 +107,7 @@ class Bandpass(Block):
 
     def measure(self, cell: Cell, around: Surroundings) -> Model:
         seen = cell.reduce("out", "lowpass", "in", load=around.load_f)
-        g, c = seen.g, seen.c
-        # The determinant of g + s c over the two state nets, as a2 s² + a1 s + a0.
-        a2 = c[0, 0] * c[1, 1] - c[0, 1] * c[1, 0]
-        a1 = g[0, 0] * c[1, 1] + g[1, 1] * c[0, 0] - g[0, 1] * c[1, 0] - g[1, 0] * c[0, 1]
-        a0 = g[0, 0] * g[1, 1] - g[0, 1] * g[1, 0]
+        g, (a2, a1, a0) = seen.g, seen.characteristic()
         centre_hz, bandwidth_hz = np.sqrt(np.abs(a0 / a2)) / (2 * np.pi), np.abs(a1 / a2) / (2 * np.pi)
         # The OTAs' own poles move the peak, so take the biquad through three points of the exact response.
         square = (1 + bandwidth_hz / centre_hz / 3) ** np.array([-2, 0, 2])[:, None, None]

@@ -30,7 +30,8 @@ class Model(NamedTuple):
     passed_rate: Value = 0.0  # how fast the servo's current follows P, in 1/s
     dumped_rate: Value = 0.0
     servo_limit_a: Value = 0.0
-    diode_c: Value = 0.0  # the output diode's capacitance times its slope voltage
+    passed_c: Value = 0.0  # a half-wave's diode: its capacitance times its slope voltage
+    dumped_c: Value = 0.0
     input_white: Value = 0.0
     input_flicker: Value = 0.0
 
@@ -48,18 +49,26 @@ class Coefficients(NamedTuple):
     dumped_rate: Value
     drift: Value
     servo_limit: Value
-    diode: Value
+    passed_diode: Value
+    dumped_diode: Value
     white: Value
     flicker: Value
 
 
-def _rough_exp2(x: float) -> float:
-    """Straight lines between the powers of two."""
-    return np.int32(x * 8388608.0 + 1065353216.0).view(np.float32)  # type: ignore[return-value]
+def _diode(per_unit: float, charge: float, fed: float) -> tuple[float, float]:
+    """One implicit step of a diode that stores log2 of its current: its new charge, and its mean current.
+
+    What is not stored is given out, so the mean is exact, although the power and the reciprocal come from float bits.
+    """
+    present = np.int32(charge * 8388608.0 + 1065353216.0).view(np.float32)
+    stiffness = 1.0 + per_unit * max(fed, present)
+    stored = (fed - present) * np.int32(0x7F000000 - np.float32(stiffness).view(np.int32)).view(np.float32)
+    return charge + per_unit * stored, fed - stored
 
 
-def _rough_exp2_inverse(y: Value) -> Value:
-    mantissa, exponent = np.frexp(y)
+def _charge(current: Value) -> Value:
+    """The charge at which `_diode` carries a current."""
+    mantissa, exponent = np.frexp(current)
     return exponent + 2 * mantissa - 2
 
 
@@ -75,7 +84,7 @@ class Rectifier(Block):
     gives = DIODE
     noise_sources = (1, 1)
     sensed = {"out": ("diode", 1.0)}
-    parasitic_figures = Model._fields[1:10]
+    parasitic_figures = Model._fields[1:11]
     supply_per_output = 1.0
 
     rest: Amperes = Field(10e-12, description="current in both halves without a signal")
@@ -121,7 +130,8 @@ class Rectifier(Block):
             passed_rate=rate * cell.amps("sense_passed") / passed_a,
             dumped_rate=rate * cell.amps("sense_dumped") / dumped_a,
             servo_limit_a=cell.amps("servo_tail"),
-            diode_c=seen.c[2, 2] * passed_a / cell.gm("diode"),
+            passed_c=seen.c[2, 2] * cell.amps("diode") / cell.gm("diode"),
+            dumped_c=seen.c[3, 3] * cell.amps("dump_diode") / cell.gm("dump_diode"),
             input_white=white,
             input_flicker=flicker,
         )
@@ -129,7 +139,7 @@ class Rectifier(Block):
     def discretise(self, model: Model, clock: Clock) -> tuple[Coefficients, tuple[Value, ...]]:
         white, flicker = clock.white(model.input_white), clock.flicker(model.input_flicker)
         if not self.parasitics:
-            return Coefficients(False, False, *[0.0] * 9, white, flicker), (0.0, 0.0, 0.0, 0.0)  # type: ignore[call-arg]
+            return Coefficients(False, False, *[0.0] * 10, white, flicker), (0.0,) * 5  # type: ignore[call-arg]
         amps = model.input_f * model.slope_v / clock.step_s
         passed, dumped = model.passed_a / amps, model.dumped_a / amps
         leak = model.leak_s * model.slope_v * math.log(2) / amps
@@ -140,24 +150,25 @@ class Rectifier(Block):
             amps=amps,
             quiescent=np.sqrt(passed * dumped),
             leak=leak,
-            passed_rate=(model.passed_rate - model.dumped_rate) * clock.step_s,
+            passed_rate=model.passed_rate * clock.step_s,
             dumped_rate=model.dumped_rate * clock.step_s,
             drift=(model.dumped_rate * dumped - model.passed_rate * passed) * clock.step_s,
             servo_limit=model.servo_limit_a / amps,
-            diode=amps * clock.step_s / model.diode_c / math.log(2),
+            passed_diode=amps * clock.step_s / model.passed_c / math.log(2),
+            dumped_diode=amps * clock.step_s / model.dumped_c / math.log(2),
             white=white,
             flicker=flicker,
         )
         level = np.sqrt(passed / dumped)
         servo = model.input_rest_a / amps - (passed - dumped) - leak * np.log2(level)
-        return coefficients, (level, np.log2(level), servo, _rough_exp2_inverse(passed))
+        return coefficients, (level, np.log2(level), servo, _charge(passed), _charge(dumped))
 
     @staticmethod
     def step(c: Coefficients, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
         x += c.white * white[0] + c.flicker * pink[0]
         if not c.real:
             return state, max(x, 0.0)
-        level, octaves, servo, charge = state  # level = exp(v / slope) obeys a Riccati equation
+        level, octaves, servo, passed_charge, dumped_charge = state  # level = exp(v / slope) obeys a Riccati equation
         current = x * c.per_amp - servo - c.leak * octaves
         size = abs(current)
         growth = 1.0 + size * (0.5 + size * (1.0 / 6.0))  # (e^size - 1) / size
@@ -167,14 +178,13 @@ class Rectifier(Block):
         # What did not charge the input capacitance went through the two halves.
         net = current - 0.693147 * (reached - octaves)
         half = 0.5 * net
-        passed = half + math.sqrt(half * half + c.quiescent * c.quiescent)
-        # The output diode stores charge as the logarithm of its current. Counting that charge keeps the mean exact.
-        present = _rough_exp2(charge)
-        stored = (passed - present) / (1.0 + 0.693147 * c.diode * max(passed, present))
-        servo += c.passed_rate * passed + c.dumped_rate * net + c.drift
+        root = math.sqrt(half * half + c.quiescent * c.quiescent)
+        passed_charge, passed = _diode(c.passed_diode, passed_charge, root + half)
+        dumped_charge, dumped = _diode(c.dumped_diode, dumped_charge, root - half)
+        servo += c.passed_rate * passed - c.dumped_rate * dumped + c.drift
         if c.saturates:
             servo = clip(servo, c.servo_limit)
-        return (level, reached, servo, charge + c.diode * stored), (passed - stored) * c.amps
+        return (level, reached, servo, passed_charge, dumped_charge), passed * c.amps
 
     def noise_and_peak(self, model: Model) -> tuple[Value, Value]:
         return audio_band_rms(model.input_white, model.input_flicker), model.servo_limit_a

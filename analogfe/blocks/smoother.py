@@ -19,6 +19,7 @@ class Model(NamedTuple):
     corner_hz: Value
     gain: Value = 1.0
     rest_a: Value = 0.0
+    lag_s: Value = 0.0  # of the level shifter, which runs on the same small bias
     peak_a: Value = 0.0
     gain_white: Value = 0.0  # 1/Hz: log-domain noise scales with the signal
     gain_flicker: Value = 0.0
@@ -30,6 +31,8 @@ class Model(NamedTuple):
 
 
 class Coefficients(NamedTuple):
+    lags: bool
+    following: Value
     closing: Value
     drive: Value
     white: Value
@@ -44,7 +47,7 @@ class Smoother(Block):
     takes = (DIODE,)
     gives = SINK
     noise_sources = (1, 1)
-    parasitic_figures = ("rest_a",)
+    parasitic_figures = ("rest_a", "lag_s")
     supply_per_output = 1.0
 
     tau: Seconds = Field(8e-3, description="time constant")
@@ -79,8 +82,13 @@ class Smoother(Block):
         white, flicker = seen.noise(1)
         rest_a = cell.amps("output")
         relative = (cell.gm("output") / rest_a / seen.g[0, 0]) ** 2
+        a2, a1, a0 = cell.reduce("hold", "shifted").characteristic()
+        tau_s = (a1 + np.sqrt(np.maximum(a1**2 - 4 * a0 * a2, 0))) / (2 * a0)
+        through = cell.reduce("shifted", "in")
+        delay_s = through.c[0, 0] / through.g[0, 0] - through.c[0, 1] / through.g[0, 1]
         return Model(
-            corner_hz=seen.g[0, 0] / seen.c[0, 0] / (2 * np.pi),
+            corner_hz=1 / (2 * np.pi * tau_s),
+            lag_s=np.maximum(delay_s - tau_s, 0),
             gain=rest_a / around.rest[0],
             rest_a=rest_a,
             peak_a=cell.specific_a("output"),
@@ -88,15 +96,20 @@ class Smoother(Block):
             gain_flicker=flicker * relative,
         )
 
-    def discretise(self, model: Model, clock: Clock) -> tuple[Coefficients, Value]:
+    def discretise(self, model: Model, clock: Clock) -> tuple[Coefficients, tuple[Value, ...]]:
         closing = -np.expm1(-2 * np.pi * model.corner_hz * clock.step_s)
         noise = closing * clock.white(model.gain_white), closing * clock.flicker(model.gain_flicker)
-        return Coefficients(closing, closing * model.gain, *noise), model.rest_a
+        following = 1 / (1 + model.lag_s / clock.step_s)
+        return Coefficients(self.parasitics, following, closing, closing * model.gain, *noise), (model.rest_a,) * 2
 
     @staticmethod
-    def step(c: Coefficients, state: float, x: float, white: Any, pink: Any) -> tuple[float, float]:
-        state += c.drive * x + state * (c.white * white[0] + c.flicker * pink[0] - c.closing)
-        return state, state
+    def step(c: Coefficients, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
+        held, out = state
+        held += c.drive * x + held * (c.white * white[0] + c.flicker * pink[0] - c.closing)
+        if not c.lags:
+            return (held, out), held
+        out += c.following * (held - out)
+        return (held, out), out
 
     def noise_and_peak(self, model: Model) -> tuple[Value, Value]:
         relative = model.gain_white * np.pi / 2 * model.corner_hz + model.gain_flicker * np.log1p(model.corner_hz)

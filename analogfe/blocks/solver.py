@@ -34,6 +34,12 @@ class Reduced:
     transfer: Array  # (nets, transistors): the share of a channel's noise current that reaches each net
     densities: tuple[Array, ...]  # each transistor's white and flicker noise
 
+    def characteristic(self) -> tuple[Array, Array, Array]:
+        """The determinant of g + s c over the first two nets, as a2 s² + a1 s + a0."""
+        g, c = self.g, self.c
+        a1 = g[0, 0] * c[1, 1] + g[1, 1] * c[0, 0] - g[0, 1] * c[1, 0] - g[1, 0] * c[0, 1]
+        return c[0, 0] * c[1, 1] - c[0, 1] * c[1, 0], a1, g[0, 0] * g[1, 1] - g[0, 1] * g[1, 0]
+
     def noise(self, *weights: float) -> tuple[Array, ...]:
         """White and flicker (at 1 Hz) density in A²/Hz of a weighted sum of the currents into the first nets."""
         share = np.tensordot(weights, self.transfer[: len(weights)], axes=1)

@@ -120,7 +120,7 @@ def transfer_curve(bench: Bench, name: str, channel: int, peak: float, tap: int 
 
 def compression(bench: Bench, name: str, channel: int, peak: float, cycles: float) -> list[Check]:
     """Find the amplitude, below `peak`, at which the gain for the channel's own frequency has fallen by 1 dB."""
-    amplitudes = peak * np.array([0.05, *np.geomspace(0.3, 1, 7)])
+    amplitudes = peak * np.array([0.08, *np.geomspace(0.28, 1, 7)])
     traces, weights, phase = tone_steps(bench, name, channel, amplitudes, cycles)
     basis = np.stack([np.cos(phase), np.sin(phase), np.ones(len(phase))], axis=1)
     gains, points = [], []
@@ -148,13 +148,13 @@ def tone_steps(
     # Near half the sample rate, a change of amplitude must be slow to stay within the band.
     fade = max(round(0.8 * rate_hz / (rate_hz / 2 - tone_hz)), 4)
     window = max(round(3 * rate_hz / tone_hz), fade)
-    hold = fade + round(cycles * rate_hz / tone_hz) + window
+    hold = fade + round(cycles * rate_hz / tone_hz) + window + fade // 2  # interpolation hears the next rise early
     envelope = np.zeros(_LEAD + hold * len(amplitudes) + _LEAD)
     weights = np.zeros((len(amplitudes), len(envelope)))
     for i, rise in enumerate(np.diff(amplitudes, prepend=0)):
         start = _LEAD + i * hold
         envelope[start:] += rise * _fade(len(envelope) - start, fade)
-        weights[i, start + hold - window : start + hold] = np.hanning(window + 2)[1:-1]
+        weights[i, start + hold - fade // 2 - window :][:window] = np.hanning(window + 2)[1:-1]
     phase = 2 * np.pi * tone_hz / rate_hz * np.arange(len(envelope))
     traces = bench.transient(name, name, channel, bench.only(name, channel, envelope * np.sin(phase)))
     return traces, weights / weights.sum(axis=1, keepdims=True), phase
