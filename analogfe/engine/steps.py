@@ -29,6 +29,7 @@ class Steps:
     def _function(self, function: Any) -> Callable[..., Any]:
         if function in self._done:
             return self._done[function]
+        self.fingerprint.append(function.__module__)  # numba imports it again to load a cached kernel
         code = self._code(function.__code__)
         names = tuple(dict.fromkeys(_names(code)))
         scope = {"__builtins__": function.__builtins__, "__name__": function.__module__}
