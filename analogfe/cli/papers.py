@@ -1,0 +1,59 @@
+"""The command that runs the papers' experiments: reproduce."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option, Typer
+
+import analogfe
+from analogfe.cli import common as c
+from analogfe.cli.common import app
+
+papers = Typer(no_args_is_help=True, rich_markup_mode=None)
+app.add_typer(papers, name="reproduce", help="Run a paper's experiment, with its published figures alongside.")
+
+
+@papers.command()
+def nraf(
+    data: c.DataArgument,
+    design: Annotated[str, Option("--design", metavar="DESIGN", help="For NRAF; nraf is the circuit.")] = "nraf-ideal",
+    test: Annotated[str | None, Option(metavar="DATA", help="Train on all of DATA, and score on this.")] = None,
+    pair: Annotated[str | None, Option(metavar="A,B", help="The noise test's classes. Default: speech,music.")] = None,
+    set_: c.Set = None,
+    seed: c.Seed = 0,
+    noise_seed: c.NoiseSeed = 0,
+    jobs: c.Jobs = None,
+    device: c.DeviceOption = "cpu",
+    as_json: c.Json = False,
+    report: c.Report = None,
+) -> None:
+    """NRAF against MFCC, clean and in white noise. --report draws the spectra."""
+    result = analogfe.reproduce(
+        "nraf", data, design=design, test=test, pair=pair, seed=seed, noise_seed=noise_seed, jobs=jobs, device=device,
+        changes=c.changes(set_),
+    )  # fmt: skip
+    c.emit(result, as_json, report)
+
+
+@papers.command()
+def ams(
+    data: c.DataArgument,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="DIR", help="Keeps the search, so that it can carry on.")
+    ] = None,
+    generations: Annotated[int, Option(metavar="N", help="Generations in each of the six searches.")] = 60,
+    population: Annotated[int, Option(metavar="N", help="Candidates in each generation.")] = 22,
+    set_: c.Set = None,
+    seed: c.Seed = 0,
+    noise_seed: c.NoiseSeed = 0,
+    jobs: c.Jobs = None,
+    device: c.DeviceOption = "cpu",
+    as_json: c.Json = False,
+    report: c.Report = None,
+) -> None:
+    """AMS with the paper's parameters and with optimised ones. --report draws the filters."""
+    result = analogfe.reproduce(
+        "ams", data, output=output, generations=generations, population=population, seed=seed, noise_seed=noise_seed,
+        jobs=jobs, device=device, changes=c.changes(set_),
+    )  # fmt: skip
+    c.emit(result, as_json, report)
