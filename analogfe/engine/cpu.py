@@ -1,10 +1,10 @@
 """The CPU target: 64 lanes at a time, in SIMD registers."""
 
-from functools import cache
 from typing import Any
 
 import numpy as np
 
+from analogfe.engine.intrinsics import FAST_MATH
 from analogfe.engine.program import Program, load_kernel, load_module
 
 
@@ -25,20 +25,18 @@ class Cpu:
         return np.empty(shape, np.float32)
 
     def kernel(self, program: Program) -> Any:
-        return load_kernel(program, "cpu", forceinline=True, fastmath=True, error_model="numpy").run
+        return load_kernel(program, "cpu", forceinline=True, fastmath=FAST_MATH, error_model="numpy").run
 
     def run(self, kernel: Any, tiles: int, *arguments: Any) -> None:
         kernel(tiles, *arguments)
 
     def cut(self, x: Any, lengths: Any, start: int, mirrored: bool, scale: Any, window: Any) -> None:
         """Fill `window` (source × channel, 1, time) from `x` (source, time, channel)."""
-        _helpers().cut(x, lengths, start, mirrored, scale, window)
+        self._resample("cut", x, lengths, start, mirrored, scale, window)
 
     def upsample(self, window: Any, taps: Any, out: Any) -> None:
         """Fill `out` (row, phase, time) from a window that is longer by the interpolator's margins."""
-        _helpers().upsample(window, taps, out)
+        self._resample("upsample", window, taps, out)
 
-
-@cache
-def _helpers() -> Any:
-    return load_module("cpu_resampling")
+    def _resample(self, name: str, *arguments: Any) -> None:
+        getattr(load_module("cpu_resampling"), name)(*arguments)

@@ -10,6 +10,8 @@ from numba.extending import intrinsic
 
 SPLAT_LANES = 16
 FLUSH_DENORMALS = 0x8040
+# Without "arcp" and "afn": true division is faster here, and rounds alike on every processor.
+FAST_MATH = {"nnan", "ninf", "nsz", "contract", "reassoc"}
 
 
 @intrinsic

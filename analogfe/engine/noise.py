@@ -1,6 +1,6 @@
 """Noise as a stateless hash of (job, channel, step), so chunks, threads and the GPU all agree.
 
-One hash per lane and step is shared; each source multiplies it by its own odd constant and keeps the high bits.
+A lane's key and the step's are hashed apart and XORed; each source multiplies that by its own odd constant.
 Samples are uniform, and the filters that follow make them Gaussian.
 """
 
@@ -11,7 +11,7 @@ from numba.extending import register_jitable
 
 from analogfe.blocks.signals import FLICKER_SHIFT_BITS
 
-TICK_BITS = 3  # flicker noise moves once in 8 input samples
+TICK = 8  # input samples between moves of the flicker noise
 
 
 def text_key(text: str) -> int:
@@ -30,8 +30,7 @@ def mix(number: int) -> np.uint32:
 
 @register_jitable
 def stir(lane_key: np.uint32, step_key: np.uint32) -> np.uint32:
-    x = np.uint32(np.uint32(lane_key ^ step_key) * np.uint32(0x7FEB352D))
-    return np.uint32(x ^ (x >> np.uint32(15)))
+    return np.uint32(lane_key ^ step_key)
 
 
 @register_jitable

@@ -172,4 +172,4 @@ def _render(template: str, program: Program | None) -> str:
     text = templates.get_template(f"{template}.py.jinja").render(p=program, LANES=LANES, OCTAVES=FLICKER_OCTAVES)
     # Constant strides let LLVM prove that lanes do not alias. A GPU thread has one lane, in registers.
     text = re.sub(r"\bW\(([^()]+)\)", rf"w[(\1) * {LANES} + lane]" if template == "cpu" else r"w[\1]", text)
-    return re.sub(r"WIRE\((\d+), (\w+)\)", rf"wires[np.uint64(\1 * {LANES} + lane) + np.uint64(\2)]", text)
+    return re.sub(r"WIRE\((\d+), (\w+)\)", r"wire\1[at + np.uint64(lane) + np.uint64(\2)]", text)

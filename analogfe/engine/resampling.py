@@ -30,11 +30,3 @@ def fetch(x: Any, source: int, index: int, channel: int, length: int, mirrored: 
         index = -index % period
         index = min(index, period - index)
     return x[source, index, channel] if 0 <= index < length else np.float32(0)
-
-
-@register_jitable
-def interpolate(window: Any, row: int, index: int, taps: Any, phase: int) -> np.float32:
-    total = np.float32(0)
-    for tap in range(TAPS):
-        total += taps[phase, tap] * window[row, 0, np.uint64(index + tap)]
-    return total

@@ -126,7 +126,8 @@ class Simulator:
         settle_s = max(current.settle_s for current in self.passes)
         samples = max(math.ceil(settle_s * self.frame_rate_hz), 1) * self.frame_samples
         silence = self.target.upload(np.zeros((1, samples, 1), np.float32))
-        _, self._starts = self._through(silence, np.array([samples]), self._on_every_die(0))
+        out, self._starts = self._through(silence, np.array([samples]), self._on_every_die(0))
+        self.target.download(out)  # waits for a GPU, so that other threads may read the state
 
     def _streamed(self, runner: Runner, pieces: Iterator[np.ndarray], jobs: Jobs, state: State) -> Iterator[np.ndarray]:
         held, offset, done = next(pieces), 0, -runner.lead_in  # `held` starts at sample `offset`

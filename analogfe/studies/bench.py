@@ -12,7 +12,7 @@ from analogfe.design import Design, chip_of
 from analogfe.design.schema import NOMINAL_TEMPERATURE_C
 from analogfe.engine import target_for
 from analogfe.frontends.extractor import Extractor, extractor, is_logarithmic
-from analogfe.parallel import in_threads
+from analogfe.parallel import in_threads, thread_count
 from analogfe.progress import track
 from analogfe.studies.calibration import corrector, responses
 from analogfe.studies.playback import Playback, uniform
@@ -76,7 +76,7 @@ class Bench:
             frames = trained.frames
             if all(row in frames for row in self.tested):
                 return self._classify(trained, self.tested, [frames[row][0] for row in self.tested])
-        return next(self._listen(design, (), trained, snr))
+        return next(self._listen(design, (), trained, self._playback(design, self.tested, snr), self.jobs))
 
     def answers(self, design: Design, snr: float | None = None) -> np.ndarray:
         """The nominal die's held-out answers."""
@@ -84,17 +84,20 @@ class Bench:
 
     def die_answers(self, design: Design, dies: Sequence[int], snr: float | None = None) -> Iterator[np.ndarray]:
         """Each die's held-out answers in turn."""
-        if design.classifier.training == "per-die":
-            made_at = self._as_made(design)
-            blocks = (self._listen(design, [die], self._train(made_at, self._heard(snr), die), snr) for die in dies)
-        else:
-            trained, channels = (
-                self.trained(design, snr),
-                max(s.signal.channels for s in chip_of(design).stages.values()),
-            )
-            size = max(_LANES_SOLVED_TOGETHER // channels, 1)
-            blocks = (self._listen(design, dies[i : i + size], trained, snr) for i in range(0, len(dies), size))
-        yield from track((scores.argmax(axis=1) for block in blocks for scores in block), "Dies", len(dies))
+        playback, threads = self._playback(design, self.tested, snr), thread_count(self.jobs)
+        per_die = design.classifier.training == "per-die"
+        shared = None if per_die else self.trained(design, snr)
+        # With many dies, each thread takes whole blocks of them, so that solving their circuits runs in parallel too.
+        outer, inner = (threads, 1) if len(dies) >= 2 * threads and not per_die else (1, threads)
+        channels = max(stage.signal.channels for stage in chip_of(design).stages.values())
+        size = 1 if per_die else max(min(_LANES_SOLVED_TOGETHER // channels, len(dies) // (4 * outer - 3)), 1)
+
+        def answer(block: Sequence[int]) -> list[np.ndarray]:
+            trained = shared or self._train(self._as_made(design), self._heard(snr), block[0])
+            return [scores.argmax(axis=1) for scores in self._listen(design, block, trained, playback, inner)]
+
+        blocks = in_threads(answer, (dies[i : i + size] for i in range(0, len(dies), size)), outer)
+        yield from track((answers for block in blocks for answers in block), "Dies", len(dies))
 
     def trained(self, design: Design, snr: float | None = None) -> Trained:
         """The classifiers that the design's nominal die uses. The last ones are kept."""
@@ -189,9 +192,11 @@ class Bench:
         logarithmic = is_logarithmic(chip_of(design))
         return [corrector(own, nominal, logarithmic) for own in responses(tested, design.sample_rate, count)]
 
-    def _listen(self, design: Design, dies: Sequence[int], trained: Trained, snr: float | None) -> Iterator[np.ndarray]:
+    def _listen(
+        self, design: Design, dies: Sequence[int], trained: Trained, playback: Playback, jobs: int | None
+    ) -> Iterator[np.ndarray]:
         """Each die's scores, from batches that are classified and dropped."""
-        source, playback = self._extractor(design, dies), self._playback(design, self.tested, snr)
+        source = self._extractor(design, dies)
         corrections = self._corrections(design, dies, trained, source)
 
         def listen(task: tuple[int, int]) -> np.ndarray:
@@ -202,7 +207,7 @@ class Bench:
             return self._classify(trained, playback.parts[part], clips)
 
         tasks = [(die, part) for die in range(len(corrections)) for part in range(len(playback.parts))]
-        results = in_threads(listen, tasks, self.jobs)
+        results = in_threads(listen, tasks, jobs)
         order = np.argsort(np.concatenate(playback.parts))
         for _ in corrections:
             yield np.concatenate([next(results) for _ in track(playback.parts, "Testing")])[order]
