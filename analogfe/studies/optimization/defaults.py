@@ -15,10 +15,10 @@ _SHAPE = (
     "{modulation}.edges=2:500",
     "{compression}.exponent=0.1:3",
     "{compression}.log",
-    "{compression}.alpha=0:0.99",
+    "{compression}.alpha=0.05:0.99",
     "{depth}.exponent=0.1:3",
     "{depth}.log",
-    "{depth}.alpha=0:0.99",
+    "{depth}.alpha=0.05:0.99",
 )
 _CIRCUIT = (
     "{preamplifier}.noise_density=30n:1u",
@@ -58,7 +58,7 @@ def default_keys(design: Design, co_design: bool = False) -> list[str]:
     if high_hz := value("{bandpass}.high"):
         top_hz = max(high_hz, 0.4 * design.sample_rate)
         lines = ["channels=4:32", f"{{bandpass}}.high={top_hz / 4:g}:{top_hz:g}", *lines]
-    if len(edges_hz := value("{bands}.edges") or ()) > 1:  # the paper fixes the last edge
+    if len(edges_hz := list(value("{bands}.edges") or ())) > 1:  # the paper fixes the last edge
         inner = "<".join(f"{{bands}}.edges.{i}" for i in range(len(edges_hz) - 1))
         lines.insert(0, f"{inner}=30:{0.9 * edges_hz[-1]:g}")
     lines = [line for line in lines if all(value(key) is not None for key in re.split("[+<]", line.split("=")[0]))]
