@@ -91,7 +91,7 @@ class Cuda(Cpu):
         return _queue().empty(shape, np.dtype(np.float32))
 
     def kernel(self, program: Program) -> Any:
-        return load_kernel(program, "cuda").run
+        return load_kernel(program, "cuda", fastmath=True).run
 
     def run(self, kernel: Any, tiles: int, *arguments: Any) -> None:
         kernel[tiles, LANES, _queue().stream](*arguments)
