@@ -21,6 +21,7 @@ TRAINING_DIES = range(-48, 0)  # test dies are numbered from 0, so the two never
 DIES_PER_TRAINING_CLIP = 3
 TRAINING_BYTES = 500e6  # of frames; beyond it, training uses a random share of the clips
 _LANES_SOLVED_TOGETHER = 1024
+_FEW_CHANNELS = 32
 
 Frames = dict[int, list[np.ndarray]]  # by row of the dataset: the clip on each die that it was played to
 Correction = Callable[[np.ndarray], np.ndarray]
@@ -89,7 +90,7 @@ class Bench:
         shared = None if per_die else self.trained(design, snr)
         # With many dies, each thread takes whole blocks of them, so that solving their circuits runs in parallel too.
         outer, inner = (threads, 1) if len(dies) >= 2 * threads and not per_die else (1, threads)
-        channels = max(stage.signal.channels for stage in chip_of(design).stages.values())
+        channels = _channels(design)
         size = 1 if per_die else max(min(_LANES_SOLVED_TOGETHER // channels, len(dies) // (4 * outer - 3)), 1)
 
         def answer(block: Sequence[int]) -> list[np.ndarray]:
@@ -123,9 +124,18 @@ class Bench:
 
     def _playback(self, design: Design, rows: np.ndarray, snr: float | None) -> Playback:
         device = self.device if design.stages else "cpu"
-        key = design.sample_rate, rows.tobytes(), snr, device
+        few_channels = bool(design.stages) and _channels(design) < _FEW_CHANNELS
+        key = design.sample_rate, rows.tobytes(), snr, device, few_channels
         playback = self._playbacks.get(key) or Playback(
-            self.data, rows, design.sample_rate, target_for(device), snr, self.level_spread, self.seed, self.noise_seed
+            self.data,
+            rows,
+            design.sample_rate,
+            target_for(device),
+            snr,
+            self.level_spread,
+            self.seed,
+            self.noise_seed,
+            few_channels,
         )
         others = [item for item in self._playbacks.items() if item[0] != key]
         self._playbacks = dict([*others[-1:], (key, playback)])
@@ -219,3 +229,7 @@ class Bench:
             chosen = clips[own] if isinstance(clips, np.ndarray) else [clips[i] for i in own]
             scores[np.ix_(own, classifier.classes_)] = class_scores(classifier, chosen)
         return scores
+
+
+def _channels(design: Design) -> int:
+    return max(stage.signal.channels for stage in chip_of(design).stages.values())

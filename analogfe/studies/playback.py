@@ -24,13 +24,14 @@ class Playback:
     level_spread_db: float = 0.0
     seed: int = 0
     noise_seed: int = 0
+    few_channels: bool = False  # then a batch of long clips needs many of them to fill the lanes
     _kept: dict[int, Batch] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         lengths = self.data.durations_s[self.rows] * self.rate_hz
-        parts = batches_by_length(lengths, self.target.batch_clips, self.target.batch_samples)
-        self.parts = [self.rows[part] for part in parts]
         self._keep = lengths.sum() <= _KEPT_SAMPLES
+        most_samples = max(self.target.batch_samples, _KEPT_SAMPLES * (self._keep and self.few_channels))
+        self.parts = [self.rows[part] for part in batches_by_length(lengths, self.target.batch_clips, most_samples)]
         self._keys = self.data.keys
 
     def batch(self, part: int) -> Batch:
