@@ -95,7 +95,9 @@ def _shortfall(deck: str, plots: list[Plot]) -> str | None:
     """Say how the plots fall short of what the deck asked for, if they do."""
     if not plots or not all(plot.vectors and len(plot.axis) for plot in plots):
         return "gave no complete results"
-    if not all(np.isfinite(vector).all() for plot in plots for vector in plot.vectors.values()):
+    # ngspice's integral of a noise spectrum can overflow where the spectrum itself is sound, so integrate it yourself.
+    vectors = (vector for plot in plots for name, vector in plot.vectors.items() if "noise_total" not in name)
+    if not all(np.isfinite(vector).all() for vector in vectors):
         return "gave values that are not finite"
     request = re.search(r"^\s*\.tran\s+\S+\s+(\S+)", deck, re.I | re.M)
     stop_s = spice_number(request[1]) if request else None
