@@ -14,6 +14,8 @@ from analogfe.errors import ConfigError
 from analogfe.units import Farads, Hertz, Unit
 
 IDEAL_RANGE_V = 0.25
+_WIDE_Q = 1.3  # a wider filter changes faster than its centre frequency says
+_MAX_STRAY = 0.17
 USABLE_BAND = 0.46  # of the sample rate: resampling is flat up to here
 
 
@@ -26,15 +28,19 @@ class Model(NamedTuple):
     band_white: Value = 0.0  # V²/Hz, as if at the input
     low_white: Value = 0.0  # V²/Hz, reaching the output through the low-pass response
     low_flicker: Value = 0.0
+    stray: Value = 0.0  # the capacitance under an OTA's inputs, over the integrating one
 
 
 class Coefficients(NamedTuple):
     saturates: bool
     per_volt: Value
+    feedback: Value
+    ahead: Value
     range_v: Value
     offset_v: Value
     drive: Value
     leak: Value
+    back: Value
     turn: Value
     band_white: Value
     low_white: Value
@@ -55,6 +61,7 @@ class Bandpass(Block):
     kind = "bandpass"
     takes = (VOLTAGE,)
     noise_sources = (2, 1)
+    parasitic_figures = ("stray",)
 
     low: Hertz = Field(180.0, description="centre of the lowest filter")
     high: Hertz = Field(7246.0, description="centre of the highest filter")
@@ -82,7 +89,7 @@ class Bandpass(Block):
         return Signal(VOLTAGE, centres_hz, source.rate_hz, parents)
 
     def fastest_hz(self, signal: Signal) -> Value:
-        return signal.frequency_hz
+        return signal.frequency_hz * max(1, _WIDE_Q / self.q)
 
     def settle_s(self, signal: Signal) -> float:
         return 5 * self.q / (np.pi * self.low)
@@ -129,6 +136,7 @@ class Bandpass(Block):
             band_white=(band_white + band_flicker / centre_hz) / g[0, 2] ** 2,
             low_white=low_white / g[1, 0] ** 2,
             low_flicker=low_flicker / g[1, 0] ** 2,
+            stray=cell.grounded_f("forward_common", "forward_left", "forward_right", "forward_bump") / seen.c[1, 1],
         )
 
     def discretise(self, model: Model, clock: Clock) -> tuple[Coefficients, tuple[float, float]]:
@@ -139,13 +147,18 @@ class Bandpass(Block):
         spread = 2 * width**2 / (4 - centre**2 + np.sqrt((4 - centre**2) ** 2 + 4 * width**2))
         radius = 1 + spread / 2 - np.sqrt(spread + spread**2 / 4)
         drive, turn = model.gain * radius * width, centre * np.sqrt(radius)
+        # The input OTA saturates on the error at the middle of a step. This split leaves the linear response as it is.
+        feedback = 1 - np.minimum(drive, 1) / 2
         coefficients = Coefficients(
             saturates=self.saturation,
-            per_volt=1 / model.range_v,
+            per_volt=feedback / model.range_v,
+            feedback=feedback,
+            ahead=feedback * turn / 2,
             range_v=model.range_v,
             offset_v=model.offset_v,
-            drive=drive,
+            drive=drive / feedback,
             leak=1 - radius**2 - drive,
+            back=turn * (1 + drive / 2),
             turn=turn,
             band_white=drive * clock.white(model.band_white) / model.range_v,
             low_white=turn * clock.white(model.low_white) / model.range_v,
@@ -156,14 +169,11 @@ class Bandpass(Block):
     @staticmethod
     def step(c: Coefficients, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
         band, low = state  # in units of the OTAs' range, from rest
-        error = x * c.per_volt - band
-        band += c.band_white * white[0] - c.leak * band
-        if c.saturates:
-            band += c.drive * wide_ota(error) - c.turn * wide_ota(low)
-            low += c.turn * wide_ota(band)
-        else:
-            band += c.drive * error - c.turn * low
-            low += c.turn * band
+        returned = wide_ota(low) if c.saturates else low
+        error = x * c.per_volt - c.feedback * band + c.ahead * returned
+        band += c.band_white * white[0] - c.leak * band - c.back * returned
+        band += c.drive * (wide_ota(error) if c.saturates else error)
+        low += c.turn * (wide_ota(band) if c.saturates else band)
         low += c.low_white * white[1] + c.low_flicker * pink[0]
         return (band, low), band * c.range_v + c.offset_v
 
@@ -171,6 +181,14 @@ class Bandpass(Block):
         band = model.band_white * model.gain**2 * model.bandwidth_hz
         low = (model.low_white + model.low_flicker / model.centre_hz) * model.centre_hz**2 / model.bandwidth_hz
         return np.sqrt(np.pi / 2 * (band + low) + model.low_flicker * np.log(model.centre_hz)), model.range_v
+
+    def limits(self, model: Model, signal: Signal) -> list[str]:
+        if (stray := np.max(model.stray)) <= _MAX_STRAY:
+            return []
+        return [
+            f"the capacitance inside its OTAs is {stray:.0%} of its capacitor, over {_MAX_STRAY:.0%}, so it compresses "
+            "early; raise the capacitor, or shrink the pair and the tail's width"
+        ]
 
     def input_limit(self, model: Model) -> float:
         return 2 * float(np.min(model.range_v))

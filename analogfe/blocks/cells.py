@@ -63,9 +63,9 @@ def tail(gate: str, size: Size, copies: int = 1) -> Fet:
 
 
 def slow_mirror(lag_s: Value, signal: Signal) -> list[str]:
-    """Complain if a mirror's pole is below its channel's frequency, where one linear pole no longer describes it."""
-    if np.any(2 * np.pi * signal.frequency_hz * lag_s > 1):
-        return ["its mirrors are slower than the signal; raise the compressor's bias or shrink the mirrors"]
+    """Complain if a mirror's pole is under twice its channel's frequency, where one linear pole no longer describes it."""
+    if np.any(2 * np.pi * signal.frequency_hz * lag_s > 0.5):
+        return ["its mirrors are too slow for the signal; raise the compressor's bias or shrink the mirrors"]
     return []
 
 

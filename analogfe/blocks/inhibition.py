@@ -33,8 +33,10 @@ class Coefficients(NamedTuple):
 
 
 def _output(c: Coefficients, state: float, amps: float, white: Any, pink: Any) -> tuple[float, float]:
-    amps += c.offset_a + c.white * white[0] + c.flicker * pink[0]
-    return lagged(c.pole, state, amps) if c.lags else (state, amps)
+    amps += c.offset_a
+    if c.lags:
+        state, amps = lagged(c.pole, state, amps)
+    return state, amps + c.white * white[0] + c.flicker * pink[0]
 
 
 @register

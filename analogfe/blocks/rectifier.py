@@ -170,8 +170,7 @@ class Rectifier(Block):
             return state, max(x, 0.0)
         level, octaves, servo, passed_charge, dumped_charge = state  # level = exp(v / slope) obeys a Riccati equation
         current = x * c.per_amp - servo - c.leak * octaves
-        size = abs(current)
-        growth = 1.0 + size * (0.5 + size * (1.0 / 6.0))  # (e^size - 1) / size
+        growth = 1.0 + abs(current) * (0.5 + 0.25 * (current * current))  # (e^s - 1) / s for s = |current| up to 7
         pull, rest = current * growth, c.quiescent * growth
         level = (level * (1.0 + max(pull, 0.0)) + rest) / (1.0 - min(pull, 0.0) + rest * level)
         reached = rough_log2(level)

@@ -155,6 +155,11 @@ class Cell:
         """The capacitance on a net with all others held still."""
         return self._capacitance[:, self._index[net], self._index[net]].reshape(self.shape)
 
+    def grounded_f(self, *nets: str) -> Array:
+        """The capacitance from some nets to ground and the substrate."""
+        rows = [self._index[net] for net in nets]
+        return -self._capacitance[:, rows, self._index["0"]].sum(axis=1).reshape(self.shape)
+
     def specific_a(self, fet: str) -> float:
         """The current at which a transistor leaves weak inversion."""
         i = self._fet_index[fet]

@@ -75,7 +75,7 @@ def _(block: Rectifier, bench: Bench, name: str, channel: int) -> Iterator[Job]:
     def job() -> list[Check]:
         source = bench.chip.stages[name].taps[0].source
         known = bench.chip.stages[source].block.noise_and_peak(bench.dies.models[source])
-        peak_a = float(np.min(known[1])) / 4 if known else 5e-9
+        peak_a = float(np.min(known[1])) / 2 if known else 5e-9
         amplitudes = peak_a * np.array([0.02, 0.1, 0.25, 0.5, 0.75, 1])
         traces, weights, _ = tone_steps(bench, name, channel, amplitudes, 4)
         model, spice = weights @ traces.model, weights @ traces.spice
