@@ -1,8 +1,9 @@
 """Circuit stages. Subclass `Block` and decorate it with `register` to add your own."""
 
-from analogfe.blocks import (
+from analogfe.blocks import (  # noqa: F401
     adc,
     ams,
+    ams_envelope,
     ams_laws,
     bandpass,
     compressor,

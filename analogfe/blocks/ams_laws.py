@@ -1,4 +1,4 @@
-"""The AMS stages that work on logarithms of currents: the envelope filter, the logarithm and the power law."""
+"""The AMS stages that work on logarithms of currents: the logarithm itself, and the power law."""
 
 import math
 from collections.abc import Mapping
@@ -7,24 +7,23 @@ from typing import Annotated, Any, NamedTuple, Self
 import numpy as np
 from pydantic import Field
 
-from analogfe.blocks.ams import Envelope, stop_edge_hz
+from analogfe.blocks.ams import stop_edge_hz
 from analogfe.blocks.ams_banks import Ota, OtaSizes, charge
-from analogfe.blocks.ams_rectifiers import diode_charge, diode_lag, wide_otas
-from analogfe.blocks.ams_sections import chebyshev_corner_hz
+from analogfe.blocks.ams_rectifiers import diode_lag, wide_otas
 from analogfe.blocks.bandpass import IDEAL_RANGE_V
 from analogfe.blocks.base import Block, Surroundings, register
 from analogfe.blocks.cells import biased
 from analogfe.blocks.devices import Capacitor, Device, Fet, Reference, Size, Value, rails, um
 from analogfe.blocks.fastmath import exp2, log2
-from analogfe.blocks.signals import DIODE, SINK, VOLTAGE, Clock, Signal
-from analogfe.blocks.smoother import SLOPE_GUESS_V, Smoother
+from analogfe.blocks.signals import CURRENT, DIODE, VOLTAGE, Clock, Signal
+from analogfe.blocks.smoother import Smoother
 from analogfe.blocks.solver import Cell
 from analogfe.errors import ConfigError
 from analogfe.units import Amperes, Farads, Seconds, Unit
 
-POLES = 3
 IDEAL_OCTAVE_V = 0.02  # of a source-driven transistor
 LOG_SPAN_A = (20e-12, 20e-9)
+_COPIES = 4
 _LEAST_A = 1e-13
 
 Alpha = Annotated[float, Unit("", 0.05, 0.999)]
@@ -35,85 +34,8 @@ def time_constant_s(alpha: float, blocks: Mapping[str, Block]) -> float:
     return -1 / (2 * stop_edge_hz(blocks) * math.log(alpha))
 
 
-class Poles(NamedTuple):
-    corner_hz: Value  # of the poles' geometric mean
-    shares: Value = np.ones((POLES, 1, 1))
-    gain: Value = 1.0
-    rest_a: Value = 0.0
-    peak_a: Value = 0.0
-    gain_white: Value = 0.0
-    gain_flicker: Value = 0.0
-
-
-@register
-class LogEnvelope(Envelope):
-    """Three log-domain poles in a row, together 3 dB down where the paper's Chebyshev filter is."""
-
-    kind = "log-envelope"
-    takes = (DIODE,)
-    gives = SINK
-    noise_sources = (1, 1)
-    parasitic_figures = ("rest_a",)
-    supply_per_output = 1.0
-
-    capacitor: Farads = Field(5e-12, description="of each pole")
-    loop: Size = Field(um(18, 9), description="loop transistors; the size of the input diode gives unity gain")
-    mirror: Size = Field(um(12, 12), description="bias mirrors")
-
-    @property
-    def corner_hz(self) -> float:
-        """Where the whole filter is 3 dB down."""
-        return chebyshev_corner_hz(self._stop_hz, self.attenuation)
-
-    def ideal(self, signal: Signal) -> Poles:
-        return Poles(self.corner_hz / math.sqrt(2 ** (1 / POLES) - 1))
-
-    def devices(self, signal: Signal) -> list[Device]:
-        amps = 2 * np.pi * self.ideal(signal).corner_hz * self.capacitor * SLOPE_GUESS_V
-        pull = Reference("pull", "vbias", "pull", amps, shared=True, sets="corner_hz", exponent=2, solved=True)
-        push = Reference("push", "push", "0", amps, shared=True, sets="gain", exponent=2 * POLES, solved=True)
-        devices = [*biased(pull, "n", self.mirror), *biased(push, "p", self.mirror)]
-        for i in range(POLES):
-            hold, shifted = f"hold{i}", f"shifted{i}"
-            devices += [
-                Fet(f"follower{i}", "n", "vdd", f"shifted{i - 1}" if i else "in", hold, self.loop),
-                Fet(f"shifter{i}", "n", shifted, shifted, hold, self.loop),
-                Fet(f"source{i}", "p", shifted, "push", "vdd", self.mirror),
-                Fet(f"sink{i}", "n", hold, "pull", "0", self.mirror, copies=2),
-                Capacitor(f"store{i}", hold, "0", self.capacitor),
-            ]
-        return [*devices, Fet("output", "n", "out", f"shifted{POLES - 1}", "low", self.loop)]
-
-    def measure(self, cell: Cell, around: Surroundings) -> Poles:
-        seen = cell.reduce(*(f"hold{i}" for i in range(POLES)))
-        poles_hz = np.array([seen.g[i, i] / seen.c[i, i] for i in range(POLES)]) / (2 * np.pi)
-        corner_hz, rest_a = np.exp(np.log(poles_hz).mean(axis=0)), cell.amps("output")
-        relative = (cell.gm("output") / rest_a / seen.g[0, 0]) ** 2
-        white, flicker = relative * np.sum([seen.noise(*row) for row in np.eye(POLES)], axis=0)
-        gain = rest_a / around.rest[0]
-        return Poles(corner_hz, poles_hz / corner_hz, gain, rest_a, cell.specific_a("output"), white, flicker)
-
-    def discretise(self, model: Poles, clock: Clock) -> tuple[Any, Any]:
-        closings = tuple(clock.lag(1 / (2 * np.pi * model.corner_hz * model.shares)))
-        noise = clock.white(model.gain_white), clock.flicker(model.gain_flicker)
-        return (closings, model.gain, *noise), (model.rest_a,) * POLES
-
-    @staticmethod
-    def step(c: Any, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
-        closings, gain, gain_white, gain_flicker = c
-        first = state[0] + closings[0] * (gain * x - state[0])
-        # The three poles' noise enters together, at the middle one.
-        second = state[1] + closings[1] * (first * (1.0 + gain_white * white[0] + gain_flicker * pink[0]) - state[1])
-        third = state[2] + closings[2] * (second - state[2])
-        return (first, second, third), third
-
-    def noise_and_peak(self, model: Poles) -> tuple[Value, Value]:
-        relative = model.gain_white * np.pi / 4 * model.corner_hz + model.gain_flicker * np.log1p(model.corner_hz)
-        return model.rest_a * np.sqrt(relative), model.peak_a
-
-
 class Law(NamedTuple):
-    """The log net is at offset + octave × n + bend × n², for an input n octaves above the anchor."""
+    """The input net is at offset + octave × n + bend × n², for an input n octaves above the anchor."""
 
     anchor_a: Value
     effect: Value  # the smoother's corner in Hz, or the exponent
@@ -123,18 +45,16 @@ class Law(NamedTuple):
     bend_v: Value = 0.0
     offset_v: Value = 0.0
     input_rest_a: Value = 0.0
-    mirror_c: Value = 0.0  # capacitance times slope voltage, referred to the input
-    log_c: Value = 0.0
+    log_c: Value = 0.0  # the input's capacitance times its slope voltage
     shot_white: Value = 0.0  # A²/Hz per ampere of input
-    ota_white: Value = 0.0  # V²/Hz at the log net
+    ota_white: Value = 0.0  # V²/Hz at the input net
     ota_flicker: Value = 0.0
 
 
 class Logarithm(NamedTuple):
     lags: bool
     per_amp: Value
-    mirror: Value
-    log: Value
+    speed: Value
     octave_v: Value
     bend_v: Value
     offset_v: Value
@@ -147,76 +67,69 @@ def _log_volts(c: Logarithm, state: Any, x: float, white: Any, pink: Any) -> tup
     x = max(x, _LEAST_A) * c.per_amp
     x = max(x + c.shot * white[0] * math.sqrt(x), 0.01 * x)
     if c.lags:
-        mirrored = diode_lag(state[0], x, c.mirror)
-        x = diode_lag(state[1], mirrored, c.log)
-        state = mirrored, x
+        x = state = diode_lag(state, x, c.speed)
     n = log2(x)
     return state, c.offset_v + n * (c.octave_v + c.bend_v * n) + c.white * white[1] + c.flicker * pink[0]
 
 
 def _at_rest(model: Law) -> tuple[Value, Value]:
-    """The input over the anchor, and the log net's voltage."""
+    """The input over the anchor, and the input net's voltage."""
     ratio = np.maximum(model.input_rest_a, _LEAST_A) / model.anchor_a
     return ratio, model.offset_v + np.log2(ratio) * (model.octave_v + model.bend_v * np.log2(ratio))
 
 
 class LogAmplifier(OtaSizes):
-    """A mirror pushes the input into a PMOS source. A replica sets its gate so that the anchor gives signal ground."""
+    """The input flows into a PMOS source. A replica sets its gate so that the anchor gives signal ground."""
 
+    takes = (CURRENT,)
     noise_sources = (2, 1)
-    parasitic_figures = ("bend_v", "mirror_c", "log_c")
+    parasitic_figures = ("bend_v", "log_c")
 
     anchor: Amperes
-    log_size: Size = Field(um(24, 3), description="the transistor that takes the logarithm, and its replica")
-    turn: Size = Field(um(9, 6), description="the PMOS mirror before it")
+    log_size: Size = Field(um(6, 3), description="the replica; four of it take the logarithm")
 
-    def _logarithm(self, sunk: str) -> list[Device]:
+    def _logarithm(self) -> list[Device]:
+        replica = Reference("anchor", "anchor", "0", self.anchor / _COPIES, shared=True)
         return [
-            *biased(Reference("anchor", "anchor", "0", self.anchor, shared=True), "p", self.log_size, source="ref"),
-            Fet("turn_diode", "p", sunk, sunk, "vdd", self.turn),
-            Fet("turn_copy", "p", "log", sunk, "vdd", self.turn),
-            Fet("log", "p", "0", "anchor", "log", self.log_size),
+            *biased(replica, "p", self.log_size, source="ref"),
+            Fet("log", "p", "0", "anchor", "in", self.log_size, _COPIES),
         ]
 
-    def _law(self, cell: Cell, around: Surroundings, sunk: str, driven: str) -> tuple[Law, Value]:
-        """The logarithm's figures, and the gm from the log net into the net `driven`."""
-        seen, rest_a = cell.reduce(sunk, "log", driven, "anchor"), around.rest[0]
-        anchor_a = cell.values["anchor"] * rest_a / cell.amps("log")
+    def _law(self, cell: Cell, around: Surroundings, driven: str) -> Law:
+        """The logarithm's figures, with the noise of the OTA that it drives into the net `driven`."""
+        seen, rest_a = cell.reduce("in", driven, "anchor"), around.rest[0]
         bend_v, octave_v = self._curve(cell)
-        gm_s = -seen.g[2, 1]
+        white, flicker = seen.noise(0, 1) / seen.g[1, 0] ** 2
         law = Law(
-            anchor_a,
+            anchor_a=_COPIES * cell.values["anchor"],
             effect=0.0,
             octave_v=octave_v,
             bend_v=bend_v,
             input_rest_a=rest_a,
-            mirror_c=diode_charge(cell, "turn_diode", seen.c[0, 0] + around.source_f)
-            * rest_a
-            / cell.amps("turn_diode"),
-            log_c=seen.c[1, 1] * rest_a / cell.gs("log"),
-            shot_white=seen.noise(-1, 1)[0] / rest_a,
-            ota_white=seen.noise(0, 0, 1)[0] / gm_s**2,
-            ota_flicker=seen.noise(0, 0, 1)[1] / gm_s**2,
+            log_c=(seen.c[0, 0] + around.source_f) * rest_a / cell.gs("log"),
+            shot_white=seen.noise(1)[0] / rest_a,
+            ota_white=white,
+            ota_flicker=flicker,
         )
-        return law._replace(offset_v=cell.volts("log") - cell.volts("ref") - _at_rest(law)[1]), gm_s
+        return law._replace(offset_v=cell.volts("in") - cell.volts("ref") - _at_rest(law)[1])
 
     def _curve(self, cell: Cell) -> tuple[float, float]:
         """The parabola that the process tables give for source voltage against octaves of current."""
         fet = cell.technology.transistors((("p", self.log_size.width, self.log_size.length),))
         rail_v, amps = rails(cell.technology), np.geomspace(*LOG_SPAN_A, 9)
-        gate_v = rail_v["ref"] - fet.gate_voltage(self.anchor, rail_v["vdd"] - rail_v["ref"], rail_v["ref"])
+        gate_v = rail_v["ref"] - fet.gate_voltage(self.anchor / _COPIES, rail_v["vdd"] - rail_v["ref"], rail_v["ref"])
         source_v = np.full((1, len(amps)), rail_v["ref"])
         for _ in range(6):
-            source_v = gate_v + fet.gate_voltage(amps, rail_v["vdd"] - source_v, source_v)
+            source_v = gate_v + fet.gate_voltage(amps / _COPIES, rail_v["vdd"] - source_v, source_v)
         bend_v, octave_v, _ = np.polyfit(np.log2(amps / self.anchor), source_v[0], 2)
         return bend_v, octave_v
 
-    def _coefficients(self, model: Law, clock: Clock) -> tuple[Logarithm, tuple[Value, Value]]:
-        speeds = [model.anchor_a * clock.step_s / c if self.parasitics else 0.0 for c in (model.mirror_c, model.log_c)]
+    def _coefficients(self, model: Law, clock: Clock) -> tuple[Logarithm, Value]:
+        speed = model.anchor_a * clock.step_s / model.log_c if self.parasitics else 0.0
         noise = clock.white(model.shot_white / model.anchor_a), clock.white(model.ota_white)
         volts = model.octave_v, model.bend_v, model.offset_v
-        figures = self.parasitics, 1 / model.anchor_a, *speeds, *volts, *noise, clock.flicker(model.ota_flicker)
-        return Logarithm._make(figures), (_at_rest(model)[0],) * 2
+        figures = self.parasitics, 1 / model.anchor_a, speed, *volts, *noise, clock.flicker(model.ota_flicker)
+        return Logarithm._make(figures), _at_rest(model)[0]
 
 
 @register
@@ -224,9 +137,7 @@ class LogCompression(LogAmplifier):
     """The logarithm of the envelope as a voltage, smoothed by an OTA and a capacitor, and buffered."""
 
     kind = "log-compression"
-    takes = (SINK,)
     gives = VOLTAGE
-    supply_per_output = 0.0
 
     alpha: Alpha = Field(0.806, description="the paper's alpha 1, which sets the time constant")
     anchor: Amperes = Field(20e-9, description="the envelope whose logarithm is zero")
@@ -250,15 +161,15 @@ class LogCompression(LogAmplifier):
         smooth = Reference("smooth", "vbias", "smooth", amps, shared=True, sets="effect", solved=True)
         buffer = Reference("buffer", "vbias", "buffer", self.buffer_bias, shared=True)
         return [
-            *self._logarithm("in"),
-            *self._biased_ota(smooth, "log", "hold", "hold"),
+            *self._logarithm(),
+            *self._biased_ota(smooth, "in", "hold", "hold"),
             Capacitor("store", "hold", "0", self.capacitor),
             *self._biased_ota(buffer, "hold", "out", "out", wide=False),
         ]
 
     def measure(self, cell: Cell, around: Surroundings) -> Law:
-        law, gm_s = self._law(cell, around, "in", "hold")
-        seen = cell.reduce("hold", "out", "log")
+        law, seen = self._law(cell, around, "hold"), cell.reduce("hold", "out", "in")
+        gm_s = -seen.g[0, 2]
         scale = gm_s / seen.g[0, 0] * -seen.g[1, 0] / seen.g[1, 1]
         return law._replace(
             effect=seen.g[0, 0] / seen.c[0, 0] / (2 * np.pi),
@@ -291,7 +202,6 @@ class LogDepth(LogAmplifier):
     """A power law: a logarithm, two OTAs whose ratio scales it, and a PMOS that takes the exponential."""
 
     kind = "log-depth"
-    takes = (DIODE,)
     gives = DIODE
     sensed = {"out": ("diode", 1.0)}
     supply_per_output = 1.0
@@ -301,7 +211,8 @@ class LogDepth(LogAmplifier):
     anchor: Amperes = Field(600e-12, description="the input in the middle of the range")
     output_bias: Amperes = Field(300e-12, description="the output for that input")
     load_bias: Amperes = Field(5e-9, description="tail of the OTA that loads the scaling one")
-    diode: Size = Field(um(18, 9), description="input copy and output diode; they should match their neighbours")
+    exp_size: Size = Field(um(24, 6), description="the transistor that takes the exponential, and its replica")
+    diode: Size = Field(um(18, 9), description="output diode; the next stage's transistors should match")
 
     def ideal(self, signal: Signal) -> Law:
         return Law(self.anchor, self.exponent, scale=self.output_bias)
@@ -310,23 +221,22 @@ class LogDepth(LogAmplifier):
         amps = self.exponent * self.load_bias
         scale = Reference("scale", "vbias", "scale", amps, shared=True, sets="effect", solved=True)
         return [
-            Fet("input", "n", "sunk", "in", "low", self.diode),
-            *self._logarithm("sunk"),
-            *self._biased_ota(scale, "ref", "log", "scaled"),
-            *biased(Reference("middle", "middle", "0", self.output_bias, shared=True), "p", self.log_size),
+            *self._logarithm(),
+            *self._biased_ota(scale, "ref", "in", "scaled"),
+            *biased(Reference("middle", "middle", "0", self.output_bias, shared=True), "p", self.exp_size),
             *self._biased_ota(
                 Reference("load", "vbias", "load", self.load_bias, shared=True), "middle", "scaled", "scaled"
             ),
-            Fet("exponential", "p", "out", "scaled", "vdd", self.log_size),
+            Fet("exponential", "p", "out", "scaled", "vdd", self.exp_size),
             Fet("diode", "n", "out", "out", "low", self.diode),
         ]
 
     def measure(self, cell: Cell, around: Surroundings) -> Law:
-        law, _ = self._law(cell, around, "sunk", "scaled")
-        # The OTAs rest far from the middle of their range, so their slopes are read with the log net at signal ground.
-        held = {"in": cell.volts("in"), "log": cell.volts("ref")}
+        law = self._law(cell, around, "scaled")
+        # The OTAs rest far from the middle of their range, so their slopes are read with the input at signal ground.
+        held = {"in": cell.volts("ref")}
         centred = Cell(cell.technology, cell.devices, cell.values, cell.shape, held, {})
-        seen = centred.reduce("scaled", "log")
+        seen = centred.reduce("scaled", "in")
         per_volt = seen.g[0, 1] / seen.g[0, 0] * centred.gm("exponential") / centred.amps("exponential")
         range_v = centred.amps("scale_ota_tail") / seen.g[0, 1]
         scale = cell.amps("diode") * np.exp(-per_volt * range_v * wide_otas(_at_rest(law)[1] / range_v))

@@ -27,6 +27,14 @@ _SERVO_PARTS = ("servo", "sense", "store", "bias")
 wide_otas = np.vectorize(wide_ota, otypes=[float])
 
 
+def passes_dc(blocks: Mapping[str, Block]) -> tuple[bool, ...]:
+    """Which of a design's modulation filters are low-passes."""
+    banks = [block for block in blocks.values() if isinstance(block, Modulation)]
+    if len(banks) != 1:
+        raise ConfigError("it follows the modulation filters, so the design needs one modulation block")
+    return tuple(banks[0].spans_hz[0] == 0)
+
+
 class Transconductance(NamedTuple):
     limit_a: Value
     range_v: Value = IDEAL_RANGE_V
@@ -44,6 +52,7 @@ class Transconductor(OtaSizes):
     takes = (VOLTAGE,)
     gives = CURRENT
     noise_sources = (1, 1)
+    supply_per_output = 1.0
 
     bias: Amperes = Field(30e-9, description="tail current, which is also the largest output")
 
@@ -86,11 +95,8 @@ class NulledTransconductor(Transconductor):
     _passes_dc: tuple[bool, ...] = ()
 
     def among(self, blocks: Mapping[str, Block]) -> Self:
-        banks = [block for block in blocks.values() if isinstance(block, Modulation)]
-        if len(banks) != 1:
-            raise ConfigError("it nulls the modulation filters, so the design needs one modulation block")
         placed = self.model_copy()
-        placed._passes_dc = tuple(banks[0].spans_hz[0] == 0)
+        placed._passes_dc = passes_dc(blocks)
         return placed
 
     def devices(self, signal: Signal) -> list[Device]:
@@ -161,11 +167,23 @@ class FullWave(Rectifier):
     """The class-AB rectifier, with its NMOS half mirrored into the output diode too."""
 
     kind = "full-wave"
-    parasitic_figures = Halves._fields[1:12]
+    parasitic_figures = Halves._fields[1:12]  # type: ignore[assignment]
 
     coupled: bool = Field(True, description="false leaves out the servo, so that DC is rectified")
     servo_bias: Amperes = Field(8e-9, description="servo OTA's tail, and the largest offset it cancels")
     capacitor: Farads = Field(20e-12, description="servo capacitor; with servo_bias it sets the high-pass corner")
+    _passes_dc: tuple[bool, ...] = (False,)
+
+    def among(self, blocks: Mapping[str, Block]) -> Self:
+        placed = self.model_copy()
+        if not self.coupled:
+            placed._passes_dc = passes_dc(blocks)
+        return placed
+
+    @property
+    def supply_per_output(self) -> tuple[float, ...]:  # type: ignore[override]
+        """The NMOS half draws its current twice and the PMOS half none. A low-pass channel is all NMOS half."""
+        return tuple(2.0 if dc else 1.0 for dc in self._passes_dc)
 
     def settle_s(self, signal: Signal) -> float:
         return 40 * self.capacitor / self.servo_bias * self.coupled  # about seven time constants
