@@ -147,7 +147,7 @@ class Bench:
         copies = DIES_PER_TRAINING_CLIP if aware else 1
         rows = np.unique(np.concatenate([train for train, _ in self.splits]))
         bytes_per_s = 4 * copies * source.frame_rate_hz * len(source.frequency_hz)
-        share = min(TRAINING_BYTES / (bytes_per_s * self.data.durations_s[rows].sum()), 1.0)
+        share = min(TRAINING_BYTES / (bytes_per_s * float(self.data.durations_s[rows].sum())), 1.0)
         if share < 1:
             rows = self._some_of_each_class(rows, share)
         playback = self._playback(design, rows, snr)

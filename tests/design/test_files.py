@@ -1,0 +1,82 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from analogfe.design import change, from_toml, load_design, lookup, presets, show
+from analogfe.errors import ConfigError
+
+STORED = Path(__file__).parent / "format1.toml"
+
+
+@pytest.mark.parametrize("name", presets())
+def test_show_prints_the_whole_design(name, tmp_path):
+    (tmp_path / "mine.toml").write_text(show(name), encoding="utf-8")
+    assert load_design(tmp_path / "mine.toml") == load_design(name)
+
+
+@given(st.text(max_size=20), st.floats(1e-13, 1e-10), st.integers(1, 300))
+def test_any_name_and_value_survive_a_file(name, farads, channels):
+    design = load_design("nraf", {"name": name, "bandpass.capacitor": farads, "channels": channels})
+    assert from_toml(show(design)) == design
+
+
+def test_a_format_1_file_opens_whole():
+    design = load_design(STORED)
+    assert (design.channels, design.temperature, design.classifier.training) == (16, 40, "calibrated")
+    assert list(design.stages) == list(load_design("nraf").stages)
+    assert lookup(design, "bandpass.capacitor") == 2e-12
+    assert lookup(design, "bandpass.trim.bits") == 4
+
+
+def test_a_file_as_an_editor_saves_it(tmp_path):
+    text = show("nraf").replace("[bandpass]", "[Bandpass]").replace("channels =", "Channels =").replace("\n", "\r\n")
+    (tmp_path / "a.toml").write_bytes(b"\xef\xbb\xbf" + text.encode())
+    assert load_design(tmp_path / "a.toml") == load_design("nraf")
+
+
+def test_a_partial_size_keeps_the_rest():
+    pair = load_design("nraf", {"bandpass.pair": {"width": "48 um"}}).stages["bandpass"].pair
+    assert (pair.width, pair.length) == (48e-6, 6e-6)
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"chanels": 8}, "Did you mean 'channels'"),
+        ({"bandpass.capacitr": 1e-12}, "Did you mean 'capacitor'"),
+        ({"q": 2}, "bandpass.q"),
+        ({"compressor.bias": "2,5 nA"}, "compressor.bias.*comma"),
+        ({"bandpass.capacitor": "10 pA"}, "bandpass.capacitor.*in F"),
+        ({"bandpass.capacitor": 10}, "outside the allowed range"),
+        ({"channels": 100_000}, "channels.*4096"),
+        ({"channels": 2.5}, "channels.*integer"),
+        ({"bandpass.low": "8 kHz"}, "must be below high"),
+        ({"sample_rate": 8000}, "raise sample_rate"),
+        ({"smoother.input": "bandpass"}, "smoother: it takes"),
+        ({"bandpass.input": "smoother"}, "unknown earlier stage"),
+        ({"classifier.name": "svm"}, "classifier.name"),
+    ],
+)
+def test_a_mistake_names_its_key_and_cause(changes, words):
+    with pytest.raises(ConfigError, match=words):
+        change(load_design("nraf"), changes)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("[bandpas]", "Did you mean 'bandpass'"),
+        ("[bandpass]\nqq = 2", "bandpass.qq.*Did you mean 'q'"),
+        ("[bandpass]\ncapacitor = 10 pF", "need quotes"),
+        ("format = 2\n[bandpass]", "Upgrade"),
+        ('["a\\n.control"]\nblock = "bandpass"', "cannot name a stage"),
+        ('[x]\nblock = "os.system"', "unknown block"),
+        ("", "needs either stages"),
+    ],
+)
+def test_a_bad_file_is_named(tmp_path, text, words):
+    (tmp_path / "bad.toml").write_text(text)
+    with pytest.raises(ConfigError, match=f"bad.toml.*{words}"):
+        load_design(tmp_path / "bad.toml")

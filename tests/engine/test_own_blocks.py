@@ -1,0 +1,155 @@
+"""Graphs of users' blocks, against numpy."""
+
+import os
+import subprocess
+import sys
+from typing import NamedTuple
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy import signal
+
+from analogfe.blocks import NUMBER, Block, Signal, register
+from analogfe.design import chip_of, from_toml
+from analogfe.engine import Simulator
+from analogfe.errors import ConfigError
+
+
+class Share(NamedTuple):
+    share: float
+
+
+@register
+class Fan(Block):
+    """Three leaky integrators per input channel."""
+
+    kind = "test_fan"
+    every: int = 1
+    mean: bool = False
+
+    def output(self, source, channels):
+        parents = tuple(np.repeat(np.arange(source.channels), 3).tolist())
+        return Signal(NUMBER, np.ones(len(parents)), source.rate_hz / self.every, parents, self.every, self.mean)
+
+    def ideal(self, signal):
+        return Share(1 / (2 + np.arange(signal.channels)))
+
+    def discretise(self, model, clock):
+        return model, 0.0
+
+    @staticmethod
+    def step(c, state, x, white, pink):
+        state += c.share * (abs(x) - state)
+        return state, state
+
+
+@register
+class Product(Block):
+    kind = "test_product"
+
+    def ideal(self, signal):
+        return ()
+
+    def discretise(self, model, clock):
+        return (), ()
+
+    @staticmethod
+    def step(c, state, x, white, pink):
+        return state, x[0] * x[1]
+
+
+@register
+class Hiss(Product):
+    kind = "test_hiss"
+    noise_sources = (1, 1)
+
+    def discretise(self, model, clock):
+        return (clock.white(1e-4), clock.flicker(1e-2)), ()
+
+    @staticmethod
+    def step(c, state, x, white, pink):
+        return state, c[0] * white[0] + c[1] * pink[0]
+
+
+def fan(x):
+    columns = np.abs(np.repeat(x, 3, axis=1)).T
+    return np.array([signal.lfilter([1 / (2 + k)], [1, 1 / (2 + k) - 1], row) for k, row in enumerate(columns)]).T
+
+
+@pytest.mark.parametrize("mean", [False, True])
+def test_fan_out_with_decimation(mean):
+    design = from_toml(f'[a]\nblock = "test_fan"\n[b]\nblock = "test_fan"\nevery = 29\nmean = {str(mean).lower()}')
+    audio = np.random.default_rng(0).standard_normal(29 * 300, dtype=np.float32)
+    first = fan(audio[:, None] * design.microphone_v_per_full_scale).reshape(-1, 29, 3)
+    simulator = Simulator(chip_of(design))
+    ours = simulator.run([audio], [0])[0][0]
+    assert_allclose(ours, fan(first.mean(axis=1) if mean else first[:, -1]), rtol=1e-5)
+    assert_allclose(np.concatenate(list(simulator.stream(np.array_split(audio, 11), 0)), axis=1)[0], ours, rtol=0)
+
+
+def test_branches_merge():
+    text = '[a]\nblock = "test_fan"\n[b]\nblock = "test_fan"\ninput = "audio"\n[c]\nblock = "test_product"\n'
+    design = from_toml(text + 'input = ["a", "b"]')
+    audio = np.random.default_rng(0).standard_normal(500, dtype=np.float32)
+    expected = fan(audio[:, None] * design.microphone_v_per_full_scale) ** 2
+    assert_allclose(Simulator(chip_of(design)).run([audio], [0])[0][0], expected, rtol=1e-5)
+    with pytest.raises(ConfigError, match="differ in channel count"):
+        from_toml(text + 'input = ["a", "audio"]')
+
+
+def test_noise_has_the_densities_asked_for():
+    hiss = Simulator(chip_of(from_toml('[n]\nblock = "test_hiss"'))).run([np.zeros(1 << 21, np.float32)], [0])[0]
+    frequency_hz, density = signal.welch(hiss[0, :, 0], 16_000, nperseg=1 << 15)
+    for low_hz in (2, 10, 50, 200, 4000):
+        band = (frequency_hz >= low_hz) & (frequency_hz < 2 * low_hz)
+        assert np.mean(density[band] / (1e-4 + 1e-2 / frequency_hz[band])) == pytest.approx(1, abs=0.2)
+
+
+def test_a_kind_cannot_be_taken_over():
+    with pytest.raises(ConfigError, match="already belongs"):
+        register(type("Other", (Product,), {"kind": "bandpass", "__module__": __name__}))
+
+
+SCRIPT = """
+import numpy as np, helper
+from analogfe.blocks import Block, register
+from analogfe.design import chip_of, from_toml
+from analogfe.engine import Simulator
+
+@register
+class Mine(Block):
+    kind = "mine"
+    def ideal(self, signal): return ()
+    def discretise(self, model, clock): return (), ()
+    @staticmethod
+    def step(c, state, x, white, pink): return state, helper.law(x)
+
+simulator = Simulator(chip_of(from_toml("[mine]")), first="mine")
+value = simulator.run([np.ones(4, np.float32)], [0])[0].max()
+kernel = simulator._runners[0]._kernel
+cached = bool(kernel.stats.cache_hits)
+print(value, cached, cached or " x float>" in next(iter(kernel.inspect_llvm().values())).partition("fmul")[2][:60])
+"""
+
+
+def test_kernels_are_vectorised_cached_and_never_stale(tmp_path):
+    def run(gain):
+        (tmp_path / "helper.py").write_text(f"GAIN = {gain}\ndef law(x):\n    return GAIN * x\n")
+        environment = os.environ | {"ANALOGFE_CACHE": str(tmp_path / "cache")}
+        command = [sys.executable, "-B", "-c", SCRIPT]
+        return subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True).stdout.split()
+
+    assert [run(3.0), run(3.0), run(5.0)] == [
+        ["3.0", "False", "True"],
+        ["3.0", "True", "True"],
+        ["5.0", "False", "True"],
+    ]
+
+
+def test_changing_a_parameter_compiles_nothing():
+    from analogfe.design import load_design
+
+    changes = {"channels": 5, "bandpass.q": 2, "inhibition.distance": 2, "readout.frame": "16 ms", "temperature": 50}
+    first, second = (Simulator(chip_of(load_design("nraf", c)))._runners for c in ({"channels": 8}, changes))
+    assert [runner._kernel for runner in first] == [runner._kernel for runner in second]

@@ -1,0 +1,97 @@
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+import soundfile
+import xarray
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.fft import dct
+
+import analogfe
+from analogfe.data import speech_like
+from analogfe.errors import AnalogFEWarning, ConfigError
+from analogfe.studies import extraction
+
+SMALL = {"channels": 8}
+
+
+def wav(path, samples, rate=16_000):
+    soundfile.write(path, samples, rate, subtype="FLOAT")
+    return path
+
+
+def test_a_tone_peaks_in_the_same_channel_at_any_rate(tmp_path):
+    spectra = []
+    for rate in (16_000, 22_050, 44_100, 48_000):
+        tone = wav(tmp_path / f"{rate}.wav", 0.1 * np.sin(2 * np.pi * 1000 * np.arange(rate) / rate), rate)
+        result = analogfe.features("nraf", tone, stage="smoother")
+        spectra.append(result.values[20:].mean(axis=0))
+    (peak,) = set(np.argmax(spectra, axis=1))
+    assert result.frequency_hz[peak] == pytest.approx(1000, rel=0.03)
+    assert np.ptp(20 * np.log10(np.max(spectra, axis=1))) < 0.5
+
+
+def test_features_are_the_dct_of_the_log_spectrum():
+    options = {"audio": speech_like(0.3, 16_000), "rate_hz": 16_000, "changes": SMALL}
+    amps = analogfe.features("nraf-ideal", stage="smoother", **options).values
+    expected = dct(np.log10(1 + amps / 10e-12), norm="ortho")
+    assert_allclose(analogfe.features("nraf-ideal", **options).values, expected, atol=1e-4)
+
+
+def test_every_format_holds_the_same_values_and_names_stay_text(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    files = [wav(name, speech_like(length_s, 16_000)) for name, length_s in (("=1+1.wav", 0.1), ("é b.wav", 0.2))]
+    result = analogfe.features("nraf", files, "f.npz", stage="smoother", die=3, changes=SMALL)
+    with np.load("f.npz") as stored:
+        assert_array_equal(stored["values"], result.values)
+        assert (stored["frames"].tolist(), stored["format"], len(stored["frequency_hz"])) == ([12, 25], 1, 8)
+    with xarray.open_dataset(result.save("f.nc")) as stored:
+        assert_array_equal(stored["values"], result.values)
+    table = pd.read_csv(result.save("f.csv"))
+    assert_allclose(table.iloc[:, 2:], result.values, rtol=1e-6)
+    assert table["file"].unique().tolist() == ["'=1+1.wav", "é b.wav"]
+    alone = analogfe.features("nraf", files[1], stage="smoother", die=3, changes=SMALL)
+    assert_array_equal(alone.values, result.per_file()[1])
+
+
+@pytest.mark.filterwarnings("ignore::analogfe.errors.AnalogFEWarning")
+@pytest.mark.parametrize("design", ["nraf", "mfcc", "mfcc-analog", "ams-ideal", "ams"])
+def test_silence_and_clips_shorter_than_a_frame_give_finite_frames(design, tmp_path):
+    files = [wav(tmp_path / "silent.wav", np.zeros(4000)), wav(tmp_path / "short.wav", np.full(10, 0.1))]
+    result = analogfe.features(design, files)
+    assert np.isfinite(result.values).all() and result.frames[1] == 1
+
+
+@pytest.mark.parametrize("design", ["nraf", "mfcc", "ams-ideal"])
+def test_a_streamed_recording_equals_a_whole_one(design, tmp_path, monkeypatch):
+    path = wav(tmp_path / "long.wav", speech_like(11, 44_100), 44_100)
+    whole = analogfe.features(design, path, changes=SMALL).values
+    monkeypatch.setattr(extraction, "_STREAMED_S", 1)
+    assert_allclose(analogfe.features(design, path, changes=SMALL).values, whole, atol=1e-3)
+
+
+def test_memory_beyond_the_output_does_not_grow_with_the_recording(tmp_path):
+    extra = []
+    for repeats in (31, 31, 310):
+        path = wav(tmp_path / "long.wav", np.tile(speech_like(1, 16_000), repeats))
+        tracemalloc.start()
+        size = analogfe.features("nraf-ideal", path, changes=SMALL).values.nbytes
+        extra.append(tracemalloc.get_traced_memory()[1] - size)
+        tracemalloc.stop()
+    assert extra[2] < 1.5 * extra[1]
+
+
+def test_narrow_audio_under_a_wide_bank_is_pointed_out(tmp_path):
+    with pytest.warns(AnalogFEWarning, match="phone.wav"):
+        analogfe.features("nraf", wav(tmp_path / "phone.wav", speech_like(0.2, 8000), 8000), changes=SMALL)
+
+
+def test_mistakes_are_refused_before_anything_is_written(tmp_path):
+    path = wav(tmp_path / "a.wav", speech_like(0.1, 16_000))
+    before = path.read_bytes()
+    with pytest.raises(ConfigError, match="ends in"):
+        analogfe.features("nraf", path, path)
+    with pytest.raises(ConfigError, match="Did you mean 'smoother'"):
+        analogfe.features("nraf", path, tmp_path / "f.npz", stage="smother")
+    assert list(tmp_path.iterdir()) == [path] and path.read_bytes() == before
