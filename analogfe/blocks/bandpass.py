@@ -117,7 +117,7 @@ class Bandpass(Block):
         g, (a2, a1, a0) = seen.g, seen.characteristic()
         centre_hz, bandwidth_hz = np.sqrt(np.abs(a0 / a2)) / (2 * np.pi), np.abs(a1 / a2) / (2 * np.pi)
         # The OTAs' own poles move the peak, so take the biquad through three points of the exact response.
-        square = (1 + bandwidth_hz / centre_hz / 3) ** np.array([-2, 0, 2])[:, None, None]
+        square = (1 + bandwidth_hz / centre_hz / 2.4) ** np.array([-2, 0, 2])[:, None, None]
         response = cell.transfer("in", "out", centre_hz * np.sqrt(square), around.load_f)
         a, b, c0 = parabola(square, square / np.abs(response) ** 2)
         if not np.all(

@@ -63,8 +63,8 @@ def tail(gate: str, size: Size, copies: int = 1) -> Fet:
 
 
 def slow_mirror(lag_s: Value, signal: Signal) -> list[str]:
-    """Complain if a mirror's pole is under twice its channel's frequency, where one linear pole no longer describes it."""
-    if np.any(2 * np.pi * signal.frequency_hz * lag_s > 0.5):
+    """Complain if a mirror's pole is near its channel's frequency, where one linear pole no longer describes it."""
+    if np.any(2 * np.pi * signal.frequency_hz * lag_s > 0.4):
         return ["its mirrors are too slow for the signal; raise the compressor's bias or shrink the mirrors"]
     return []
 

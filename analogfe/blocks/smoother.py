@@ -111,6 +111,11 @@ class Smoother(Block):
         out += c.following * (held - out)
         return (held, out), out
 
+    def limits(self, model: Model, signal: Signal) -> list[str]:
+        if np.any(2 * np.pi * model.corner_hz * model.lag_s > 0.08):
+            return ["its loop transistors lag by over 8 % of tau; raise the capacitor or shrink the loop"]
+        return []
+
     def noise_and_peak(self, model: Model) -> tuple[Value, Value]:
         relative = model.gain_white * np.pi / 2 * model.corner_hz + model.gain_flicker * np.log1p(model.corner_hz)
         return model.rest_a * np.sqrt(relative), model.peak_a

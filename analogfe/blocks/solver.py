@@ -21,6 +21,7 @@ _MAX_ITERATIONS = 200
 _DAMPING = 0.3  # per volt
 _ACROSS = np.array([[1, -1], [-1, 1]])
 _PATIENCE = 15  # iterations after which step limits start afresh
+_FLICKER_MATCH_HZ = 50.0  # steps have 1/f noise, which meets a kit's other slope here
 _TYPICAL_A = 1e-9
 _TYPICAL_BODY_V = 0.6
 
@@ -152,7 +153,9 @@ class Cell:
         return -np.linalg.solve(y[..., :free], y[..., free:])[..., self._index[net], 0].reshape(hertz.shape)
 
     def capacitance_f(self, net: str) -> Array:
-        """The capacitance on a net with all others held still."""
+        """The capacitance on a net. Other nets follow it, unless the cell has capacitors to hold them still."""
+        if not any(isinstance(device, Capacitor) and not device.shared for device in self.devices):
+            return self.reduce(net).c[0, 0]
         return self._capacitance[:, self._index[net], self._index[net]].reshape(self.shape)
 
     def grounded_f(self, *nets: str) -> Array:
@@ -273,4 +276,6 @@ class Cell:
 
     @cached_property
     def _noise(self) -> tuple[Array, ...]:
-        return tuple((self._copies * psd).reshape(-1, *self.shape) for psd in self.tables.noise(*self._bias_v))
+        white, flicker = self.tables.noise(*self._bias_v)
+        flicker = flicker * _FLICKER_MATCH_HZ ** (1 - self.tables.flicker_exponent[:, None])
+        return tuple((self._copies * density).reshape(-1, *self.shape) for density in (white, flicker))

@@ -40,7 +40,7 @@ def _cell_problems(cell: Cell) -> list[str]:
     if inversion and inversion[worst := max(inversion, key=inversion.__getitem__)] > _MAX_INVERSION:
         amps = render(cell.amps(worst).max(), "A")
         reasons.append(f"transistor {worst} leaves weak inversion at {amps}; widen it or lower its current")
-    saturated = [fet for fet in cell.fets if fet.role != "resistor"]
+    saturated = [fet for fet in cell.fets if fet.role != "resistor" and not fet.bias]
     across_v = {fet.name: np.abs(cell.volts(fet.drain) - cell.volts(fet.source)).min() for fet in saturated}
     if across_v[worst := min(across_v, key=across_v.__getitem__)] < _MIN_HEADROOM * cell.technology.thermal_v:
         reasons.append(f"transistor {worst} has no headroom, with {render(across_v[worst], 'V')} across it")

@@ -4,6 +4,7 @@ Power, response, noise, speech and dies are checked from ports and device lists,
 adds checks of its own with `block_checks.register` and `response_figures.register`.
 """
 
+from analogfe.studies.validation import ams  # noqa: F401  (registers its checks)
 from analogfe.studies.validation.bench import Bench, Response, Traces
 from analogfe.studies.validation.checks import LIMITS, Check, Job, Overlay, Place
 from analogfe.studies.validation.report import Validation

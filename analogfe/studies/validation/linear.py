@@ -9,8 +9,8 @@ from analogfe.studies.validation.bench import Bench
 from analogfe.studies.validation.checks import Check, Overlay, Place
 from analogfe.studies.validation.stages import response_figures
 
-_NOISE_S = 8.0
-_NOISE_BANDS_HZ = {"noise": (8.0, np.inf), "noise below 64 Hz": (8.0, 64.0)}
+_NOISE_S = 24.0
+_FLICKER_BAND_HZ = (8.0, 64.0)
 _NOISE_BIN_HZ = 2.0
 
 
@@ -75,7 +75,10 @@ def noise(bench: Bench, name: str, seed: int) -> list[Check]:
         edges = np.unique(np.geomspace(2, len(hertz) - 1, 60).astype(int))
         x, *smooth = (np.add.reduceat(y, edges)[:-1] / np.diff(edges) for y in (hertz, model, spice))
         overlay: Overlay | None = Overlay(x, np.sqrt(smooth[0]), np.sqrt(smooth[1]), "Hz", f"{unit}/√Hz", log="xy")
-        for quantity, (low_hz, high_hz) in _NOISE_BANDS_HZ.items():
+        # The low band shows flicker noise, unless what is folded into it hides that.
+        clear = np.interp(_FLICKER_BAND_HZ[1], swept_hz, density) > 0.8 * np.interp(_FLICKER_BAND_HZ[1], hertz, spice)
+        bands = {"noise": (_FLICKER_BAND_HZ[0], np.inf)} | ({"noise below 64 Hz": _FLICKER_BAND_HZ} if clear else {})
+        for quantity, (low_hz, high_hz) in bands.items():
             ours, theirs = (np.sqrt(y[(hertz >= low_hz) & (hertz < high_hz)].sum() * hertz[1]) for y in (model, spice))
             checks.append(Place(name, channel).ratio(quantity, ours, theirs, unit, "noise_db", overlay))
             overlay = None

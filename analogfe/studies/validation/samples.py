@@ -1,8 +1,12 @@
 """Seeded random variations of nraf, for showing that the limits hold beyond the presets."""
 
+import itertools
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+
+from analogfe.design import Design, chip_of, load_design, region
 
 # Each key's range, for a full-sized bank and for a lean one. Sizes are widths and lengths in micrometres.
 _RANGES = {
@@ -27,8 +31,16 @@ _SIZES = {
 }
 
 
+def random_designs(lean: bool) -> Iterator[Design]:
+    """The draws of seeds 0, 1, 2 and so on, without those that the region check warns of."""
+    for seed in itertools.count():
+        design = load_design("nraf", {"name": f"{'lean' if lean else 'random'} {seed}", **random_changes(seed, lean)})
+        if not region.problems(chip_of(design)):
+            yield design
+
+
 def random_changes(seed: int, lean: bool) -> dict[str, Any]:
-    """Changes to nraf, drawn log-uniformly. Some draws leave the model's region."""
+    """Changes to nraf, drawn log-uniformly."""
     rng = np.random.default_rng([seed, lean])
 
     def draw(low: float, high: float) -> float:

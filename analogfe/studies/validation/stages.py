@@ -37,7 +37,7 @@ def response_figures(block: Block, response: Response, frequency_hz: float) -> F
 @response_figures.register
 def _(block: Bandpass, response: Response, frequency_hz: float) -> Figures:
     # A biquad's (u / gain)² is a parabola in u². Fitting it needs no band edge, which may lie past the sample rate.
-    near = response.gain > 0.6 * response.gain.max()
+    near = response.gain > 0.7 * response.gain.max()
     square = (response.frequency_hz[near] / frequency_hz) ** 2
     inverse = square / response.gain[near] ** 2
     a, b, c = np.polyfit(square, inverse, 2, w=1 / inverse)
