@@ -72,7 +72,7 @@ class Bank(Block):
         low_hz, high_hz = self.spans_hz
         below_nyquist("the highest edge", high_hz.max(), source.rate_hz)
         parents = tuple(parent for parent, row in enumerate(self.rows) for _ in row)
-        centres_hz = np.where(low_hz > 0, np.sqrt(low_hz * high_hz), high_hz / 2)
+        centres_hz = np.where(low_hz > 0, np.sqrt(low_hz * high_hz), high_hz)
         return Signal(self.gives or source.port, centres_hz, source.rate_hz, parents)
 
     def settle_s(self, signal: Signal) -> float:

@@ -247,6 +247,7 @@ class OtaBands(Biquads, Bands):
     fed_by = ("ref", "ref"), ("band0", "ref"), ("ref", "band1")
 
     capacitor: Farads = Field(5e-12, description="each of a band's six integrating capacitors")
+    pair: Size = Field(um(12, 3), description="OTA input transistors; small ones keep up with loud, high tones")
 
     @property
     def spans_hz(self) -> tuple[Array, Array]:
@@ -261,6 +262,8 @@ class OtaModulation(Biquads, Modulation):
     fed_by = ("ref", "back0_in"), ("drive1_in", "back1_in"), ("ref", "back2_in")
 
     capacitor: Farads = Field(10e-12, description="each of a filter's six integrating capacitors")
+    pair: Size = Field(um(24, 12), description="OTA input transistors; large ones keep the offsets small")
+    mirror: Size = Field(um(12, 24), description="OTA load mirrors")
     selector_bias: Amperes = Field(5e-9, description="tail of the follower that a selector turns on")
 
     def devices(self, signal: Signal) -> list[Device]:

@@ -1,4 +1,4 @@
-"""From a rectifier's diode to a current for a logarithm: directly, or through the envelope filter."""
+"""The AMS envelope filter as a log-domain circuit."""
 
 import math
 from typing import Any, NamedTuple
@@ -7,12 +7,12 @@ import numpy as np
 from pydantic import Field
 
 from analogfe.blocks.ams import Envelope
-from analogfe.blocks.ams_rectifiers import diode_charge, diode_lag
+from analogfe.blocks.ams_rectifiers import diode_charge, diode_lag, turned
 from analogfe.blocks.ams_sections import chebyshev_corner_hz
-from analogfe.blocks.base import Block, Surroundings, register
+from analogfe.blocks.base import Surroundings, register
 from analogfe.blocks.cells import biased
 from analogfe.blocks.devices import Capacitor, Device, Fet, Reference, Size, Value, um
-from analogfe.blocks.signals import CURRENT, DIODE, Clock, Signal
+from analogfe.blocks.signals import CURRENT, Clock, Signal
 from analogfe.blocks.smoother import SLOPE_GUESS_V
 from analogfe.blocks.solver import Cell
 from analogfe.units import Farads
@@ -21,81 +21,37 @@ POLES = 3
 
 
 class Model(NamedTuple):
+    poles_hz: Value  # on a first axis
     gain: Value = 1.0
     rest_a: Value = 0.0
-    mirror_c: Value = 0.0  # the mirror's capacitance times its slope voltage
-    shot_white: Value = 0.0  # A²/Hz per ampere of output
+    input_c: Value = 0.0  # a diode's capacitance times its slope voltage
+    output_c: Value = 0.0
     peak_a: Value = 0.0
-    poles_hz: Value = 0.0  # on a first axis
-    loop_gain: Value = 1.0  # of each pole
+    shot_white: Value = 0.0  # A²/Hz per ampere of output
     loop_white: Value = 0.0  # 1/Hz: log-domain noise scales with the signal
     loop_flicker: Value = 0.0
 
     @property
     def pull_hz(self) -> Value:
         """What the pull current alone sets: the push current trades the corner against the gain."""
-        return self.poles_hz.mean(axis=0) * np.sqrt(self.loop_gain)
-
-
-def _sourced(c: Any, state: float, x: float, white: float) -> tuple[float, float]:
-    lags, gain, speed, shot = c
-    amps = gain * max(x, 0.0)
-    if lags:
-        amps = state = diode_lag(state, amps, speed)
-    return state, amps + shot * white * math.sqrt(amps)
+        return self.poles_hz.mean(axis=0) * self.gain ** (0.5 / POLES)
 
 
 @register
-class Source(Block):
-    """An NMOS copy of the input diode's current, turned round by a PMOS mirror."""
-
-    kind = "source"
-    takes = (DIODE,)
-    gives = CURRENT
-    noise_sources = (1, 0)
-    parasitic_figures = ("rest_a", "mirror_c")
-    supply_per_output = 2.0
-
-    loop: Size = Field(um(18, 9), description="NMOS transistors; the size of the input diode gives unity gain")
-    turn: Size = Field(um(9, 6), description="PMOS output mirror")
-
-    def ideal(self, signal: Signal) -> Model:
-        return Model()
-
-    def devices(self, signal: Signal) -> list[Device]:
-        return self._output("in")
-
-    def _output(self, gate: str) -> list[Device]:
-        return [
-            Fet("copy", "n", "turn", gate, "low", self.loop),
-            Fet("turn_diode", "p", "turn", "turn", "vdd", self.turn),
-            Fet("output", "p", "out", "turn", "vdd", self.turn),
-        ]
-
-    def measure(self, cell: Cell, around: Surroundings) -> Model:
-        rest_a = -cell.drawn_a("out")
-        mirror_c = diode_charge(cell, "turn_diode", cell.capacitance_f("turn")) * rest_a / cell.amps("turn_diode")
-        shot = cell.reduce("out").noise(1)[0] / rest_a
-        return Model(rest_a / around.rest[0], rest_a, mirror_c, shot, cell.specific_a("output"))
-
-    def discretise(self, model: Model, clock: Clock) -> tuple[Any, Any]:
-        speed = clock.step_s / model.mirror_c if self.parasitics else 0.0
-        return (self.parasitics, model.gain, speed, clock.white(model.shot_white)), model.rest_a
-
-    @staticmethod
-    def step(c: Any, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
-        return _sourced(c, state, x, white[0])
-
-
-@register
-class LogEnvelope(Source, Envelope):
+class LogEnvelope(Envelope):
     """Three log-domain poles in a row, together 3 dB down where the paper's Chebyshev filter is."""
 
     kind = "log-envelope"
+    takes = (CURRENT,)
     noise_sources = (2, 1)
+    parasitic_figures = ("rest_a", "input_c", "output_c")
+    supply_per_output = 2.0
 
+    loop: Size = Field(um(18, 9), description="input diode and loop transistors")
+    turn: Size = Field(um(9, 6), description="PMOS output mirror")
     capacitor: Farads = Field(5e-12, description="of each pole")
-    mirror: Size = Field(um(12, 12), description="bias mirrors")
+    mirror: Size = Field(um(4, 48), description="NMOS bias mirror; a long one keeps the gain constant")
+    source: Size = Field(um(12, 24), description="PMOS bias mirror")
 
     @property
     def corner_hz(self) -> float:
@@ -108,45 +64,56 @@ class LogEnvelope(Source, Envelope):
     def devices(self, signal: Signal) -> list[Device]:
         amps = 2 * np.pi * self.ideal(signal).pull_hz.item() * self.capacitor * SLOPE_GUESS_V
         pull = Reference("pull", "vbias", "pull", amps, shared=True, sets="pull_hz", solved=True)
-        push = Reference("push", "push", "0", amps, shared=True, sets="loop_gain", exponent=2, solved=True)
-        devices = [*biased(pull, "n", self.mirror), *biased(push, "p", self.mirror)]
+        push = Reference("push", "push", "0", amps, shared=True, sets="gain", exponent=2 * POLES, solved=True)
+        devices = [
+            *biased(pull, "n", self.mirror),
+            *biased(push, "p", self.source),
+            Fet("diode", "n", "in", "in", "low", self.loop),
+        ]
         for i in range(POLES):
             hold, shifted = f"hold{i}", f"shifted{i}"
             devices += [
                 Fet(f"follower{i}", "n", "vdd", f"shifted{i - 1}" if i else "in", hold, self.loop),
                 Fet(f"shifter{i}", "n", shifted, shifted, hold, self.loop),
-                Fet(f"source{i}", "p", shifted, "push", "vdd", self.mirror),
+                Fet(f"source{i}", "p", shifted, "push", "vdd", self.source),
                 Fet(f"sink{i}", "n", hold, "pull", "0", self.mirror, copies=2),
                 Capacitor(f"store{i}", hold, "0", self.capacitor),
             ]
-        return devices + self._output(f"shifted{POLES - 1}")
+        return devices + turned(f"shifted{POLES - 1}", self.loop, self.turn)
 
     def measure(self, cell: Cell, around: Surroundings) -> Model:
-        model, seen = super().measure(cell, around), cell.reduce(*(f"hold{i}" for i in range(POLES)))
+        seen, rest_a = cell.reduce(*(f"hold{i}" for i in range(POLES)), "in"), -cell.drawn_a("out")
         relative = (cell.gm("copy") / cell.amps("copy") / seen.g[0, 0]) ** 2
         white, flicker = relative * np.sum([seen.noise(*row) for row in np.eye(POLES)], axis=0)
-        return model._replace(
+        return Model(
             poles_hz=np.array([seen.g[i, i] / seen.c[i, i] for i in range(POLES)]) / (2 * np.pi),
-            loop_gain=model.gain ** (1 / POLES),
+            gain=rest_a / around.rest[0],
+            rest_a=rest_a,
+            input_c=diode_charge(cell, "diode", seen.c[-1, -1] + around.source_f),
+            output_c=diode_charge(cell, "turn_diode", cell.capacitance_f("turn")) * rest_a / cell.amps("turn_diode"),
+            peak_a=cell.specific_a("output"),
+            shot_white=cell.reduce("out").noise(1)[0] / rest_a,
             loop_white=white,
             loop_flicker=flicker,
         )
 
     def discretise(self, model: Model, clock: Clock) -> tuple[Any, Any]:
-        output, rest_a = super().discretise(model, clock)
+        speeds = tuple(clock.step_s / c if self.parasitics else 0.0 for c in (model.input_c, model.output_c))
         closings = tuple(clock.lag(1 / (2 * np.pi * model.poles_hz)))
-        noise = clock.white(model.loop_white), clock.flicker(model.loop_flicker)
-        return (closings, *noise, output), (*[rest_a / model.gain] * POLES, rest_a)
+        noise = clock.white(model.shot_white), clock.white(model.loop_white), clock.flicker(model.loop_flicker)
+        rest = model.rest_a / model.gain, *[model.rest_a] * (POLES + 1)
+        return (self.parasitics, speeds, closings, model.gain, *noise), rest
 
     @staticmethod
     def step(c: Any, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
-        closings, loop_white, loop_flicker, output = c
-        first = state[0] + closings[0] * (x - state[0])
+        lags, speeds, closings, gain, shot, loop_white, loop_flicker = c
+        entered = diode_lag(state[0], max(x, 0.0), speeds[0]) if lags else max(x, 0.0)
+        first = state[1] + closings[0] * (gain * entered - state[1])
         # The three poles' noise enters together, at the middle one.
-        second = state[1] + closings[1] * (first * (1.0 + loop_white * white[1] + loop_flicker * pink[0]) - state[1])
-        third = state[2] + closings[2] * (second - state[2])
-        mirrored, amps = _sourced(output, state[3], third, white[0])
-        return (first, second, third, mirrored), amps
+        second = state[2] + closings[1] * (first * (1.0 + loop_white * white[1] + loop_flicker * pink[0]) - state[2])
+        third = state[3] + closings[2] * (second - state[3])
+        amps = diode_lag(state[4], third, speeds[1]) if lags else third
+        return (entered, first, second, third, amps), amps + shot * white[0] * math.sqrt(amps)
 
     def noise_and_peak(self, model: Model) -> tuple[Value, Value]:
         return np.sqrt(model.shot_white * model.rest_a * np.pi / 2 * self.corner_hz), model.peak_a

@@ -140,7 +140,7 @@ class LogCompression(LogAmplifier):
     gives = VOLTAGE
 
     alpha: Alpha = Field(0.806, description="the paper's alpha 1, which sets the time constant")
-    anchor: Amperes = Field(20e-9, description="the envelope whose logarithm is zero")
+    anchor: Amperes = Field(20e-12, description="the envelope whose logarithm is zero: about its level in silence")
     capacitor: Farads = Field(10e-12, description="of the smoother")
     buffer_bias: Amperes = Field(50e-9, description="the follower that drives the modulation filters' capacitors")
     _tau_s: float = 0.0

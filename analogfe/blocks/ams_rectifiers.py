@@ -1,38 +1,28 @@
 """From a voltage to its magnitude: a transconductor, then a full-wave rectifier."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
-from analogfe.blocks.ams import Modulation
 from analogfe.blocks.ams_banks import Ota, OtaSizes, charge
 from analogfe.blocks.bandpass import IDEAL_RANGE_V
-from analogfe.blocks.base import Block, Surroundings, audio_band_rms, register
+from analogfe.blocks.base import Surroundings, audio_band_rms, register
 from analogfe.blocks.cells import wide_ota
-from analogfe.blocks.devices import Device, Fet, Reference, Size, Trim, Value, rails
+from analogfe.blocks.devices import Device, Fet, Reference, Size, Trim, Value, um
 from analogfe.blocks.fastmath import clip, rough_log2
 from analogfe.blocks.rectifier import Rectifier
 from analogfe.blocks.signals import CURRENT, VOLTAGE, Clock, Signal
 from analogfe.blocks.solver import Cell
-from analogfe.errors import ConfigError
 from analogfe.units import Amperes, Farads
 
-_NULL_SHARE = 0.25  # of the OTA's tail
+_NULL_SHARE = 0.4  # of the OTA's tail
+_DIODES = ("diode", "dump_diode", "turn_diode")
 _SERVO_PARTS = ("servo", "sense", "store", "bias")
 
 wide_otas = np.vectorize(wide_ota, otypes=[float])
-
-
-def passes_dc(blocks: Mapping[str, Block]) -> tuple[bool, ...]:
-    """Which of a design's modulation filters are low-passes."""
-    banks = [block for block in blocks.values() if isinstance(block, Modulation)]
-    if len(banks) != 1:
-        raise ConfigError("it follows the modulation filters, so the design needs one modulation block")
-    return tuple(banks[0].spans_hz[0] == 0)
 
 
 class Transconductance(NamedTuple):
@@ -63,11 +53,7 @@ class Transconductor(OtaSizes):
         return self._biased_ota(Reference("gm", "vbias", "gm", self.bias, shared=True), "in", "ref", "out")
 
     def measure(self, cell: Cell, around: Surroundings) -> Transconductance:
-        # A low-pass channel rests far up the curve, so the slope is read with the input at signal ground.
-        rail_v = rails(cell.technology)
-        held = {"in": rail_v["ref"], "out": rail_v["mid"]}
-        centred = Cell(cell.technology, cell.devices, cell.values, cell.shape, held, {}, cell.voltages)
-        seen, limit_a = centred.reduce("out", "in"), centred.amps("gm_ota_tail")
+        seen, limit_a = cell.reduce("out", "in"), cell.amps("gm_ota_tail")
         range_v = limit_a / -seen.g[0, 1]
         offset_a = -cell.drawn_a("out") - limit_a * wide_otas(around.rest[0] / range_v)
         return Transconductance(limit_a, range_v, offset_a, 1.0, *seen.noise(1))
@@ -87,17 +73,12 @@ class Transconductor(OtaSizes):
 
 @register
 class NulledTransconductor(Transconductor):
-    """A transconductor after the modulation filters, with a DAC that cancels each band-pass channel's offset."""
+    """A transconductor with a DAC that cancels each channel's output in silence."""
 
     kind = "nulled-transconductor"
 
-    trim: Trim = Field(Trim(bits=8, range=0.9), description="DAC on each offset; 0 bits for none")
-    _passes_dc: tuple[bool, ...] = ()
-
-    def among(self, blocks: Mapping[str, Block]) -> Self:
-        placed = self.model_copy()
-        placed._passes_dc = passes_dc(blocks)
-        return placed
+    bias: Amperes = Field(10e-9, description="tail current, which is also the largest output")
+    trim: Trim = Field(Trim(bits=9, range=0.9), description="DAC on each offset; 0 bits for none")
 
     def devices(self, signal: Signal) -> list[Device]:
         size = Size(width=self.tail.width / 2, length=self.tail.length / 2 / _NULL_SHARE)
@@ -110,23 +91,23 @@ class NulledTransconductor(Transconductor):
 
     def measure(self, cell: Cell, around: Surroundings) -> Transconductance:
         null_a = cell.values["null"]
-        needed_a = np.where(self._passes_dc, cell.amps("null_sink"), null_a + cell.drawn_a("out"))
+        needed_a = null_a + cell.drawn_a("out")
         return super().measure(cell, around)._replace(balance=null_a / np.maximum(needed_a, 0.01 * null_a))
 
 
 class Halves(NamedTuple):
-    """C dv/dt = input - servo - leak v - (P - N), with P N = Iq². The output is P plus a mirror's copy of N."""
+    """C dv/dt = input - servo - leak v - (P - N), with P N = Iq². The output is the sum of their copies."""
 
-    copy_gain: Value = 1.0
+    passed_gain: Value = 1.0
+    dumped_gain: Value = 1.0
     input_rest_a: Value = 0.0
     passed_a: Value = 0.0
     dumped_a: Value = 0.0
     slope_v: Value = 0.0
     input_f: Value = 0.0
     leak_s: Value = 0.0
-    mirror_c: Value = 0.0  # a diode's capacitance times its slope voltage
-    diode_c: Value = 0.0
-    output_rate: Value = 0.0  # how fast the servo's current follows the output, in 1/s
+    diodes_c: Value = 0.0  # on a first axis, each diode's capacitance times its slope voltage
+    passed_rate: Value = 0.0  # how fast the servo's current follows P, in 1/s
     dumped_rate: Value = 0.0
     servo_limit_a: Value = 0.0
     input_white: Value = 0.0
@@ -139,14 +120,14 @@ class Coefficients(NamedTuple):
     real: bool
     white: Value
     flicker: Value
-    copy_gain: Value
+    passed_gain: Value
+    dumped_gain: Value
     amps: Value = 0.0
     per_amp: Value = 0.0
     quiescent: Value = 0.0
     leak: Value = 0.0
-    mirror: Value = 0.0
-    diode: Value = 0.0
-    output_rate: Value = 0.0
+    speeds: Value = (0.0,) * len(_DIODES)
+    passed_rate: Value = 0.0
     dumped_rate: Value = 0.0
     drift: Value = 0.0
     servo_limit: Value = 0.0
@@ -162,28 +143,36 @@ def diode_charge(cell: Cell, fet: str, farads: Value) -> Value:
     return farads * cell.amps(fet) / cell.gm(fet)
 
 
+def turned(gate: str, copy: Size, mirror: Size) -> list[Device]:
+    """An NMOS copy of the diode on `gate`, turned round by a PMOS mirror so that it flows out."""
+    return [
+        Fet("copy", "n", "turn", gate, "low", copy),
+        Fet("turn_diode", "p", "turn", "turn", "vdd", mirror),
+        Fet("output", "p", "out", "turn", "vdd", mirror),
+    ]
+
+
+def _renamed(device: Device, old: str, new: str) -> Device:
+    if not isinstance(device, Fet):
+        return device
+    drain, gate = (new if net == old else net for net in (device.drain, device.gate))
+    return replace(device, drain=drain, gate=gate)
+
+
 @register
 class FullWave(Rectifier):
-    """The class-AB rectifier, with its NMOS half mirrored into the output diode too."""
+    """The class-AB rectifier, with copies of both its halves summed into one current."""
 
     kind = "full-wave"
-    parasitic_figures = Halves._fields[1:12]  # type: ignore[assignment]
+    gives = CURRENT
+    sensed = {}
+    parasitic_figures = Halves._fields[2:12]  # type: ignore[assignment]
+    supply_per_output = 2.0
 
     coupled: bool = Field(True, description="false leaves out the servo, so that DC is rectified")
     servo_bias: Amperes = Field(8e-9, description="servo OTA's tail, and the largest offset it cancels")
     capacitor: Farads = Field(20e-12, description="servo capacitor; with servo_bias it sets the high-pass corner")
-    _passes_dc: tuple[bool, ...] = (False,)
-
-    def among(self, blocks: Mapping[str, Block]) -> Self:
-        placed = self.model_copy()
-        if not self.coupled:
-            placed._passes_dc = passes_dc(blocks)
-        return placed
-
-    @property
-    def supply_per_output(self) -> tuple[float, ...]:  # type: ignore[override]
-        """The NMOS half draws its current twice and the PMOS half none. A low-pass channel is all NMOS half."""
-        return tuple(2.0 if dc else 1.0 for dc in self._passes_dc)
+    turn: Size = Field(um(9, 6), description="PMOS mirror that turns the passed half round")
 
     def settle_s(self, signal: Signal) -> float:
         return 40 * self.capacitor / self.servo_bias * self.coupled  # about seven time constants
@@ -192,36 +181,37 @@ class FullWave(Rectifier):
         return Halves()
 
     def devices(self, signal: Signal) -> list[Device]:
-        # The servo senses the sum P + N at the output, so it needs N twice to make P and N equal.
-        devices = [
-            replace(device, copies=2) if isinstance(device, Fet) and device.name == "sense_dumped" else device
-            for device in super().devices(signal)
-            if self.coupled or not device.name.startswith(_SERVO_PARTS)
+        kept = (
+            device for device in super().devices(signal) if self.coupled or not device.name.startswith(_SERVO_PARTS)
+        )
+        return [
+            *(_renamed(device, "out", "passed") for device in kept),
+            *turned("passed", self.diode, self.turn),
+            Fet("copy_dumped", "p", "out", "dumped", "vdd", self.diode),
         ]
-        return [*devices, Fet("copy", "p", "out", "dumped", "vdd", self.diode)]
 
     def measure(self, cell: Cell, around: Surroundings) -> Any:
         passed_a, dumped_a = cell.amps("pass"), cell.amps("dump")
-        seen = cell.reduce("in", "out", "dumped", "gate_n", "gate_p", *["hold"] * self.coupled, load=around.load_f)
-        halves_s = cell.gs("pass") + cell.gs("dump")
+        seen = cell.reduce("in", "passed", "dumped", "turn", "out", "gate_n", "gate_p", *["hold"] * self.coupled)
+        halves_s, (white, flicker) = cell.gs("pass") + cell.gs("dump"), seen.noise(1)
         model = Halves(
-            copy_gain=cell.amps("copy") / cell.amps("dump_diode"),
+            passed_gain=cell.amps("output") / cell.amps("diode"),
+            dumped_gain=cell.amps("copy_dumped") / cell.amps("dump_diode"),
             input_rest_a=around.rest[0],
             passed_a=passed_a,
             dumped_a=dumped_a,
             slope_v=(passed_a + dumped_a) / halves_s,
             input_f=seen.c[0, 0] + around.source_f,
             leak_s=seen.g[0, 0] - halves_s + around.source_s,
-            mirror_c=diode_charge(cell, "dump_diode", seen.c[2, 2]),
-            diode_c=diode_charge(cell, "diode", seen.c[1, 1]),
-            input_white=seen.noise(1)[0],
-            input_flicker=seen.noise(1)[1],
+            diodes_c=np.array([diode_charge(cell, fet, seen.c[i, i]) for i, fet in enumerate(_DIODES, start=1)]),
+            input_white=white,
+            input_flicker=flicker,
         )
         if not self.coupled:
             return model
-        rate = np.abs(seen.g[0, 5]) / seen.c[5, 5]
+        rate = np.abs(seen.g[0, -1]) / seen.c[-1, -1]
         return model._replace(
-            output_rate=rate * cell.amps("sense_passed") / cell.amps("diode"),
+            passed_rate=rate * cell.amps("sense_passed") / cell.amps("diode"),
             dumped_rate=rate * cell.amps("sense_dumped") / cell.amps("dump_diode"),
             servo_limit_a=cell.amps("servo_tail"),
         )
@@ -229,35 +219,35 @@ class FullWave(Rectifier):
     def discretise(self, model: Any, clock: Clock) -> tuple[Any, Any]:
         h, noise = clock.step_s, (clock.white(model.input_white), clock.flicker(model.input_flicker))
         if not self.parasitics:
-            return Coefficients(False, *noise, model.copy_gain), (0.0,) * 5
+            return Coefficients(False, *noise, model.passed_gain, model.dumped_gain), (0.0,) * 6
         amps = model.input_f * model.slope_v / h
         passed, dumped = model.passed_a / amps, model.dumped_a / amps
-        total, leak = passed + model.copy_gain * dumped, model.leak_s * model.slope_v * math.log(2) / amps
+        leak = model.leak_s * model.slope_v * math.log(2) / amps
         coefficients = Coefficients(
             True,
             *noise,
-            model.copy_gain,
+            model.passed_gain,
+            model.dumped_gain,
             amps=amps,
             per_amp=1 / amps,
             quiescent=np.sqrt(passed * dumped),
             leak=leak,
-            mirror=amps * h / model.mirror_c,
-            diode=amps * h / model.diode_c,
-            output_rate=model.output_rate * h,
+            speeds=tuple(amps * h / model.diodes_c),
+            passed_rate=model.passed_rate * h,
             dumped_rate=model.dumped_rate * h,
-            drift=(model.dumped_rate * dumped - model.output_rate * total) * h,
+            drift=(model.dumped_rate * dumped - model.passed_rate * passed) * h,
             servo_limit=model.servo_limit_a / amps if self.coupled and self.saturation else 1e9,
         )
         level = np.sqrt(passed / dumped)
         servo = model.input_rest_a / amps - (passed - dumped) - leak * np.log2(level)
-        return coefficients, (level, np.log2(level), servo, dumped, total)
+        return coefficients, (level, np.log2(level), servo, passed, dumped, passed)
 
     @staticmethod
     def step(c: Any, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
         x += c.white * white[0] + c.flicker * pink[0]
         if not c.real:
-            return state, max(x, -c.copy_gain * x)
-        level, octaves, servo, mirrored, total = state
+            return state, max(c.passed_gain * x, -c.dumped_gain * x)
+        level, octaves, servo, passed, dumped, mirrored = state
         current = x * c.per_amp - servo - c.leak * octaves
         growth = 1.0 + abs(current) * (0.5 + abs(current) * (1.0 / 6.0))
         pull, rest = current * growth, c.quiescent * growth
@@ -265,10 +255,11 @@ class FullWave(Rectifier):
         reached = rough_log2(level)
         half = 0.5 * (current - 0.693147 * (reached - octaves))
         mean = math.sqrt(half * half + c.quiescent * c.quiescent)
-        mirrored = diode_lag(mirrored, mean - half, c.mirror)
-        total = diode_lag(total, mean + half + c.copy_gain * mirrored, c.diode)
-        servo = clip(servo + c.output_rate * total - c.dumped_rate * mirrored + c.drift, c.servo_limit)
-        return (level, reached, servo, mirrored, total), total * c.amps
+        passed, dumped = diode_lag(passed, mean + half, c.speeds[0]), diode_lag(dumped, mean - half, c.speeds[1])
+        mirrored = diode_lag(mirrored, passed, c.speeds[2])
+        servo = clip(servo + c.passed_rate * passed - c.dumped_rate * dumped + c.drift, c.servo_limit)
+        total = c.passed_gain * mirrored + c.dumped_gain * dumped
+        return (level, reached, servo, passed, dumped, mirrored), total * c.amps
 
     def noise_and_peak(self, model: Any) -> Any:
         return super().noise_and_peak(model) if self.coupled else None

@@ -1,13 +1,14 @@
 """Checks of the AMS blocks alone."""
 
 from collections.abc import Callable, Iterator
+from copy import copy
+from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from analogfe.blocks.ams_banks import Biquads, OtaBands, OtaModulation
-from analogfe.blocks.ams_envelope import LogEnvelope, Source
+from analogfe.blocks.ams_envelope import LogEnvelope
 from analogfe.blocks.ams_laws import LOG_SPAN_A, LogAmplifier, LogCompression
 from analogfe.blocks.ams_rectifiers import FullWave, Transconductor
 from analogfe.blocks.rectifier import Rectifier
@@ -70,9 +71,14 @@ def _butterworth(response: Response, low_pass: bool) -> Figures:
 @block_checks.register
 def _(block: OtaBands, bench: Bench, name: str, channel: int) -> Iterator[Job]:
     low_hz, high_hz = (edges[channel] for edges in block.spans_hz)
-    centre_hz = np.sqrt(low_hz * high_hz)
-    peak_v = 2.2 * np.min(bench.dies.models[name].drive_range_v)
-    yield partial(compression, _Slow(bench, centre_hz), name, channel, peak_v, 2 + 2 * centre_hz / (high_hz - low_hz))
+    # In the middle of a wide band the OTAs see almost nothing, so the tone is near the upper edge.
+    tones_hz = 0.8 * block.spans_hz[1]
+    stage, slow = bench.chip.stages[name], _Slow(bench, high_hz)
+    slow.chip = copy(bench.chip)
+    signal = replace(stage.signal, frequency_hz=tones_hz)
+    slow.chip.stages = bench.chip.stages | {name: replace(stage, signal=signal)}
+    peak_v = 2 * np.min(bench.dies.models[name].drive_range_v)
+    yield partial(compression, slow, name, channel, peak_v, 2 + 3 * high_hz / (high_hz - low_hz))
 
 
 @block_checks.register
@@ -109,22 +115,7 @@ def _(block: OtaModulation, bench: Bench, name: str, channel: int) -> Iterator[J
 
 @block_checks.register
 def _(block: Transconductor, bench: Bench, name: str, channel: int) -> Iterator[Job]:
-    stage = bench.chip.stages[name]
-    rest_v = bench.dies.rest[stage.taps[0].source][0, stage.taps[0].channels[channel]]
-    peak_v = float(np.mean(bench.dies.models[name].range_v))
-
-    def job() -> list[Check]:
-        x, traces = _ramps(bench, name, channel, [0, 0.02, 0.1], [0, -peak_v - rest_v, peak_v - rest_v])
-        return _curve(name, channel, x + rest_v, traces, 0.025, "V", "A")
-
-    yield job
-
-
-def _curve(name: str, channel: int, x: np.ndarray, traces: Traces, from_s: float, *units: Any) -> list[Check]:
-    kept = (traces.time_s > from_s) & (traces.time_s < 0.97 * traces.time_s[-1])
-    return [
-        Place(name, channel).curve("transfer curve", Overlay(x[kept], traces.model[kept], traces.spice[kept], *units))
-    ]
+    yield partial(transfer_curve, bench, name, channel, float(np.mean(bench.dies.models[name].range_v)))
 
 
 @block_checks.register
@@ -134,15 +125,6 @@ def _(block: FullWave, bench: Bench, name: str, channel: int) -> Iterator[Job]:
         yield from block_checks.dispatch(Rectifier)(block, _Slow(bench, 3 * tone_hz), name, channel)
     else:
         yield partial(transfer_curve, bench, name, channel, LOG_SPAN_A[1])
-
-
-@block_checks.register
-def _(block: Source, bench: Bench, name: str, channel: int) -> Iterator[Job]:
-    def job() -> list[Check]:
-        x, traces = _ramps(bench, name, channel, [0, 0.05], [0, LOG_SPAN_A[1] / 2])
-        return _curve(name, channel, x, traces, 0, "A", "A")
-
-    yield job
 
 
 @block_checks.register
@@ -177,9 +159,10 @@ def _(block: LogAmplifier, bench: Bench, name: str, channel: int) -> Iterator[Jo
         return _ramps(bench, name, channel, times_s, np.log(amps).tolist(), lambda level: np.exp(level) - rest_a)
 
     def curve() -> list[Check]:
-        # The stimulus is a departure from rest, so it cannot cancel a large resting current exactly.
-        x, traces = drive([0, 0.02, 0.2], [rest_a, max(LOG_SPAN_A[0], rest_a / 20), LOG_SPAN_A[1]])
-        return _curve(name, channel, x + rest_a, traces, 0.03, "A", stage.signal.port.unit, "x")
+        x, traces = drive([0, 0.02, 0.2], [rest_a, *LOG_SPAN_A])
+        kept = (traces.time_s > 0.02) & (traces.time_s < 0.195)
+        overlay = Overlay(x[kept] + rest_a, traces.model[kept], traces.spice[kept], "A", stage.signal.port.unit, "x")
+        return [Place(name, channel).curve("transfer curve", overlay)]
 
     def time_constant() -> list[Check]:
         settle_s = block.settle_s(stage.signal)
