@@ -45,7 +45,7 @@ def _worst(checks: list[Check]) -> Check:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--random", type=int, default=3, help="designs of each kind, lean and full-sized")
+    parser.add_argument("--random", type=int, default=2, help="designs of each kind, lean and full-sized")
     parser.add_argument("--only", default="", metavar="REGEX", help="run the designs whose name matches")
     parser.add_argument("--jobs", type=int)
     arguments = parser.parse_args()

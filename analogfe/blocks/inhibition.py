@@ -75,7 +75,8 @@ class Mirror(Block):
         white, flicker = seen.noise(1)
         rest_a = -cell.drawn_a("out")
         return Model(
-            *gains,
+            own_gain=gains[0],
+            neighbour_gain=gains[1],
             offset_a=rest_a - sum(gain * rest for gain, rest in zip(gains, around.rest, strict=False)),
             rest_a=rest_a,
             lag_s=mirror.c[0, 0] / mirror.g[0, 0],

@@ -19,7 +19,7 @@ SERVO_TAIL = um(12, 12)
 
 
 class Model(NamedTuple):
-    """C dv/dt = input - servo - leak v - (P - N), where P and N are the half-waves, P N = Iq² and P ∝ exp(v / slope)."""
+    """C dv/dt = input - servo - leak v - (P - N), for half-waves with P N = Iq² and P ∝ exp(v / slope)."""
 
     input_rest_a: Value = 0.0
     passed_a: Value = 0.0  # P at rest
@@ -60,9 +60,9 @@ def _diode(per_unit: float, charge: float, fed: float) -> tuple[float, float]:
 
     What is not stored is given out, so the mean is exact, although the power and the reciprocal come from float bits.
     """
-    present = np.int32(charge * 8388608.0 + 1065353216.0).view(np.float32)
+    present: Any = np.int32(charge * 8388608.0 + 1065353216.0).view(np.float32)
     stiffness = 1.0 + per_unit * max(fed, present)
-    stored = (fed - present) * np.int32(0x7F000000 - np.float32(stiffness).view(np.int32)).view(np.float32)
+    stored: Any = (fed - present) * np.int32(0x7F000000 - np.float32(stiffness).view(np.int32)).view(np.float32)
     return charge + per_unit * stored, fed - stored
 
 

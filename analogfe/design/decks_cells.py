@@ -44,14 +44,13 @@ class Subcircuit:
         ports = [tap.net + wire for tap in stage.taps for wire in stage.source.port.wires]
         ports += [f"out{wire}" for wire in stage.signal.port.wires]
         own = dict.fromkeys(net for device in self.devices for net in device.nets)
-        others = {net for device in self.chip.devices[self.stage] if device not in self for net in device.nets}
+        others = {
+            net for device in self.chip.devices[self.stage] if device.shared != self.shared for net in device.nets
+        }
         fixed = rails(self.chip.technology)
         common = [net for net in own if net in others and net not in fixed and net not in ports]
         own |= {"vbias": None} if any(isinstance(device, Reference) for device in self.devices) else {}
         return ports * (not self.shared) + common + [net for net in fixed if net in own and net != "0"]
-
-    def __contains__(self, device: Device) -> bool:
-        return device.shared == self.shared
 
     def parameters(self, channel: int) -> dict[str, str]:
         """One channel's values."""

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analogfe import spice
 from analogfe.blocks import DIODE, VOLTAGE
 from analogfe.blocks.rectifier import Rectifier
 from analogfe.design import Chip, Dies, change, chip_of
 from analogfe.design.decks import Decks, Slice, Terms, drive_net, slice_of, total
 from analogfe.design.graph import AUDIO, Stage
 from analogfe.engine import Simulator
+from analogfe.spice import Plot, run
 
 STEPS_PER_CYCLE = 40
 _DRIVE_OVERSAMPLING = 16  # ngspice joins the drive's samples with straight lines
@@ -29,7 +29,7 @@ class Traces:
     spice: np.ndarray
     rest: float
     part: Slice
-    plot: spice.Plot
+    plot: Plot
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,63 +103,73 @@ class Bench:
 
     def transient(self, first: str, last: str, channel: int, x: np.ndarray, step_s: float | None = None) -> Traces:
         """Both simulators' answer to a stimulus of (time, channel). `step_s` is for stimuli that are slow."""
-        part = slice_of(self.chip, [(last, channel)], first)
-        rate_hz, signal = self.chip.stages[first].source.rate_hz, self.chip.stages[last].signal
-        step_s = step_s or 1 / max(STEPS_PER_CYCLE * self.fastest_hz(first, part), 3 * rate_hz)
+        return self.transients(first, last, [channel], x, step_s)[0]
+
+    def transients(
+        self, first: str, last: str, channels: Sequence[int], x: np.ndarray, step_s: float | None = None
+    ) -> list[Traces]:
+        """The same for several output channels in one deck."""
+        part = slice_of(self.chip, [(last, k) for k in channels], first)
+        source, signal = self.chip.stages[first].source, self.chip.stages[last].signal
+        step_s = step_s or 1 / max(STEPS_PER_CYCLE * self.fastest_hz(first, part), 3 * source.rate_hz)
         lines, files = [], {}
-        for source in part.driven:
-            wire = drive_net(source)
-            files[f"{wire}.txt"] = _waveform(x[:, source[1]] / self.decks.drive_unit(source), rate_hz)
+        for driven in part.driven:
+            wire = drive_net(driven)
+            files[f"{wire}.txt"] = _waveform(x[:, driven[1]] / self.decks.drive_unit(driven), source.rate_hz)
             model = f'filesource (file="{wire}.txt" amploffset=[0] amplscale=[1])'
             lines += [f"A{wire} %v([{wire}]) {wire}", f".model {wire} {model}"]
-        output = self.decks.output((last, channel))
-        supplies = (vector for name in dict(part.live) for vector in self.decks.power(part, name))
-        diodes = {s: self.decks.output(s) for s in part.driven if self.chip.stages[first].source.port is DIODE}
-        saved = [*output, *supplies, *(vector for terms in diodes.values() for vector in terms)]
-        lines += [_save(saved), f".tran {step_s:.6g} {len(x) / rate_hz:.9g} 0 {step_s:.6g}"]
-        (plot,) = spice.run(self.decks.complete(part, lines), stage=f"{last}, channel {channel}", files=files)
+        outputs = {k: self.decks.output((last, k)) for k in channels}
+        diodes = {driven[1]: self.decks.output(driven) for driven in part.driven if source.port is DIODE}
+        supplies = [self.decks.power(part, name) for name in dict(part.live)]
+        lines.append(_save([*outputs.values(), *diodes.values(), *supplies]))
+        lines.append(f".tran {step_s:.6g} {len(x) / source.rate_hz:.9g} 0 {step_s:.6g}")
+        where = f"{last}, channel {', '.join(map(str, channels))}"
+        (plot,) = run(self.decks.complete(part, lines), stage=where, files=files)
         x = x.copy()
-        for (_, k), terms in diodes.items():  # the diode's own stage reacts to the injection: take what it carries
-            x[:, k] = _sampled(terms, plot, np.arange(len(x)) / rate_hz, averaged=True) - total(terms, plot)[0]
-        modelled = self.model(first, last, x)[:, channel]
-        time_s = np.arange(1, len(modelled) + 1) / signal.rate_hz - 1 / rate_hz
-        sampled = _sampled(output, plot, time_s, averaged=signal.port is DIODE)
-        return Traces(time_s, modelled.astype(float), sampled, float(total(output, plot)[0]), part, plot)
+        for k, terms in diodes.items():  # the diode's own stage reacts to the injection: take what it carries
+            x[:, k] = _sampled(terms, plot, np.arange(len(x)) / source.rate_hz, True) - total(terms, plot)[0]
+        modelled = self.model(first, last, x).astype(float)
+        time_s = np.arange(1, len(modelled) + 1) / signal.rate_hz - 1 / source.rate_hz
+        sampled = {k: _sampled(terms, plot, time_s, signal.port is DIODE) for k, terms in outputs.items()}
+        return [Traces(time_s, modelled[:, k], sampled[k], total(outputs[k], plot)[0], part, plot) for k in channels]
 
-    def small_signal(self, part: Slice, commands: Sequence[str], stage: str, decks: Decks | None = None) -> list:
+    def small_signal(self, part: Slice, commands: Sequence[str], stage: str, decks: Decks | None = None) -> list[Plot]:
         """Run analyses with every drive at rest and at one unit of AC, and return their plots."""
         drives = [f"V{drive_net(source)} {drive_net(source)} 0 dc 0 ac 1" for source in part.driven]
-        return spice.run((decks or self.decks).complete(part, [*drives, *commands]), stage=stage)
+        return run((decks or self.decks).complete(part, [*drives, *commands]), stage=stage)
 
     def responses(self, first: str, last: str, channels: list[int]) -> list[list[tuple[Response, Response]]]:
-        """By die and channel: the kernel's impulse response as a spectrum, beside ngspice's `.ac`."""
+        """By die and channel: the kernel's impulse response as a spectrum, beside ngspice's `.ac`.
+
+        With several dies, `first` must be where the transistors begin.
+        """
         stages, part = self.path(last, first), slice_of(self.chip, [(last, k) for k in channels], first)
         source, signal = stages[0].source, stages[-1].signal
         unit = self.decks.drive_unit(part.driven[0])
         settle_s = sum(stage.block.settle_s(stage.signal) for stage in stages)
         x = np.zeros((2 * _IMPULSE_DELAY + round(2.5 * settle_s * source.rate_hz), source.channels))
         x[_IMPULSE_DELAY] = _IMPULSE_DRIVE_V * unit
-        lowest_hz = max(signal.frequency_hz[channels].min() / 20, 1.0)
+        rest = self._rest(stages[0].taps[0].source)[0]
+        # Opposite impulses cancel even-order distortion, and their mean is the output at rest.
+        simulator = Simulator(self.quiet, self.dies, stage=last, first=first, hop=1)
+        ups, downs = (y[..., channels].astype(float) for y in simulator.run([rest + x, rest - x], [0, 0]))
         outputs = [self.decks.output((last, k)) for k in channels]
-        sweep = [_save([v for terms in outputs for v in terms]), ".op", f".ac dec 200 {lowest_hz:g} {signal.rate_hz:g}"]
-        found = []
-        for row, rest in enumerate(self._rest(stages[0].taps[0].source)):
-            decks = Decks(self.chip, self.dies, row)
-            plots = {plot.analysis: plot for plot in self.small_signal(part, sweep, last, decks)}
-            flat = plots["ac"].axis <= FLAT_BAND * signal.rate_hz
-            hertz = plots["ac"].axis[flat]
-            # Opposite impulses cancel even-order distortion, and their sum is the output at rest.
-            simulator = Simulator(self.quiet, self.dies, stage=last, first=first, hop=1) if not row else simulator
-            up, down = (y[row][:, channels].astype(float) for y in simulator.run([rest + x, rest - x], [0, 0]))
-            turns = np.exp(-2j * np.pi * np.outer(hertz, np.arange(len(up)) / signal.rate_hz))
-            gains = np.abs(turns @ (up - down)) / (2 * x.max()) * source.rate_hz / signal.rate_hz
-            pairs = []
-            for i, terms in enumerate(outputs):
-                measured = np.abs(total(terms, plots["ac"]))[flat] / unit
-                modelled = Response(hertz, gains[:, i], (up[-1, i] + down[-1, i]) / 2)
-                pairs.append((modelled, Response(hertz, measured, float(total(terms, plots["op"])[0]))))
-            found.append(pairs)
-        return found
+        lowest_hz = max(signal.frequency_hz[channels].min() / 20, 1.0)
+        sweep = [_save(outputs), ".op", f".ac dec 200 {lowest_hz:g} {FLAT_BAND * signal.rate_hz:g}"]
+        runs = (self.small_signal(part, sweep, last, Decks(self.chip, self.dies, row)) for row in range(len(ups)))
+        plots = [{plot.analysis: plot for plot in found} for found in runs]
+        hertz = plots[0]["ac"].axis
+        spectra = _spectra(ups - downs, hertz / signal.rate_hz) / (2 * x.max()) * source.rate_hz / signal.rate_hz
+        return [
+            [
+                (
+                    Response(hertz, spectra[row, :, i], (ups[row, -1, i] + downs[row, -1, i]) / 2),
+                    Response(hertz, np.abs(total(terms, die["ac"])) / unit, float(total(terms, die["op"])[0])),
+                )
+                for i, terms in enumerate(outputs)
+            ]
+            for row, die in enumerate(plots)
+        ]
 
     def _rest(self, source: str) -> np.ndarray:
         return self.dies.rest.get(source, np.zeros((max(len(self.dies.numbers), 1), 1)))
@@ -170,11 +180,11 @@ def integral(time_s: np.ndarray, values: np.ndarray) -> np.ndarray:
     return np.concatenate([[0], np.cumsum(np.diff(time_s) * (values[1:] + values[:-1]) / 2)])
 
 
-def mean(terms: Terms, plot: spice.Plot) -> float:
-    return float(integral(plot.axis, total(terms, plot))[-1] / plot.axis[-1])
+def mean(terms: Terms, plot: Plot, start_s: float, stop_s: float) -> float:
+    return float(_sampled(terms, plot, np.array([start_s, stop_s]), averaged=True)[1])
 
 
-def _sampled(terms: Terms, plot: spice.Plot, time_s: np.ndarray, averaged: bool) -> np.ndarray:
+def _sampled(terms: Terms, plot: Plot, time_s: np.ndarray, averaged: bool) -> np.ndarray:
     """A signal at these times or, as the kernel gives a rectified wave, its mean up to each."""
     values = total(terms, plot)
     if not averaged:
@@ -182,8 +192,15 @@ def _sampled(terms: Terms, plot: spice.Plot, time_s: np.ndarray, averaged: bool)
     return np.append(values[0], np.diff(np.interp(time_s, plot.axis, integral(plot.axis, values))) / np.diff(time_s))
 
 
-def _save(vectors: Sequence[str]) -> str:
-    return ".save " + " ".join(dict.fromkeys(vectors))
+def _spectra(y: np.ndarray, cycles_per_sample: np.ndarray) -> np.ndarray:
+    """The size of the Fourier transform of (die, time, channel), at any frequencies."""
+    parts = np.array_split(cycles_per_sample, 1 + len(cycles_per_sample) * y.shape[1] // 1_000_000)
+    turns = (np.exp(-2j * np.pi * np.outer(part, np.arange(y.shape[1]))) for part in parts)
+    return np.abs(np.concatenate([turn @ y for turn in turns], axis=1))
+
+
+def _save(sums: Sequence[Terms]) -> str:
+    return ".save " + " ".join(dict.fromkeys(vector for terms in sums for vector in terms))
 
 
 def _waveform(x: np.ndarray, rate_hz: float) -> str:

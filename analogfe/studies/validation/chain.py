@@ -13,6 +13,7 @@ from analogfe.studies.validation.linear import kernel_noise
 # ngspice's cost grows with the cycles it must resolve, so a fast channel hears a shorter excerpt.
 _EXCERPT_CYCLES = 250
 _EXCERPT_S = (0.035, 0.16)
+_SILENT_SHARE = 0.12
 _FADE_S = 0.002
 _RESTING_CYCLES = 150
 _RESTING_S = (0.04, 0.12)
@@ -62,13 +63,15 @@ def excerpts(bench: Bench, audio: np.ndarray) -> list[Excerpt]:
             # A smoothed output lags its cause, so begin a little earlier.
             start, length = (round(n * rate_hz / signal.rate_hz) for n in (max(start - frames // 5, 0), frames))
             piece = audio[start : start + length]
-            fade = np.sin(np.pi / 2 * np.minimum(np.arange(len(piece)) / (_FADE_S * rate_hz), 1)) ** 2
+            # It ends in silence, so that the output falls again.
+            edges = np.minimum(np.arange(len(piece)), np.arange(len(piece))[::-1] - _SILENT_SHARE * len(piece))
+            fade = np.sin(np.pi / 2 * np.clip(edges / (_FADE_S * rate_hz), 0, 1)) ** 2
             found.append(Excerpt(last, channel, piece * fade, heard))
     return found
 
 
 def speech(bench: Bench, excerpt: Excerpt, level_db: float, limit: str) -> list[Check]:
-    """The chain's output on a sound. The loudest run of the default checks also gives the driven power."""
+    """The chain's output on a sound. The run at +6 dB also gives the driven power."""
     last, first = excerpt.stage, bench.path(excerpt.stage)[0].name
     x = bench.arriving(first, excerpt.audio * 10 ** (level_db / 20))
     traces = bench.transient(first, last, excerpt.channel, x)
@@ -79,14 +82,19 @@ def speech(bench: Bench, excerpt: Excerpt, level_db: float, limit: str) -> list[
 
 
 def _driven_power(bench: Bench, first: str, x: np.ndarray, traces: Traces) -> list[Check]:
+    # Between two instants with the same output, the capacitors give back the charge that they take.
+    moved = np.abs(traces.spice - traces.rest)
+    above_s = traces.time_s[moved >= min(max(moved[-1], 0.3 * moved.max()), 0.9 * moved.max())]
+    start_s, stop_s = (above_s[0], above_s[-1]) if len(above_s) > 1 else traces.time_s[[0, -1]]
     chip, checks = bench.chip, []
     for name in dict(traces.part.live):
         channels = traces.part.channels(name)
         watts = accounts.stage_w(chip, bench.dies, name)[0]
         if share := chip.stages[name].block.supply_per_output:
-            above_rest_a = bench.model(first, name, x).mean(axis=0) - bench.dies.rest[name][0]
+            start, stop = (round(s * chip.stages[name].signal.rate_hz) for s in (start_s, stop_s))
+            above_rest_a = bench.model(first, name, x)[start : stop + 1].mean(axis=0) - bench.dies.rest[name][0]
             watts = watts + share * above_rest_a * chip.process.supply_v
-        spice_w = mean(bench.decks.power(traces.part, name), traces.plot)
+        spice_w = mean(bench.decks.power(traces.part, name), traces.plot, start_s, stop_s)
         checks.append(Place(name, channels[0]).ratio("power, driven", watts[channels].sum(), spice_w, "W", "power"))
     return checks
 

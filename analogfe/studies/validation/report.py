@@ -52,6 +52,7 @@ class Validation(Result):
         answer = f"{self.name} {verdict} {len(self.checks)} checks against ngspice {self.ngspice}"
         columns = ["stage", "quantity", "channel", "model", "ngspice", "error", "limit", ""]
         note = "An output's error is its NRMSE, beside its rms above rest. A curve is read where the two differ most."
+        note += " `--report FILE.html` draws the overlays."
         groups: dict[str, list[Check]] = {}
         for check in (check for check in self.checks if check.overlay):
             groups.setdefault(f"{check.stage}: {check.quantity}", []).append(check)
