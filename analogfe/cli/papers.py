@@ -1,7 +1,8 @@
 """The command that runs the papers' experiments: reproduce."""
 
+import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option, Typer
 
@@ -11,6 +12,12 @@ from analogfe.cli.common import app
 
 papers = Typer(no_args_is_help=True, rich_markup_mode=None)
 app.add_typer(papers, name="reproduce", help="Run a paper's experiment, with its published figures alongside.")
+
+
+def _emit(result: Any, as_json: bool, report: Path | None) -> None:
+    c.emit(result, as_json, report)
+    if not report and not as_json:
+        print("For the plots, add --report FILE.html.", file=sys.stderr)
 
 
 @papers.command()
@@ -32,7 +39,7 @@ def nraf(
         "nraf", data, design=design, test=test, pair=pair, seed=seed, noise_seed=noise_seed, jobs=jobs, device=device,
         changes=c.changes(set_),
     )  # fmt: skip
-    c.emit(result, as_json, report)
+    _emit(result, as_json, report)
 
 
 @papers.command()
@@ -56,4 +63,4 @@ def ams(
         "ams", data, output=output, generations=generations, population=population, seed=seed, noise_seed=noise_seed,
         jobs=jobs, device=device, changes=c.changes(set_),
     )  # fmt: skip
-    c.emit(result, as_json, report)
+    _emit(result, as_json, report)

@@ -11,7 +11,7 @@ __all__ = ["AmsReproduction", "NrafReproduction", "reproduce", "reproduce_ams", 
 
 
 def reproduce(paper: str, data: DataSource, **options: Any) -> NrafReproduction | AmsReproduction:
-    """Run the experiment of the "nraf" or the "ams" paper. `options` are those of `reproduce_nraf` or `reproduce_ams`."""
+    """Run the "nraf" or the "ams" paper's experiment. `options` are those of `reproduce_nraf` or `reproduce_ams`."""
     match paper.lower():
         case "nraf":
             return reproduce_nraf(data, **options)

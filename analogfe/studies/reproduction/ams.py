@@ -12,7 +12,7 @@ from analogfe.classifiers.metrics import Estimate
 from analogfe.data import DataSource
 from analogfe.design import Design, chip_of, load_design
 from analogfe.design.graph import Stage
-from analogfe.report import Chart, Part, Table, interval, percent
+from analogfe.report import Chart, Part, Table, interval, percent, points
 from analogfe.report.plots import COLOURS, confusion_chart, confusion_table
 from analogfe.studies.bench import Bench
 from analogfe.studies.inputs import checked_data
@@ -22,13 +22,14 @@ from analogfe.studies.reproduction.common import (
     Reproduction,
     Score,
     figures_of,
-    judged,
     lead,
     score,
     scored_on,
     verdict,
 )
 from analogfe.studies.result import Origin, PathLike
+
+PRESET = "ams-ideal"
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,7 +53,9 @@ class AmsReproduction(Reproduction):
 
     @property
     def _designs(self) -> dict[str, Design]:
-        return {"paper's parameters": self.search.space.design, "optimised": self.search.design}
+        start = self.search.space.design
+        name = "paper's parameters" + ", as changed" * (start != load_design(PRESET))
+        return {name: start, "optimised": self.search.design}
 
     @property
     def _source(self) -> str:
@@ -74,8 +77,8 @@ class AmsReproduction(Reproduction):
     def parts(self) -> list[Part]:
         answer = (
             f"{self.title}: {interval(*self.optimised.accuracy)} accuracy with optimised parameters, on clips that the "
-            f"search never saw. That is {verdict(self.search.difference)} against the paper's parameters, and "
-            f"{verdict(self.lead_on_mfcc)} against MFCC."
+            f"search never saw. Against the {next(iter(self._designs))}: {verdict(self.search.difference)}. "
+            f"Against MFCC: {verdict(self.lead_on_mfcc)}."
         )
         parts: list[Part] = [answer, self._method(), self._accuracy(), responses_chart(self._designs)]
         searched = self.search.parts()
@@ -103,8 +106,8 @@ class AmsReproduction(Reproduction):
         count = list(chip_of(search.design).stages.values())[-1].signal.channels
         rows = [
             [f"{count} features, optimised without the clips scored", interval(*self.optimised.accuracy), "", ""],
-            [f"{count} features, paper's parameters", interval(*search.start), judged(search.difference), ""],
-            ["26 MFCC means and deviations", interval(*self.mfcc.accuracy), judged(self.lead_on_mfcc), ""],
+            [f"{count} features, {next(iter(self._designs))}", interval(*search.start), points(*search.difference), ""],
+            ["means and deviations of 13 MFCCs", interval(*self.mfcc.accuracy), points(*self.lead_on_mfcc), ""],
             [
                 "optimistic: optimised on the clips scored",
                 percent(search.optimistic_accuracy),
@@ -112,8 +115,9 @@ class AmsReproduction(Reproduction):
                 f"{100 * published.AMS_ACCURACY:g} %",
             ],
         ]
+        note = f"A lead whose interval contains zero is inconclusive. * By {self._source}."
         columns = ["", "accuracy", "first row's lead, points", "published*"]
-        return Table("Accuracy, with 95 % intervals", columns, rows, f"* By {self._source}.")
+        return Table("Accuracy, with 95 % intervals", columns, rows, note)
 
 
 def response_db(stage: Stage, hertz: np.ndarray) -> np.ndarray:
@@ -170,7 +174,7 @@ def reproduce_ams(
     output, generations, population : as for `optimize`
         With an `output` folder, a run that was stopped carries on.
     """
-    design = load_design("ams-ideal", changes)
+    design = load_design(PRESET, changes)
     dataset = checked_data(design, data)
     options: dict[str, Any] = {"seed": seed, "noise_seed": noise_seed, "jobs": jobs, "device": device}
     size: dict[str, Any] = {"generations": generations, "population": population}

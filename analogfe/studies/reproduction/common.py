@@ -8,7 +8,6 @@ import numpy as np
 from analogfe.classifiers import metrics
 from analogfe.classifiers.metrics import Estimate
 from analogfe.design import Design
-from analogfe.report import points
 from analogfe.studies.bench import Bench
 from analogfe.studies.result import Result
 
@@ -45,10 +44,6 @@ def lead(bench: Bench, first: Score, second: Score) -> Estimate:
 
 def verdict(difference: Estimate) -> str:
     return "ahead" if difference.low > 0 else "behind" if difference.high < 0 else "inconclusive"
-
-
-def judged(difference: Estimate) -> str:
-    return f"{points(*difference)} {verdict(difference)}"
 
 
 def figures_of(name: str, estimate: Estimate) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from analogfe.design import Design, DesignLike, change, chip_of, load_design
 from analogfe.errors import ConfigError, unknown
 from analogfe.frontends.extractor import MFCC_WINDOW_S, output_label
 from analogfe.progress import track
-from analogfe.report import Chart, Part, Table, interval, percent
+from analogfe.report import Chart, Part, Table, interval, percent, points
 from analogfe.report.plots import COLOURS, confusion_table, draw_spectrum, literal
 from analogfe.studies.bench import Bench
 from analogfe.studies.extraction import features
@@ -22,7 +22,6 @@ from analogfe.studies.reproduction.common import (
     Reproduction,
     Score,
     figures_of,
-    judged,
     lead,
     score,
     scored_on,
@@ -94,8 +93,8 @@ class NrafReproduction(Reproduction):
 
     def parts(self) -> list[Part]:
         method = (
-            f"{self.conditions}. NRAF is the design {self.design.name}. This replicates the method only: figures marked "
-            f"* were published by {published.NRAF_PAPER} for another corpus ({published.NRAF_CORPUS})."
+            f"{self.conditions}. NRAF is the design {self.design.name}. This replicates the method only: "
+            f"figures marked * were published by {published.NRAF_PAPER} for another corpus ({published.NRAF_CORPUS})."
         )
         parts: list[Part] = [self._answer(), method]
         parts += [f"Outside the model's region: {problem}." for problem in self.problems]
@@ -106,12 +105,12 @@ class NrafReproduction(Reproduction):
         return parts + [self._confusion(side, method) for side in ("mfcc", "nraf") for method in METHODS]
 
     def _answer(self) -> str:
-        clean = ", ".join(f"{verdict(pair.lead)} by {method}" for method, pair in self.methods.items())
-        answer = f"{self.title}. Against MFCC, NRAF is {clean}. "
+        clean = ", ".join(f"{verdict(pair.lead)} ({method})" for method, pair in self.methods.items())
+        answer = f"NRAF against MFCC on {self.origin.data}: {clean}. "
         if not self.noise:
             return f"{answer}The noise test was left out, as there is no speech and music; name two classes as `pair`."
         noisy = (f"{verdict(pair.lead)} at {snr} dB" for snr, pair in self.noise.by_snr.items() if snr is not None)
-        return f"{answer}In noise it is {', '.join(noisy)}."
+        return f"{answer}In noise: {', '.join(noisy)}."
 
     def _accuracy(self) -> Table:
         rows = [
@@ -119,12 +118,12 @@ class NrafReproduction(Reproduction):
                 method,
                 interval(*pair.mfcc.accuracy),
                 interval(*pair.nraf.accuracy),
-                judged(pair.lead),
+                points(*pair.lead),
                 *(_as_printed(figures.get(method)) for figures in published.NRAF_ACCURACY.values()),
             ]
             for method, pair in self.methods.items()
         ]
-        return Table("Accuracy, with 95 % intervals", ["method", *_COLUMNS], rows, _MARK)
+        return Table("Accuracy, with 95 % intervals", ["method", *_COLUMNS], rows, _NOTE)
 
     def _confusion(self, side: str, method: str) -> Table:
         counts = getattr(self.methods[method], side).confusion
@@ -159,6 +158,7 @@ class NrafReproduction(Reproduction):
 
 _COLUMNS = "MFCC", "NRAF", "NRAF's lead, points", "MFCC*", "NRAF*"
 _MARK = "* Published, from another corpus."
+_NOTE = f"A lead whose interval contains zero is inconclusive. {_MARK}"
 
 
 def _as_printed(fraction: float | None) -> str:
@@ -171,7 +171,7 @@ def _noise_table(noise: NoiseTest) -> Table:
             "clean" if snr is None else f"{snr} dB",
             interval(*pair.mfcc.error),
             interval(*pair.nraf.error),
-            judged(pair.lead),
+            points(*pair.lead),
             *(_as_printed(errors[snr]) for errors in published.NRAF_NOISE_ERROR.values()),
         ]
         for snr, pair in noise.by_snr.items()
@@ -180,7 +180,7 @@ def _noise_table(noise: NoiseTest) -> Table:
         ["majority class", *[percent(noise.majority_error)] * 2, "", *[_as_printed(published.NRAF_MAJORITY_ERROR)] * 2]
     )
     title = f"Error on {' against '.join(noise.classes)}, trained clean (mean-variance)"
-    note = f"{noise.conditions}. The last row always answers with the larger class. {_MARK}"
+    note = f"{noise.conditions}. The last row always answers with the larger class. {_NOTE}"
     return Table(title, ["SNR", *_COLUMNS], rows, note)
 
 
