@@ -84,7 +84,7 @@ def run_search(
             strategy.tell([np.array(found.point) for found in history[-1]], [goal.cost(found) for found in history[-1]])
     ranked = sorted(chain(*history), key=goal.rank)
     if plan.dies:  # the best of many scores on a few dies is a lucky one
-        finalists = list({tuple(found.point): [found.point] for found in ranked}.values())[: plan.population]
+        finalists = list({tuple(found.point): [found.point] for found in ranked}.values())[: plan.population // 2]
         more = dies(plan.generations + 1, FINAL_DIES_FACTOR)
         ranked = sorted(journal.recall(f"{name}-final", partial(valid, finalists, more)), key=goal.rank) or ranked
     return Search(name, goal, history, ranked[0])
