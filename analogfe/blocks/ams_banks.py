@@ -1,6 +1,9 @@
 """The AMS filter banks as circuits: three wide-OTA biquads per band."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -8,7 +11,7 @@ from pydantic import Field
 
 from analogfe.blocks.ams import REST, Bands, Bank, Modulation
 from analogfe.blocks.ams_sections import Section, butterworth, settling_s, warped_hz
-from analogfe.blocks.bandpass import IDEAL_RANGE_V
+from analogfe.blocks.bandpass import IDEAL_RANGE_V, parabola
 from analogfe.blocks.base import Block, Surroundings, register
 from analogfe.blocks.cells import biased, ota, tail, wide_ota
 from analogfe.blocks.devices import Array, Capacitor, Device, Reference, Size, Value, um
@@ -162,9 +165,7 @@ class Biquads(OtaSizes, Bank):
         g, c, ideal, found = seen.g, seen.c, self.sections, []
         for i in range(3):
             a, b, reads_low = 2 * i, 2 * i + 1, ideal.low[i] > 0
-            a2 = c[a, a] * c[b, b] - c[a, b] * c[b, a]  # of the determinant a2 s² + a1 s + a0
-            a1 = g[a, a] * c[b, b] + g[b, b] * c[a, a] - g[a, b] * c[b, a] - g[b, a] * c[a, b]
-            a0 = g[a, a] * g[b, b] - g[a, b] * g[b, a]
+            a2, a1, a0 = replace(seen, g=g[a:, a:], c=c[a:, a:]).characteristic()
             if (a0 <= 0).any() or (a1 <= 0).any():
                 raise ConfigError("a filter oscillates. Widen the narrowest band, or raise the capacitor")
             centre = np.sqrt(a0 / a2)
@@ -172,10 +173,9 @@ class Biquads(OtaSizes, Bank):
             fed = np.where(ideal.low[i - 1] > 0, y[:, a - 1], y[:, a - 2]) if i else y[:, -1]
             passed = np.where(reads_low, y[b, a] * fed[a] - y[a, a] * fed[b], y[a, b] * fed[b] - y[b, b] * fed[a])
             wanted = (ideal.high[i] + ideal.low[i]) * a0 + ideal.band[i] * centre * a1
-            drive_s = g[a, a]
             ranges_v = [
                 cell.amps(f"{role}{i}_ota_tail") / np.abs(gm)
-                for role, gm in (("drive", drive_s), ("back", g[a, b]), ("forward", g[b, a]))
+                for role, gm in (("drive", g[a, a]), ("back", g[a, b]), ("forward", g[b, a]))
             ]
             noise = [density / c[net, net] ** 2 for net in (a, b) for density in seen.noise(*np.eye(6)[net])]
             hertz = np.array([centre, a1 / a2, g[a, b] / c[a, a]]) / (2 * np.pi)
@@ -252,6 +252,21 @@ class OtaBands(Biquads, Bands):
     @property
     def spans_hz(self) -> tuple[Array, Array]:
         return np.array([min(self.highpass, self.edges[0] / 2), *self.edges[:-1]]), np.array(self.edges)
+
+    def measure(self, cell: Cell, around: Surroundings) -> Model:
+        """At audio frequencies the OTAs' own poles count, so take each biquad through three exact points."""
+        model, found = super().measure(cell, around), []
+        for i, (source, net) in enumerate(pairwise(("in", "band0", "band1", "out"))):
+            centre_hz, power = model.centre_hz[i], 2 - i  # the power of s in the numerator
+            ratio = 1 + model.bandwidth_hz[i] / centre_hz / 2.4
+            square = ratio ** (np.array([-2, 0, 2])[:, None, None] + power - 1)
+            transfer = partial(cell.transfer, "in", hertz=centre_hz * np.sqrt(square), load=around.load_f)
+            a, b, c = parabola(square, square**power / np.abs(transfer(net) / (transfer(source) if i else 1)) ** 2)
+            damping = np.sqrt(np.abs(b + 2 * np.sqrt(np.abs(a * c))))
+            gain = 1 / (np.sqrt(a) * self.sections.high[0], damping, np.sqrt(c))[i]
+            found.append((centre_hz * (c / a) ** 0.25, centre_hz * damping / np.sqrt(a), gain))
+        centre_hz, bandwidth_hz, gain = np.swapaxes(found, 0, 1)
+        return model._replace(centre_hz=centre_hz, bandwidth_hz=bandwidth_hz, gain=gain)
 
 
 @register

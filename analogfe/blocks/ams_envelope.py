@@ -18,11 +18,13 @@ from analogfe.blocks.solver import Cell
 from analogfe.units import Farads
 
 POLES = 3
+_WORKING_A = 600e-12  # the middle of its range, in decades
 
 
 class Model(NamedTuple):
     poles_hz: Value  # on a first axis
     gain: Value = 1.0
+    offset_a: Value = 0.0
     rest_a: Value = 0.0
     input_c: Value = 0.0  # a diode's capacitance times its slope voltage
     output_c: Value = 0.0
@@ -44,7 +46,7 @@ class LogEnvelope(Envelope):
     kind = "log-envelope"
     takes = (CURRENT,)
     noise_sources = (2, 1)
-    parasitic_figures = ("rest_a", "input_c", "output_c")
+    parasitic_figures = ("offset_a", "rest_a", "input_c", "output_c")
     supply_per_output = 2.0
 
     loop: Size = Field(um(18, 9), description="input diode and loop transistors")
@@ -83,11 +85,15 @@ class LogEnvelope(Envelope):
 
     def measure(self, cell: Cell, around: Surroundings) -> Model:
         seen, rest_a = cell.reduce(*(f"hold{i}" for i in range(POLES)), "in"), -cell.drawn_a("out")
+        held = {"out": cell.volts("out")}
+        working = Cell(cell.technology, cell.devices, cell.values, cell.shape, held, {"in": _WORKING_A}, cell.voltages)
+        gain = -working.drawn_a("out") / _WORKING_A
         relative = (cell.gm("copy") / cell.amps("copy") / seen.g[0, 0]) ** 2
         white, flicker = relative * np.sum([seen.noise(*row) for row in np.eye(POLES)], axis=0)
         return Model(
             poles_hz=np.array([seen.g[i, i] / seen.c[i, i] for i in range(POLES)]) / (2 * np.pi),
-            gain=rest_a / around.rest[0],
+            gain=gain,
+            offset_a=rest_a - gain * around.rest[0],
             rest_a=rest_a,
             input_c=diode_charge(cell, "diode", seen.c[-1, -1] + around.source_f),
             output_c=diode_charge(cell, "turn_diode", cell.capacitance_f("turn")) * rest_a / cell.amps("turn_diode"),
@@ -101,14 +107,14 @@ class LogEnvelope(Envelope):
         speeds = tuple(clock.step_s / c if self.parasitics else 0.0 for c in (model.input_c, model.output_c))
         closings = tuple(clock.lag(1 / (2 * np.pi * model.poles_hz)))
         noise = clock.white(model.shot_white), clock.white(model.loop_white), clock.flicker(model.loop_flicker)
-        rest = model.rest_a / model.gain, *[model.rest_a] * (POLES + 1)
-        return (self.parasitics, speeds, closings, model.gain, *noise), rest
+        rest = (model.rest_a - model.offset_a) / model.gain, *[model.rest_a] * (POLES + 1)
+        return (self.parasitics, speeds, closings, model.gain, model.offset_a, *noise), rest
 
     @staticmethod
     def step(c: Any, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
-        lags, speeds, closings, gain, shot, loop_white, loop_flicker = c
+        lags, speeds, closings, gain, offset_a, shot, loop_white, loop_flicker = c
         entered = diode_lag(state[0], max(x, 0.0), speeds[0]) if lags else max(x, 0.0)
-        first = state[1] + closings[0] * (gain * entered - state[1])
+        first = state[1] + closings[0] * (max(gain * entered + offset_a, 0.0) - state[1])
         # The three poles' noise enters together, at the middle one.
         second = state[2] + closings[1] * (first * (1.0 + loop_white * white[1] + loop_flicker * pink[0]) - state[2])
         third = state[3] + closings[2] * (second - state[3])

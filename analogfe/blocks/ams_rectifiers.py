@@ -10,7 +10,7 @@ from pydantic import Field
 from analogfe.blocks.ams_banks import Ota, OtaSizes, charge
 from analogfe.blocks.bandpass import IDEAL_RANGE_V
 from analogfe.blocks.base import Surroundings, audio_band_rms, register
-from analogfe.blocks.cells import wide_ota
+from analogfe.blocks.cells import cascoded, wide_ota
 from analogfe.blocks.devices import Device, Fet, Reference, Size, Trim, Value, um
 from analogfe.blocks.fastmath import clip, rough_log2
 from analogfe.blocks.rectifier import Rectifier
@@ -78,6 +78,8 @@ class NulledTransconductor(Transconductor):
     kind = "nulled-transconductor"
 
     bias: Amperes = Field(10e-9, description="tail current, which is also the largest output")
+    pair: Size = Field(um(24, 24), description="OTA input transistors; long ones keep the null from leaking away")
+    mirror: Size = Field(um(12, 48), description="OTA load mirror")
     trim: Trim = Field(Trim(bits=9, range=0.9), description="DAC on each offset; 0 bits for none")
 
     def devices(self, signal: Signal) -> list[Device]:
@@ -148,7 +150,7 @@ def turned(gate: str, copy: Size, mirror: Size) -> list[Device]:
     return [
         Fet("copy", "n", "turn", gate, "low", copy),
         Fet("turn_diode", "p", "turn", "turn", "vdd", mirror),
-        Fet("output", "p", "out", "turn", "vdd", mirror),
+        *cascoded("output", "p", "out", "turn", mirror),
     ]
 
 
@@ -187,7 +189,7 @@ class FullWave(Rectifier):
         return [
             *(_renamed(device, "out", "passed") for device in kept),
             *turned("passed", self.diode, self.turn),
-            Fet("copy_dumped", "p", "out", "dumped", "vdd", self.diode),
+            *cascoded("copy_dumped", "p", "out", "dumped", self.diode),
         ]
 
     def measure(self, cell: Cell, around: Surroundings) -> Any:
