@@ -12,6 +12,9 @@ from analogfe import Dataset, load_design, optimize
 from analogfe.data import write_dataset
 from analogfe.design import chip_of, region
 from analogfe.errors import AnalogFEWarning, ConfigError
+from analogfe.studies.bench import Bench
+from analogfe.studies.optimization.scoring import Scorer
+from analogfe.studies.optimization.search import scoring
 
 RATE_HZ = 16_000
 DEAF = {"channels": 3, "bandpass.low": 100, "bandpass.high": 200, "classifier.name": "lda"}
@@ -65,6 +68,13 @@ def test_a_seed_repeats_on_any_number_of_cores_and_leaves_numpy_alone(result, da
     assert optimize("nraf-ideal", data, jobs=1, **OPTIONS).history() == result.history()
     assert optimize("nraf-ideal", data, jobs=3, seed=1, **OPTIONS).history() != result.history()
     assert (np.random.get_state()[1] == before).all()  # noqa: NPY002
+
+
+def test_the_processes_that_serve_a_gpu_score_as_threads_do(result, data):
+    scorer = Scorer(result.space, Bench(data.subset(data.holdout()[0]), jobs=1), min_yield=0.9, peak=data.peak)
+    expected = result.searches[0].generations[1]
+    with scoring(scorer, jobs=2, processes=True) as score_all:
+        assert score_all([[found.point] for found in expected], []) == expected
 
 
 def test_nesting_scores_every_clip_and_removes_the_optimism():

@@ -111,12 +111,12 @@ def _strategy(space: Space, start: list[float], plan: Plan) -> Any:
 
 
 @contextmanager
-def scoring(scorer: Scorer, jobs: int | None) -> Iterator[ScoreAll]:
+def scoring(scorer: Scorer, jobs: int | None, processes: bool) -> Iterator[ScoreAll]:
     """Score a generation's candidates side by side.
 
     On the CPU the kernel takes the time, and threads share the audio. With a GPU, Python does, so processes run it.
     """
-    if scorer.bench.device == "cpu" or thread_count(jobs) == 1:
+    if not processes or thread_count(jobs) == 1:
         with threadpool_limits(1):
             yield lambda draws, dies: list(in_threads(partial(scorer.first_valid, dies=dies), draws, jobs))
         return

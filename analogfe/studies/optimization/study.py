@@ -185,7 +185,7 @@ class _Study:
         """The search for the goal, then any that trace the front, each from the winner before it."""
         bench = self.bench(seen, jobs=1)
         scorer = Scorer(self.space, bench, self.min_yield, seen.peak * 10 ** (bench.level_spread / 20))
-        with scoring(scorer, self.jobs) as score_all:
+        with scoring(scorer, self.jobs, processes=bench.device != "cpu") as score_all:
             run = partial(run_search, space=self.space, plan=self.plan, score_all=score_all, journal=self.journal)
             searches = [run(name, start=self.space.start(), goal=self.goal)]
 
