@@ -26,7 +26,7 @@ def optimize(
     output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Gets best.toml, the history and a plot.")],
     over: Annotated[
         list[str] | None,
-        Option(metavar="KEY=LOW:HIGH", help="A key to vary, or KEY=V1,V2; may be repeated. Default: the usual keys."),
+        Option(metavar="KEY=LOW..HIGH", help="A key to vary, or KEY=V1,V2; may be repeated. Default: the usual keys."),
     ] = None,
     generations: Annotated[int, Option(metavar="N", help="Generations of CMA-ES.")] = 60,
     population: Annotated[int, Option(metavar="N", help="Candidates in each.")] = 22,

@@ -61,6 +61,7 @@ def test_values_are_in_bounds_and_tied(point):
     ("over", "middle"),
     [
         ("bandpass.low=10:1k", 100),
+        ("bandpass.low=0.5..1.5:linear", 1),
         ("bandpass.low=10 Hz : 1 kHz : Linear", 505),
         ("Bandpass.Low=100:200", 150),
         ({"bandpass.low": (100, "225 Hz", "log")}, 150),
@@ -85,7 +86,7 @@ def test_integers_are_equally_likely():
         ("bandpass.q=4:1", "lower bound first"),
         ("bandpass.q=2", "two values or more"),
         ("bandpass.q=1,5:2", "comma"),
-        ("bandpass.q=1:2:3", "LOW:HIGH"),
+        ("bandpass.q=1:2:3", "LOW..HIGH"),
         ("bandpass.capacitor=1:10", "outside the allowed range"),
         ("bandpass.capacitor=1nA:2nA", "a value in F"),
         ("channels=0:8", "outside the allowed range"),

@@ -1,6 +1,7 @@
 """The keys that a search varies, as a map from any point of Rⁿ to values that are in bounds and in order."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -135,10 +136,10 @@ def _axes(design: Design, text: str, bounds: Any) -> Iterator[Range | Choice]:
         if isinstance(present, dict):
             raise ConfigError(f"it is a table. Name one of its keys, such as {first}.{next(iter(present))}")
         if bounds is None and not isinstance(present, bool):
-            raise ConfigError("give it a range or some values, as in bandpass.q=1:4 or channels=8,12,16")
+            raise ConfigError("give it a range or some values, as in bandpass.q=1..4 or channels=8,12,16")
         if isinstance(bounds, str):
-            listed = [read_value(item) for item in bounds.split(",")]
-            bounds = tuple(bounds.split(":")) if ":" in bounds else listed
+            ends = (bounds,) if isinstance(present, str) else tuple(re.split(r"\.\.(?!\.)|:", bounds))
+            bounds = ends if len(ends) > 1 else [read_value(item) for item in bounds.split(",")]
         if isinstance(bounds, tuple):
             yield _range(design, keys, present, bounds)
         else:
@@ -147,7 +148,7 @@ def _axes(design: Design, text: str, bounds: Any) -> Iterator[Range | Choice]:
 
 def _choice(design: Design, keys: tuple[tuple[str, ...], ...], values: Any) -> Choice:
     if len(keys) > 1 or not isinstance(values, list | range) or len(values) < 2:
-        raise ConfigError("give a range, as in 1:4, or for keys that are not ordered two values or more, as in 1,2,4")
+        raise ConfigError("give a range, as in 1..4, or for keys that are not ordered two values or more, as in 1,2,4")
     read = [lookup(change(design, dict.fromkeys(keys[0], value)), keys[0][0]) for value in values]
     return Choice(keys, tuple(read), _unit(design, keys[0][0]).symbol)
 
@@ -157,7 +158,7 @@ def _range(design: Design, keys: tuple[tuple[str, ...], ...], present: Any, boun
         raise ConfigError("it is not a number, so it has no range. List its values, with commas between them")
     scale = str(bounds[2]).strip().lower() if len(bounds) == 3 else ""
     if len(bounds) not in (2, 3) or scale not in ("", "log", "linear"):
-        raise ConfigError("write its range as LOW:HIGH, LOW:HIGH:log or LOW:HIGH:linear")
+        raise ConfigError("write its range as LOW..HIGH, LOW..HIGH:log or LOW..HIGH:linear")
     units, integer = [_unit(design, key) for tied in keys for key in tied], isinstance(present, int)
     try:
         (low, high), *_ = [(unit.read(bounds[0]), unit.read(bounds[1])) for unit in units]

@@ -82,7 +82,7 @@ def optimize(
     output : folder, optional
         Gets `best.toml`, `history.csv`, `convergence.png` and `result.json`. The same call carries on from it.
     over : texts or mapping, optional
-        The keys to vary, as `["bandpass.q=1:4", "channels=8,12"]` or `{"bandpass.q": (1, 4), "channels": [8, 12]}`.
+        The keys to vary, as `["bandpass.q=1..4", "channels=8,12"]` or `{"bandpass.q": (1, 4), "channels": [8, 12]}`.
         `a<b` keeps two keys in order, and `a+b` gives them one value. By default, the design's usual keys.
     generations, population, step
         The search's length, and its first spread as a share of each range.
