@@ -11,7 +11,7 @@ from numba.extending import register_jitable
 
 from analogfe.blocks.signals import FLICKER_SHIFT_BITS
 
-TICK = 8  # input samples between moves of the flicker noise
+TICK = 16  # input samples between moves of the flicker noise
 
 
 def text_key(text: str) -> int:
