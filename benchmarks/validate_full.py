@@ -9,29 +9,28 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 from analogfe import load_design, presets, validate
 from analogfe.design import Design, chip_of
 from analogfe.studies.validation import Check
 from analogfe.studies.validation.samples import random_designs
 
-CONDITIONS = [
-    {"corner": "slow", "temperature": -20},
-    {"corner": "fast", "temperature": 85},
-    {"corner": "slow", "temperature": 85, "bias": "fixed"},
-    {"process": "gf180mcu"},
-    {"process": "gf180mcu", "corner": "slow", "temperature": -20},
-    {"process": "gf180mcu", "corner": "fast", "temperature": 85},
-]
+COLD, HOT = {"corner": "slow", "temperature": -20}, {"corner": "fast", "temperature": 85}
+GF180MCU = {"process": "gf180mcu"}
 
 
 def designs(random: int) -> Iterator[Design]:
-    """The rows of the matrix."""
-    yield load_design("nraf")
-    for changes in CONDITIONS:
-        yield load_design("nraf", {"name": ", ".join(["nraf", *map(str, changes.values())]), **changes})
-    for lean in (True, False):
-        yield from itertools.islice(random_designs(lean), random)
+    """The rows of the matrix. Random designs take the conditions in turn."""
+
+    def under(design: Design, changes: dict) -> Design:
+        return load_design(design, changes | {"name": ", ".join([design.name, *map(str, changes.values())])})
+
+    nraf, conditions = load_design("nraf"), itertools.cycle([COLD, HOT, {"bias": "fixed", **HOT, "corner": "slow"}, {}])
+    yield from (nraf, under(nraf, GF180MCU))
+    for pair in itertools.islice(zip(random_designs(lean=True), random_designs(lean=False), strict=True), random):
+        yield from (under(design, next(conditions)) for design in pair)
+    yield from (under(nraf, process | changes) for process in (GF180MCU, {}) for changes in (HOT, COLD))
     yield from (design for name in presets() if name != "nraf" and chip_of(design := load_design(name)).devices)
 
 
@@ -47,6 +46,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--random", type=int, default=2, help="designs of each kind, lean and full-sized")
     parser.add_argument("--only", default="", metavar="REGEX", help="run the designs whose name matches")
+    parser.add_argument("--save", type=Path, metavar="DIR", help="write each design's checks as JSON")
     parser.add_argument("--jobs", type=int)
     arguments = parser.parse_args()
 
@@ -61,8 +61,10 @@ def main() -> None:
         print(f"| {design.name} | {count - len(result.failed)} of {count} | {nearest} | {cost_s:.0f} |", flush=True)
         for check in result.checks:
             by_quantity.setdefault(check.quantity.split(", input")[0], []).append(check)
-        for check in result.failed:
-            print(f"{design.name}: {check}", file=sys.stderr)
+        for remark in [*result.failed, *result.problems]:
+            print(f"{design.name}: {remark}", file=sys.stderr)
+        if arguments.save:
+            result.save(arguments.save / f"{design.name}.json")
 
     print("\n| Quantity | Checks | Median error | Largest | Limit |\n|---|---|---|---|---|")
     for quantity, checks in by_quantity.items():

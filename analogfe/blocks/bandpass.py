@@ -183,12 +183,15 @@ class Bandpass(Block):
         return np.sqrt(np.pi / 2 * (band + low) + model.low_flicker * np.log(model.centre_hz)), model.range_v
 
     def limits(self, model: Model, signal: Signal) -> list[str]:
-        if (stray := np.max(model.stray)) <= _MAX_STRAY:
-            return []
-        return [
-            f"the capacitance inside its OTAs is {stray:.0%} of its capacitor, over {_MAX_STRAY:.0%}, so it compresses "
-            "early; raise the capacitor, or shrink the pair and the tail's width"
-        ]
+        reasons = []
+        if (stray := np.max(model.stray)) > _MAX_STRAY:
+            reasons.append(
+                f"the capacitance inside its OTAs is {stray:.0%} of its capacitor, over {_MAX_STRAY:.0%}, so it "
+                "compresses early; raise the capacitor, or shrink the pair and the tail's width"
+            )
+        if np.max(model.centre_hz) > signal.rate_hz / 2:
+            reasons.append("its top channel drifts past half the sample rate; raise sample_rate, or use ptat bias")
+        return reasons
 
     def input_limit(self, model: Model) -> float:
         return 2 * float(np.min(model.range_v))

@@ -72,7 +72,7 @@ def slow_mirror(lag_s: Value, signal: Signal) -> list[str]:
 def wide_ota(z: float) -> float:
     """A wide OTA's output over its tail current, for an input of z × tail current / gm.
 
-    The shape belongs to the topology: in weak inversion, sizes and bias move it by under 0.02.
+    The shape belongs to the topology: in weak inversion it is within 0.04 on both built-in processes.
     """
     z = clip(z, 1.6)
     size = abs(z)

@@ -97,6 +97,8 @@ class Cell:
 
     def volts(self, net: str) -> Array:
         """A net's voltage."""
+        if net not in self._index:
+            return np.full(self.shape, rails(self.technology)[net])
         return self.voltages[self._index[net]].reshape(self.shape)
 
     def is_free(self, net: str) -> bool:

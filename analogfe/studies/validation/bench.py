@@ -119,19 +119,27 @@ class Bench:
             model = f'filesource (file="{wire}.txt" amploffset=[0] amplscale=[1])'
             lines += [f"A{wire} %v([{wire}]) {wire}", f".model {wire} {model}"]
         outputs = {k: self.decks.output((last, k)) for k in channels}
-        diodes = {driven[1]: self.decks.output(driven) for driven in part.driven if source.port is DIODE}
         supplies = [self.decks.power(part, name) for name in dict(part.live)]
-        lines.append(_save([*outputs.values(), *diodes.values(), *supplies]))
+        carried = [self.decks.output(live) for live in part.live if self.chip.stages[live[0]].signal.port is DIODE]
+        lines.append(_save([*outputs.values(), *carried, *supplies]))
         lines.append(f".tran {step_s:.6g} {len(x) / source.rate_hz:.9g} 0 {step_s:.6g}")
         where = f"{last}, channel {', '.join(map(str, channels))}"
         (plot,) = run(self.decks.complete(part, lines), stage=where, files=files)
-        x = x.copy()
-        for k, terms in diodes.items():  # the diode's own stage reacts to the injection: take what it carries
-            x[:, k] = _sampled(terms, plot, np.arange(len(x)) / source.rate_hz, True) - total(terms, plot)[0]
+        if source.port is DIODE:  # the diode's own stage reacts to the injection, so take what it carries
+            x = self.carried(first, part, plot)
         modelled = self.model(first, last, x).astype(float)
         time_s = np.arange(1, len(modelled) + 1) / signal.rate_hz - 1 / source.rate_hz
         sampled = {k: _sampled(terms, plot, time_s, signal.port is DIODE) for k, terms in outputs.items()}
         return [Traces(time_s, modelled[:, k], sampled[k], total(outputs[k], plot)[0], part, plot) for k in channels]
+
+    def carried(self, name: str, part: Slice, plot: Plot) -> np.ndarray:
+        """What the diodes at a stage's input carried in ngspice, as a stimulus for the kernel."""
+        stage = self.chip.stages[name]
+        time_s = np.arange(round(plot.axis[-1] * stage.source.rate_hz)) / stage.source.rate_hz
+        x = np.zeros((len(time_s), stage.source.channels))
+        for k in part.channels(stage.taps[0].source):
+            x[:, k] = _sampled(self.decks.output((stage.taps[0].source, k)), plot, time_s, averaged=True)
+        return x - x[0]
 
     def small_signal(self, part: Slice, commands: Sequence[str], stage: str, decks: Decks | None = None) -> list[Plot]:
         """Run analyses with every drive at rest and at one unit of AC, and return their plots."""

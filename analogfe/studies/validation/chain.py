@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from analogfe.blocks import DIODE
 from analogfe.design import power as accounts
 from analogfe.design.decks import slice_of, total
 from analogfe.studies.validation.bench import Bench, Traces, mean
@@ -48,6 +49,7 @@ class Excerpt:
 def excerpts(bench: Bench, audio: np.ndarray) -> list[Excerpt]:
     """An excerpt for the low, middle and top channel at the end of each chain."""
     rate_hz, found = bench.chip.design.sample_rate, []
+    audio = np.pad(audio, (0, round(_EXCERPT_S[0] * rate_hz / 2)))  # so that even a short sound dies away
     for last in bench.ends:
         first, signal = bench.path(last)[0].name, bench.chip.stages[last].signal
         rest = bench.dies.rest[last][0]
@@ -92,7 +94,14 @@ def _driven_power(bench: Bench, first: str, x: np.ndarray, traces: Traces) -> li
         watts = accounts.stage_w(chip, bench.dies, name)[0]
         if share := chip.stages[name].block.supply_per_output:
             start, stop = (round(s * chip.stages[name].signal.rate_hz) for s in (start_s, stop_s))
-            above_rest_a = bench.model(first, name, x)[start : stop + 1].mean(axis=0) - bench.dies.rest[name][0]
+            # A log-domain stage draws mostly its own output, so both get the same input, as for a block alone.
+            alone = chip.stages[name].source.port is DIODE
+            output = (
+                bench.model(name, name, bench.carried(name, traces.part, traces.plot))
+                if alone
+                else bench.model(first, name, x)
+            )
+            above_rest_a = output[start : stop + 1].mean(axis=0) - bench.dies.rest[name][0]
             watts = watts + share * above_rest_a * chip.process.supply_v
         spice_w = mean(bench.decks.power(traces.part, name), traces.plot, start_s, stop_s)
         checks.append(Place(name, channels[0]).ratio("power, driven", watts[channels].sum(), spice_w, "W", "power"))

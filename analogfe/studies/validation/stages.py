@@ -11,7 +11,7 @@ from analogfe.blocks.compressor import Compressor
 from analogfe.blocks.inhibition import Mirror
 from analogfe.blocks.rectifier import Rectifier
 from analogfe.blocks.smoother import Smoother
-from analogfe.studies.validation.bench import Bench, Response, Traces
+from analogfe.studies.validation.bench import FLAT_BAND, Bench, Response, Traces
 from analogfe.studies.validation.checks import Check, Job, Overlay, Place
 
 Figures = dict[str, tuple[float, str, str]]  # value, unit and the name of its limit
@@ -53,7 +53,8 @@ def _(block: Bandpass, response: Response, frequency_hz: float) -> Figures:
 @block_checks.register
 def _(block: Bandpass, bench: Bench, name: str, channel: int) -> Iterator[Job]:
     range_v = _figure(bench, name, channel, "range_v")
-    yield partial(compression, bench, name, channel, 2.2 * range_v, 2 + 1.5 * block.q)
+    centre_hz = min(_figure(bench, name, channel, "centre_hz"), FLAT_BAND * bench.chip.stages[name].source.rate_hz)
+    yield partial(compression, bench, name, channel, 2.2 * range_v, 2 + 1.5 * block.q, centre_hz)
 
 
 @block_checks.register
@@ -118,10 +119,10 @@ def transfer_curve(bench: Bench, name: str, channel: int, peak: float, tap: int 
     return [Place(name, channel).curve("transfer curve" + f", input {tap + 1}" * bool(tap), overlay)]
 
 
-def compression(bench: Bench, name: str, channel: int, peak: float, cycles: float) -> list[Check]:
-    """Find the amplitude, below `peak`, at which the gain for the channel's own frequency has fallen by 1 dB."""
+def compression(bench: Bench, name: str, channel: int, peak: float, cycles: float, tone_hz: float = 0.0) -> list[Check]:
+    """Find the amplitude, below `peak`, at which the gain for a tone has fallen by 1 dB."""
     amplitudes = peak * np.array([0.08, *np.geomspace(0.28, 1, 7)])
-    traces, weights, phase = tone_steps(bench, name, channel, amplitudes, cycles)
+    traces, weights, phase = tone_steps(bench, name, channel, amplitudes, cycles, tone_hz)
     basis = np.stack([np.cos(phase), np.sin(phase), np.ones(len(phase))], axis=1)
     gains, points = [], []
     for y in (traces.model, traces.spice):
@@ -137,14 +138,14 @@ def compression(bench: Bench, name: str, channel: int, peak: float, cycles: floa
 
 
 def tone_steps(
-    bench: Bench, name: str, channel: int, amplitudes: np.ndarray, cycles: float
+    bench: Bench, name: str, channel: int, amplitudes: np.ndarray, cycles: float, tone_hz: float = 0.0
 ) -> tuple[Traces, np.ndarray, np.ndarray]:
-    """Hold the channel's frequency at each amplitude, after `cycles` to settle.
+    """Hold a tone, by default at the channel's frequency, at each amplitude, after `cycles` to settle.
 
     Returns the traces, weights (amplitude, time) that average each settled part, and the tone's phase.
     """
     stage = bench.chip.stages[name]
-    rate_hz, tone_hz = stage.source.rate_hz, stage.signal.frequency_hz[channel] or 1000.0
+    rate_hz, tone_hz = stage.source.rate_hz, tone_hz or stage.signal.frequency_hz[channel] or 1000.0
     # Near half the sample rate, a change of amplitude must be slow to stay within the band.
     fade = max(round(0.8 * rate_hz / (rate_hz / 2 - tone_hz)), 4)
     window = max(round(3 * rate_hz / tone_hz), fade)
