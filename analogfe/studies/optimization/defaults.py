@@ -5,6 +5,8 @@ from typing import Any
 
 from analogfe.design import Design, lookup
 from analogfe.errors import ConfigError
+from analogfe.studies.optimization.space import unit_of
+from analogfe.units import parse
 
 # A name in braces is the stage of that kind, or else of that name. Lines whose keys a design lacks are left out.
 _SHAPE = (
@@ -60,8 +62,17 @@ def default_keys(design: Design, co_design: bool = False) -> list[str]:
         lines = ["channels=4..32", f"{{bandpass}}.high={top_hz / 4:g}..{top_hz:g}", *lines]
     if len(edges_hz := list(value("{bands}.edges") or ())) > 1:  # the paper fixes the last edge
         inner = "<".join(f"{{bands}}.edges.{i}" for i in range(len(edges_hz) - 1))
-        lines.insert(0, f"{inner}=30:{0.9 * edges_hz[-1]:g}")
+        lines.insert(0, f"{inner}=30..{0.9 * edges_hz[-1]:g}")
     lines = [line for line in lines if all(value(key) is not None for key in re.split("[+<]", line.split("=")[0]))]
     if not lines:
         raise ConfigError(f"{design.name} has no usual keys to search. Name some, as in --over features.dct=8..20")
-    return [line.format_map(names) for line in lines]
+    return [_within_limits(design, line.format_map(names)) for line in lines]
+
+
+def _within_limits(design: Design, line: str) -> str:
+    """A circuit may allow less than its mathematics does."""
+    keys, _, bounds = line.partition("=")
+    if not bounds:
+        return line
+    unit, (low, high) = unit_of(design, re.split("[+<]", keys)[0]), (parse(end, "") for end in bounds.split(".."))
+    return f"{keys}={max(low, unit.low):g}..{min(high, unit.high):g}"

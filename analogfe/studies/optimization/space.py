@@ -150,7 +150,7 @@ def _choice(design: Design, keys: tuple[tuple[str, ...], ...], values: Any) -> C
     if len(keys) > 1 or not isinstance(values, list | range) or len(values) < 2:
         raise ConfigError("give a range, as in 1..4, or for keys that are not ordered two values or more, as in 1,2,4")
     read = [lookup(change(design, dict.fromkeys(keys[0], value)), keys[0][0]) for value in values]
-    return Choice(keys, tuple(read), _unit(design, keys[0][0]).symbol)
+    return Choice(keys, tuple(read), unit_of(design, keys[0][0]).symbol)
 
 
 def _range(design: Design, keys: tuple[tuple[str, ...], ...], present: Any, bounds: tuple[Any, ...]) -> Range:
@@ -159,7 +159,7 @@ def _range(design: Design, keys: tuple[tuple[str, ...], ...], present: Any, boun
     scale = str(bounds[2]).strip().lower() if len(bounds) == 3 else ""
     if len(bounds) not in (2, 3) or scale not in ("", "log", "linear"):
         raise ConfigError("write its range as LOW..HIGH, LOW..HIGH:log or LOW..HIGH:linear")
-    units, integer = [_unit(design, key) for tied in keys for key in tied], isinstance(present, int)
+    units, integer = [unit_of(design, key) for tied in keys for key in tied], isinstance(present, int)
     try:
         (low, high), *_ = [(unit.read(bounds[0]), unit.read(bounds[1])) for unit in units]
     except ValueError as error:
@@ -174,7 +174,7 @@ def _range(design: Design, keys: tuple[tuple[str, ...], ...], present: Any, boun
     return Range(keys, low, high, scale == "log" or (not scale and wide), integer, units[0].symbol)
 
 
-def _unit(design: Design, key: str) -> Unit:
+def unit_of(design: Design, key: str) -> Unit:
     """The unit and the limits of the field at a dotted key."""
     node: Any = design
     found: list[Any] = []
