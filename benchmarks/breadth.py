@@ -1,0 +1,111 @@
+"""Every command and its Python call, cold and warm, on small and large inputs. `speed.py` runs this."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import own_block
+import soundfile
+from timing import command, python, table
+
+import analogfe
+from analogfe.classifiers import NAMES
+from analogfe.data import speech_like
+
+# The call's time, without imports: it runs once on the warm-up arguments first.
+CALL = """
+import sys, time, analogfe
+sys.path.append({folder!r})
+import own_block
+{warm_up}
+start = time.perf_counter()
+analogfe.{call}
+print(time.perf_counter() - start)
+"""
+WARM_UP = "analogfe.evaluate('nraf', 'demo', changes={'channels': 2})"
+OVER = "over={'channels': [8, 16], 'bandpass.q': [2, 4]}"
+
+
+def cases(fourclass: Path) -> Iterator[tuple[str, str | None, str]]:
+    """A label, the command line, and the Python call."""
+    yield "`show nraf`", "show nraf", "show('nraf')"
+    yield "`data`", "data", "data.list_corpora()"
+    yield "`netlist nraf`", "netlist nraf -o {new}", "netlist('nraf', '{new}')"
+    yield "`demo`", "demo", "demo()"
+    for n in (8, 128, 1024):
+        option, changes = f"--set channels={n}", f"changes={{'channels': {n}}}"
+        yield f"`power`, {n} channels", f"power nraf {option}", f"power('nraf', {changes})"
+        yield (
+            f"`evaluate`, 160 clips, {n} channels",
+            f"evaluate nraf demo {option}",
+            f"evaluate('nraf', 'demo', {changes})",
+        )
+    for label, name in (("1 s", "second"), ("6 min", "minutes"), ("1 hour", "hour")):
+        yield f"`features`, {label}", f"features nraf {name}.wav -o f.npz", f"features('nraf', '{name}.wav', 'f.npz')"
+    yield "`features`, 6 min, `nraf-ideal`", None, "features('nraf-ideal', 'minutes.wav')"
+    yield "`features`, 6 min, a user's block", None, "features('own.toml', 'minutes.wav')"
+    for label, data in (("1,600", fourclass), ("16,000", "many")):
+        yield f"`evaluate`, {label} clips", f"evaluate nraf {data}", f"evaluate('nraf', '{data}')"
+    for name in sorted(set(analogfe.presets()) - {"nraf"}):
+        yield f"`evaluate {name}`, 160 clips", f"evaluate {name} demo", f"evaluate('{name}', 'demo')"
+    for name in NAMES[1:]:
+        yield (
+            f"`evaluate`, 160 clips, `{name}`",
+            f"evaluate nraf demo --classifier {name}",
+            f"evaluate('nraf', 'demo', classifier='{name}')",
+        )
+    yield (
+        "`sweep`, 4 points",
+        "sweep nraf demo --over channels=8,16 --over bandpass.q=2,4 -o {new}.nc",
+        f"sweep('nraf', 'demo', {OVER}, output='{{new}}.nc')",
+    )
+    yield (
+        "`optimize ams-ideal`, 5 generations",
+        "optimize ams-ideal demo -o {new} --generations 5",
+        "optimize('ams-ideal', 'demo', output='{new}', generations=5)",
+    )
+    yield "`reproduce nraf`", "reproduce nraf demo", "reproduce('nraf', 'demo')"
+    yield "`validate nraf`", "validate nraf", "validate('nraf')"
+    card = Path(__file__).parents[1] / "ngspice_models" / "c5.lib"
+    yield (
+        "`characterize`, one corner",
+        f"characterize {card} -o p.npz --supply 2.5 --corner typical",
+        f"characterize('{card}', output='p.npz', supply_v=2.5, corners=['typical'])",
+    )
+
+
+def write_inputs(folder: Path, fourclass: Path) -> None:
+    second = speech_like(1, 16_000)
+    for name, repeats in (("second", 1), ("minutes", 360), ("hour", 3600)):
+        soundfile.write(folder / f"{name}.wav", np.tile(second, repeats), 16_000)
+    (folder / "own.toml").write_text(own_block.DESIGN)
+    data = analogfe.open_dataset(fourclass)
+    for label in data.classes:
+        (folder / "many" / label).mkdir(parents=True)
+    for i, (clip, label) in enumerate(zip(data.load(slice(None), 16_000), data.labels, strict=True)):
+        for copy in range(10):
+            soundfile.write(folder / "many" / label / f"{i}-{copy}.wav", np.roll(clip, 1000 * copy), 16_000)
+
+
+def time_commands(folder: Path, fourclass: Path) -> None:
+    """Cold means an empty kernel cache. It is left out for long runs, to which it adds the same seconds."""
+    write_inputs(folder, fourclass)
+
+    def rows() -> Iterator[list[object]]:
+        for i, (label, line, call) in enumerate(cases(fourclass)):
+            script = CALL.format(
+                folder=str(Path(__file__).parent), warm_up=WARM_UP, call=call.replace("{new}", f"a{i}")
+            )
+            called = python("-c", script, cwd=folder)
+            call_s = float(called.printed.split()[-1])
+            if line is None:
+                yield [label, "", "", call_s, called.peak_mb]
+                continue
+            warm, cold_s = command(*line.replace("{new}", f"b{i}").split(), cwd=folder), ""
+            if warm.wall_s < 10:
+                empty = os.environ | {"ANALOGFE_CACHE": str(folder / f"cache{i}")}
+                cold_s = command(*line.replace("{new}", f"c{i}").split(), cwd=folder, env=empty).wall_s
+            yield [label, cold_s, warm.wall_s, call_s, warm.peak_mb]
+
+    table(["", "cold, s", "warm, s", "Python call, s", "peak MB"], rows())

@@ -1,0 +1,109 @@
+"""Speed and memory of every command, beside the SciPy yardstick in the same run. Prints Markdown tables.
+
+python benchmarks/speed.py SHARED [--only kernels,targets,commands] [--peers PYTHON]
+"""
+
+import argparse
+import json
+import os
+import runpy
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from breadth import time_commands
+from peers import best_cpu_s
+from timing import command, table
+
+import analogfe
+from analogfe.design import chip_of, load_design
+from analogfe.engine import Batch, Simulator
+from analogfe.studies.bench import Bench
+
+
+def white(clips: int, samples: int) -> np.ndarray:
+    return 0.05 * np.random.default_rng(1).standard_normal((clips, samples), dtype=np.float32)
+
+
+def audio_s_per_cpu_s(name: str, audio: np.ndarray, changes: dict | None = None) -> float:
+    """A circuit runs on a mismatched die, with its noise."""
+    chip = chip_of(load_design(name, changes))
+    simulator = Simulator(chip, chip.dies([0]) if chip.devices else None)
+    batch = Batch.of(audio, range(len(audio)), simulator.target)
+    return audio.size / chip.design.sample_rate / best_cpu_s(lambda: simulator.run_batch(batch), repeats=5)
+
+
+def kernels(yardstick: dict[str, float], peers: str | None) -> None:
+    clips, burst = white(64, 16_000), white(64, 64_000)
+    burst[:, 800:] = 0
+    cases = {
+        "nraf": ("nraf", clips, None),
+        "nraf, one clip of 20 s": ("nraf", white(1, 320_000), None),
+        "nraf, a burst and then silence": ("nraf", burst, None),
+        "nraf, 8 channels": ("nraf", clips, {"channels": 8}),
+        "nraf, 1,024 channels": ("nraf", clips[:8], {"channels": 1024}),
+        "nraf-ideal": ("nraf-ideal", clips, None),
+        "nraf-ideal, a burst and then silence": ("nraf-ideal", burst, None),
+    }
+    rows = [["SciPy yardstick, NRAF", yardstick["nraf"], 128 * 0.016 * yardstick["nraf"], 1.0]]
+    for label, (name, audio, changes) in cases.items():
+        speed, channels = audio_s_per_cpu_s(name, audio, changes), (changes or {}).get("channels", 128)
+        rows.append([label, speed, channels * 0.016 * speed, speed * channels / 128 / yardstick["nraf"]])
+    if peers:
+        printed = subprocess.run([peers, Path(__file__).with_name("peers.py")], capture_output=True, check=True).stdout
+        for label, rate in json.loads(printed.splitlines()[-1]).items():
+            rows.append([label, "", rate / 1e6, rate / 128 / 16_000 / yardstick["nraf"]])
+    rows.append(["SciPy yardstick, AMS", yardstick["ams"], "", 1.0])
+    for name in ("ams-ideal", "ams"):
+        speed = audio_s_per_cpu_s(name, white(60, 5 * 22_050))
+        rows.append([name, speed, "", speed / yardstick["ams"]])
+    table(["", "s of audio per CPU s", "M channel-samples per CPU s", "times the yardstick"], rows)
+
+
+def targets(yardstick: dict[str, float], fourclass: Path) -> None:
+    def best_s(*arguments: object) -> float:
+        return min(command(*arguments).wall_s for _ in range(3))
+
+    evaluate_s, data = best_s("evaluate", "nraf", fourclass), analogfe.open_dataset(fourclass)
+    rows = [
+        ["`--help`, s", best_s("--help")],
+        ["`power nraf`, s", best_s("power", "nraf")],
+        ["`evaluate nraf` on fourclass, s", evaluate_s],
+        ["the same over the yardstick's time for the features", evaluate_s * yardstick["nraf"] / len(data)],
+    ]
+    design, some, dies, wall_s = load_design("nraf"), data.subset(slice(0, None, 10)), range(100), {}
+    for jobs in (1, 2):
+        bench = Bench(some, jobs=jobs)
+        bench.answers(design)
+        start = time.perf_counter()
+        list(bench.die_answers(design, dies))
+        wall_s[jobs] = time.perf_counter() - start
+    bare_s = len(dies) * len(some) / audio_s_per_cpu_s("nraf", np.stack(some.load(slice(64), 16_000)))
+    rows.append([f"100 dies on {len(some)} clips, over their bare simulation", wall_s[1] / bare_s])
+    rows.append(["the same, two cores over one", wall_s[1] / wall_s[2]])
+    table(["", "measured"], rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", type=Path, help="the folder with yardstick.py and data/fourclass")
+    parser.add_argument("--only", default="kernels,targets,commands")
+    parser.add_argument("--peers", help="a Python that has the peers installed; see peers.py")
+    options = parser.parse_args()
+    shared = options.shared.absolute()
+    yardstick = runpy.run_path(str(shared / "yardstick.py"))["speeds"]()
+    print(f"{os.cpu_count()} cores, Python {sys.version.split()[0]}, load {os.getloadavg()[0]:.1f}\n")
+    if "kernels" in options.only:
+        kernels(yardstick, options.peers)
+    if "targets" in options.only:
+        targets(yardstick, shared / "data" / "fourclass")
+    if "commands" in options.only:
+        with tempfile.TemporaryDirectory() as folder:
+            time_commands(Path(folder), shared / "data" / "fourclass")
+
+
+if __name__ == "__main__":
+    main()
