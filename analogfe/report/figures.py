@@ -2,15 +2,19 @@
 
 import io
 from collections.abc import Sequence
+from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
+from analogfe.errors import ConfigError
 from analogfe.report.parts import Chart
-from analogfe.report.plots import COLOURS
+from analogfe.report.plots import COLOURS, literal
 
 _STYLE = {
-    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=COLOURS),
+    "axes.formatter.min_exponent": 5,  # log axes read 20, not 2×10¹
+    "axes.prop_cycle": cycler(color=COLOURS),
     "axes.spines.top": False,
     "axes.spines.right": False,
     "font.size": 9,
@@ -20,6 +24,10 @@ _STYLE = {
 
 
 class _Figure(Figure):
+    def draw(self, renderer: Any) -> None:
+        with matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]  # ticks are made and formatted only now
+            super().draw(renderer)
+
     def _repr_png_(self) -> bytes:
         image = io.BytesIO()
         self.savefig(image, format="png")
@@ -28,6 +36,8 @@ class _Figure(Figure):
 
 def figure(charts: Sequence[Chart], titled: bool = True) -> Figure:
     """The charts, one above the other. It displays itself in Jupyter."""
+    if not charts:
+        raise ConfigError("this result has nothing to plot; print it instead")
     widths_in, heights_in = zip(*(chart.size_in for chart in charts), strict=True)
     with matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
         whole = _Figure(figsize=(max(widths_in), sum(heights_in)), layout="constrained")
@@ -35,5 +45,5 @@ def figure(charts: Sequence[Chart], titled: bool = True) -> Figure:
         for chart, panel in zip(charts, panels, strict=True):
             chart.draw(panel)
             if titled:
-                panel.suptitle(chart.title.replace("$", r"\$"), fontweight="bold")
+                panel.suptitle(literal(chart.title), fontweight="bold")
     return whole

@@ -9,6 +9,8 @@ from analogfe.report.parts import Chart, Table
 from analogfe.units import render
 
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#000000")  # Okabe and Ito's
+_MOST_TICKS = 9
+_MOST_COLUMNS = 1000
 
 
 def literal(text: str) -> str:
@@ -46,7 +48,7 @@ def confusion_chart(classes: Sequence[str], counts: np.ndarray, title: str = "Sh
 
     def draw(figure: Any) -> None:
         axes = figure.subplots()
-        figure.colorbar(axes.imshow(shares, cmap="Blues", vmin=0, vmax=100), label="clips (%)")
+        figure.colorbar(axes.imshow(shares, cmap="Blues", vmin=0, vmax=100, aspect="auto"), label="clips (%)")
         axes.set_xticks(range(len(labels)), labels, rotation=45, ha="right")
         axes.set_yticks(range(len(labels)), labels)
         axes.set(xlabel="predicted class", ylabel="true class")
@@ -58,14 +60,30 @@ def confusion_chart(classes: Sequence[str], counts: np.ndarray, title: str = "Sh
 
 
 def draw_spectrum(axes: Any, values: np.ndarray, frame_rate_hz: float, frequency_hz: np.ndarray, label: str) -> None:
-    """Frames × channels as an image, with the channels' frequencies on the vertical axis."""
-    extent = (0, len(values) / frame_rate_hz, -0.5, values.shape[1] - 0.5)
-    image = axes.imshow(values.T, origin="lower", aspect="auto", extent=extent, interpolation="nearest")
-    axes.figure.colorbar(image, ax=axes, label=label)
-    axes.set(xlabel="time (s)", ylabel="channel" if len(frequency_hz) else "coefficient")
-    if len(frequency_hz):
-        ticks = np.unique(np.linspace(0, len(frequency_hz) - 1, 9 if len(frequency_hz) == 9 else 6).round().astype(int))
+    """Frames × channels as an image, or a single frame as bars, with the channels on the vertical axis."""
+    frames, channels = values.shape
+    if frames == 1:
+        axes.barh(range(channels), values[0])
+        axes.set_xlabel(label)
+    else:
+        if frames > _MOST_COLUMNS and len(frequency_hz):  # a waveform would alias between the pixels
+            starts = np.linspace(0, frames, _MOST_COLUMNS // 2, endpoint=False).astype(int)
+            signed = values.min() < 0 < values.max() and frame_rate_hz > frequency_hz.max()
+            values = np.maximum.reduceat(np.abs(values) if signed else values, starts)
+            label = f"peak of {label}"
+        extent = (0, frames / frame_rate_hz, -0.5, channels - 0.5)
+        image = axes.imshow(values.T, origin="lower", aspect="auto", extent=extent, interpolation="nearest")
+        axes.figure.colorbar(image, ax=axes, label=label)
+        axes.set_xlabel("time (s)")
+    ticks = range(0, channels, -(-channels // _MOST_TICKS))
+    if not np.any(frequency_hz):
+        axes.set(ylabel="channel" if len(frequency_hz) else "coefficient", yticks=ticks)
+    elif np.all(np.diff(frequency_hz) > 0):
+        axes.set_ylabel("channel frequency")
         axes.set_yticks(ticks, [render(frequency_hz[tick], "Hz") for tick in ticks])
+    else:
+        axes.set_ylabel("channel and its frequency")
+        axes.set_yticks(ticks, [f"{tick}: {render(frequency_hz[tick], 'Hz')}" for tick in ticks])
 
 
 def spectrum_chart(title: str, values: np.ndarray, frame_rate_hz: float, frequency_hz: np.ndarray, label: str) -> Chart:
@@ -77,8 +95,12 @@ def dies_chart(die_accuracy: np.ndarray, nominal: float, threshold: float) -> Ch
 
     def draw(figure: Any) -> None:
         axes = figure.subplots()
-        axes.hist(100 * die_accuracy, bins=min(max(len(die_accuracy) // 3, 5), 40), ec="white", label="mismatched dies")
-        axes.axvline(100 * nominal, color=COLOURS[2], label="nominal die")
+        # An edge on the threshold, so that no bar mixes dies that pass with dies that fail.
+        width = max(np.ptp([*die_accuracy, nominal]), 0.02) / np.clip(len(die_accuracy) // 3, 10, 40)
+        bins, counts = np.unique(np.floor((die_accuracy - threshold) / width + 1e-9), return_counts=True)
+        left = threshold + bins * width
+        axes.bar(100 * left, counts, 100 * width, align="edge", ec="white", label="mismatched dies")
+        axes.axvline(100 * nominal, color="black", label="nominal die")
         axes.axvline(100 * threshold, color=COLOURS[1], linestyle="--", label="threshold")
         axes.set(xlabel="accuracy (%)", ylabel="dies")
         axes.yaxis.get_major_locator().set_params(integer=True)
