@@ -116,6 +116,7 @@ class Biquads(OtaSizes, Bank):
     noise_sources = (6, 6)
     fed_by: ClassVar[tuple[tuple[str, str], ...]]
     """For each biquad, the nets at its drive and back OTAs."""
+    capacitor_scales: ClassVar[tuple[int, ...]] = (1, 1, 1)
 
     capacitor: Farads
 
@@ -146,17 +147,18 @@ class Biquads(OtaSizes, Bank):
     def _biquads(self, wanted: Model) -> Iterator[Device]:
         for i, ((band, low), (at_drive, at_back)) in enumerate(zip(_NETS, self.fed_by, strict=True)):
             centre_hz, back_hz = wanted.centre_hz[i, 0], wanted.back_hz[i, 0]
+            farads = self.capacitor * self.capacitor_scales[i]
             for role, hz, figure, exponent, nets in (
                 ("drive", wanted.bandwidth_hz[i, 0], "bandwidth_hz", 1.0, (at_drive, band, band)),
                 ("back", back_hz, "back_hz", 1.0, (at_back, low, band)),
                 ("forward", centre_hz**2 / back_hz, "centre_hz", 1.0, (band, "ref", low)),
             ):
-                name, amps = f"{role}{i}", 2 * np.pi * hz * self.capacitor * IDEAL_RANGE_V
+                name, amps = f"{role}{i}", 2 * np.pi * hz * farads * IDEAL_RANGE_V
                 bias = Reference(name, "vbias", name, amps, sets=f"{figure}/{i}", exponent=exponent, solved=True)
                 yield from self._biased_ota(bias, *nets)
-            fed_f = np.maximum(self.sections.high[i, 0] * self.capacitor, _LEAST_F) if i == 0 else 0.0
-            yield Capacitor(f"store{i}", band, "0", np.maximum(self.capacitor - fed_f, _LEAST_F))
-            yield Capacitor(f"integral{i}", low, "0", self.capacitor)
+            fed_f = np.maximum(self.sections.high[i, 0] * farads, _LEAST_F) if i == 0 else 0.0
+            yield Capacitor(f"store{i}", band, "0", np.maximum(farads - fed_f, _LEAST_F))
+            yield Capacitor(f"integral{i}", low, "0", farads)
             if i == 0:
                 yield Capacitor("feed", "in", band, fed_f)
 
@@ -245,8 +247,9 @@ class OtaBands(Biquads, Bands):
 
     kind = "ota-bands"
     fed_by = ("ref", "ref"), ("band0", "ref"), ("ref", "band1")
+    capacitor_scales = 4, 1, 1  # the next gate loads the high-pass, which is only a capacitor at high frequencies
 
-    capacitor: Farads = Field(5e-12, description="each of a band's six integrating capacitors")
+    capacitor: Farads = Field(5e-12, description="each integrating capacitor; four of them in the high-pass")
     pair: Size = Field(um(12, 3), description="OTA input transistors; small ones keep up with loud, high tones")
 
     @property

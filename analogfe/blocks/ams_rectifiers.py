@@ -174,7 +174,7 @@ class FullWave(Rectifier):
     coupled: bool = Field(True, description="false leaves out the servo, so that DC is rectified")
     servo_bias: Amperes = Field(8e-9, description="servo OTA's tail, and the largest offset it cancels")
     capacitor: Farads = Field(20e-12, description="servo capacitor; with servo_bias it sets the high-pass corner")
-    turn: Size = Field(um(9, 6), description="PMOS mirror that turns the passed half round")
+    turn: Size = Field(um(12, 9), description="PMOS mirror that turns the passed half round")
 
     def settle_s(self, signal: Signal) -> float:
         return 40 * self.capacitor / self.servo_bias * self.coupled  # about seven time constants
