@@ -157,7 +157,7 @@ class Cell:
     def capacitance_f(self, net: str) -> Array:
         """The capacitance on a net. Other nets follow it, unless the cell has capacitors to hold them still."""
         if not any(isinstance(device, Capacitor) and not device.shared for device in self.devices):
-            return np.asarray(self.reduce(net).c[0, 0])
+            return self.reduce(net).c.reshape(self.shape)
         return self._capacitance[:, self._index[net], self._index[net]].reshape(self.shape)
 
     def grounded_f(self, *nets: str) -> Array:

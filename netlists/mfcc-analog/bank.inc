@@ -1,0 +1,358 @@
+* Written by analogfe netlist: mfcc-analog, c5, typical corner, nominal die
+* Every channel of every stage, with its rails
+* Rails
+Vrail_vdd vdd 0 2.5
+Vrail_vbias vbias 0 2.5
+Vrail_ref ref 0 1.62898
+Vrail_mid mid 0 1.44149
+Vrail_low low 0 0.35
+Vrail_cascode_n cascode_n 0 0.803161
+Vrail_cascode_p cascode_p 0 1.33278
+
+* Inputs
+Vrest_preamplifier_0 rest_preamplifier_0 ref 0
+Ein_preamplifier_0 preamplifier_0 rest_preamplifier_0 drive_preamplifier_0 0 1
+
+* bandpass
+Vdd_bandpass vdd_bandpass 0 2.5
+Vbias_bandpass vbias_bandpass 0 2.5
+Xbandpass_0 preamplifier_0 bandpass_0 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=2.24184e-09
++ i_width=5.47397e-10
+Xbandpass_1 preamplifier_0 bandpass_1 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=2.53127e-09
++ i_width=6.17645e-10
+Xbandpass_2 preamplifier_0 bandpass_2 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=2.85832e-09
++ i_width=6.96963e-10
+Xbandpass_3 preamplifier_0 bandpass_3 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=3.22792e-09
++ i_width=7.86531e-10
+Xbandpass_4 preamplifier_0 bandpass_4 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=3.64565e-09
++ i_width=8.87683e-10
+Xbandpass_5 preamplifier_0 bandpass_5 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=4.11783e-09
++ i_width=1.00193e-09
+Xbandpass_6 preamplifier_0 bandpass_6 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=4.65161e-09
++ i_width=1.13097e-09
+Xbandpass_7 preamplifier_0 bandpass_7 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=5.25517e-09
++ i_width=1.27676e-09
+Xbandpass_8 preamplifier_0 bandpass_8 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=5.93772e-09
++ i_width=1.44149e-09
+Xbandpass_9 preamplifier_0 bandpass_9 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=6.70969e-09
++ i_width=1.62767e-09
+Xbandpass_10 preamplifier_0 bandpass_10 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=7.5829e-09
++ i_width=1.83818e-09
+Xbandpass_11 preamplifier_0 bandpass_11 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=8.57077e-09
++ i_width=2.07624e-09
+Xbandpass_12 preamplifier_0 bandpass_12 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=9.68849e-09
++ i_width=2.34555e-09
+Xbandpass_13 preamplifier_0 bandpass_13 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=1.09533e-08
++ i_width=2.65029e-09
+Xbandpass_14 preamplifier_0 bandpass_14 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=1.23848e-08
++ i_width=2.99522e-09
+Xbandpass_15 preamplifier_0 bandpass_15 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=1.40049e-08
++ i_width=3.38577e-09
+Xbandpass_16 preamplifier_0 bandpass_16 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=1.58387e-08
++ i_width=3.82812e-09
+Xbandpass_17 preamplifier_0 bandpass_17 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=1.79145e-08
++ i_width=4.32932e-09
+Xbandpass_18 preamplifier_0 bandpass_18 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=2.02644e-08
++ i_width=4.89745e-09
+Xbandpass_19 preamplifier_0 bandpass_19 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=2.29252e-08
++ i_width=5.54177e-09
+Xbandpass_20 preamplifier_0 bandpass_20 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=2.5938e-08
++ i_width=6.27277e-09
+Xbandpass_21 preamplifier_0 bandpass_21 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=2.935e-08
++ i_width=7.10227e-09
+Xbandpass_22 preamplifier_0 bandpass_22 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=3.32144e-08
++ i_width=8.04377e-09
+Xbandpass_23 preamplifier_0 bandpass_23 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=3.75911e-08
++ i_width=9.1126e-09
+Xbandpass_24 preamplifier_0 bandpass_24 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=4.25461e-08
++ i_width=1.03263e-08
+Xbandpass_25 preamplifier_0 bandpass_25 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=4.81553e-08
++ i_width=1.17047e-08
+Xbandpass_26 preamplifier_0 bandpass_26 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=5.45051e-08
++ i_width=1.32706e-08
+Xbandpass_27 preamplifier_0 bandpass_27 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=6.16933e-08
++ i_width=1.505e-08
+Xbandpass_28 preamplifier_0 bandpass_28 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=6.98303e-08
++ i_width=1.70725e-08
+Xbandpass_29 preamplifier_0 bandpass_29 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=7.90415e-08
++ i_width=1.93718e-08
+Xbandpass_30 preamplifier_0 bandpass_30 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=8.94689e-08
++ i_width=2.19865e-08
+Xbandpass_31 preamplifier_0 bandpass_31 vdd_bandpass vbias_bandpass ref channel_bandpass i_centre=1.01273e-07
++ i_width=2.4961e-08
+
+* compressor
+Vdd_compressor vdd_compressor 0 2.5
+Vbias_compressor vbias_compressor 0 2.5
+Xcompressor_shared compressor_bias vbias_compressor shared_compressor i_bias=2e-08
+Xcompressor_0 bandpass_0 compressor_0_p compressor_0_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_1 bandpass_1 compressor_1_p compressor_1_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_2 bandpass_2 compressor_2_p compressor_2_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_3 bandpass_3 compressor_3_p compressor_3_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_4 bandpass_4 compressor_4_p compressor_4_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_5 bandpass_5 compressor_5_p compressor_5_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_6 bandpass_6 compressor_6_p compressor_6_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_7 bandpass_7 compressor_7_p compressor_7_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_8 bandpass_8 compressor_8_p compressor_8_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_9 bandpass_9 compressor_9_p compressor_9_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_10 bandpass_10 compressor_10_p compressor_10_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_11 bandpass_11 compressor_11_p compressor_11_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_12 bandpass_12 compressor_12_p compressor_12_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_13 bandpass_13 compressor_13_p compressor_13_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_14 bandpass_14 compressor_14_p compressor_14_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_15 bandpass_15 compressor_15_p compressor_15_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_16 bandpass_16 compressor_16_p compressor_16_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_17 bandpass_17 compressor_17_p compressor_17_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_18 bandpass_18 compressor_18_p compressor_18_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_19 bandpass_19 compressor_19_p compressor_19_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_20 bandpass_20 compressor_20_p compressor_20_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_21 bandpass_21 compressor_21_p compressor_21_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_22 bandpass_22 compressor_22_p compressor_22_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_23 bandpass_23 compressor_23_p compressor_23_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_24 bandpass_24 compressor_24_p compressor_24_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_25 bandpass_25 compressor_25_p compressor_25_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_26 bandpass_26 compressor_26_p compressor_26_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_27 bandpass_27 compressor_27_p compressor_27_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_28 bandpass_28 compressor_28_p compressor_28_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_29 bandpass_29 compressor_29_p compressor_29_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_30 bandpass_30 compressor_30_p compressor_30_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+Xcompressor_31 bandpass_31 compressor_31_p compressor_31_n compressor_bias vdd_compressor ref cascode_p
++ channel_compressor
+
+* mirror
+Vdd_mirror vdd_mirror 0 2.5
+Vbias_mirror vbias_mirror 0 2.5
+Xmirror_0 compressor_0_p compressor_0_n from_mirror_0 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_0 from_mirror_0 mirror_0 0
+Xmirror_1 compressor_1_p compressor_1_n from_mirror_1 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_1 from_mirror_1 mirror_1 0
+Xmirror_2 compressor_2_p compressor_2_n from_mirror_2 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_2 from_mirror_2 mirror_2 0
+Xmirror_3 compressor_3_p compressor_3_n from_mirror_3 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_3 from_mirror_3 mirror_3 0
+Xmirror_4 compressor_4_p compressor_4_n from_mirror_4 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_4 from_mirror_4 mirror_4 0
+Xmirror_5 compressor_5_p compressor_5_n from_mirror_5 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_5 from_mirror_5 mirror_5 0
+Xmirror_6 compressor_6_p compressor_6_n from_mirror_6 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_6 from_mirror_6 mirror_6 0
+Xmirror_7 compressor_7_p compressor_7_n from_mirror_7 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_7 from_mirror_7 mirror_7 0
+Xmirror_8 compressor_8_p compressor_8_n from_mirror_8 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_8 from_mirror_8 mirror_8 0
+Xmirror_9 compressor_9_p compressor_9_n from_mirror_9 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_9 from_mirror_9 mirror_9 0
+Xmirror_10 compressor_10_p compressor_10_n from_mirror_10 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_10 from_mirror_10 mirror_10 0
+Xmirror_11 compressor_11_p compressor_11_n from_mirror_11 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_11 from_mirror_11 mirror_11 0
+Xmirror_12 compressor_12_p compressor_12_n from_mirror_12 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_12 from_mirror_12 mirror_12 0
+Xmirror_13 compressor_13_p compressor_13_n from_mirror_13 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_13 from_mirror_13 mirror_13 0
+Xmirror_14 compressor_14_p compressor_14_n from_mirror_14 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_14 from_mirror_14 mirror_14 0
+Xmirror_15 compressor_15_p compressor_15_n from_mirror_15 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_15 from_mirror_15 mirror_15 0
+Xmirror_16 compressor_16_p compressor_16_n from_mirror_16 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_16 from_mirror_16 mirror_16 0
+Xmirror_17 compressor_17_p compressor_17_n from_mirror_17 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_17 from_mirror_17 mirror_17 0
+Xmirror_18 compressor_18_p compressor_18_n from_mirror_18 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_18 from_mirror_18 mirror_18 0
+Xmirror_19 compressor_19_p compressor_19_n from_mirror_19 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_19 from_mirror_19 mirror_19 0
+Xmirror_20 compressor_20_p compressor_20_n from_mirror_20 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_20 from_mirror_20 mirror_20 0
+Xmirror_21 compressor_21_p compressor_21_n from_mirror_21 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_21 from_mirror_21 mirror_21 0
+Xmirror_22 compressor_22_p compressor_22_n from_mirror_22 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_22 from_mirror_22 mirror_22 0
+Xmirror_23 compressor_23_p compressor_23_n from_mirror_23 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_23 from_mirror_23 mirror_23 0
+Xmirror_24 compressor_24_p compressor_24_n from_mirror_24 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_24 from_mirror_24 mirror_24 0
+Xmirror_25 compressor_25_p compressor_25_n from_mirror_25 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_25 from_mirror_25 mirror_25 0
+Xmirror_26 compressor_26_p compressor_26_n from_mirror_26 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_26 from_mirror_26 mirror_26 0
+Xmirror_27 compressor_27_p compressor_27_n from_mirror_27 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_27 from_mirror_27 mirror_27 0
+Xmirror_28 compressor_28_p compressor_28_n from_mirror_28 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_28 from_mirror_28 mirror_28 0
+Xmirror_29 compressor_29_p compressor_29_n from_mirror_29 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_29 from_mirror_29 mirror_29 0
+Xmirror_30 compressor_30_p compressor_30_n from_mirror_30 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_30 from_mirror_30 mirror_30 0
+Xmirror_31 compressor_31_p compressor_31_n from_mirror_31 vdd_mirror cascode_n cascode_p channel_mirror
+Vout_mirror_31 from_mirror_31 mirror_31 0
+
+* rectifier
+Vdd_rectifier vdd_rectifier 0 2.5
+Vbias_rectifier vbias_rectifier 0 2.5
+Xrectifier_shared rectifier_gate_n rectifier_gate_p rectifier_bias vbias_rectifier mid shared_rectifier
++ i_gate_n=1e-11 i_gate_p=1e-11 i_bias=2e-08
+Xrectifier_0 mirror_0 rectifier_0 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_1 mirror_1 rectifier_1 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_2 mirror_2 rectifier_2 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_3 mirror_3 rectifier_3 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_4 mirror_4 rectifier_4 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_5 mirror_5 rectifier_5 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_6 mirror_6 rectifier_6 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_7 mirror_7 rectifier_7 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_8 mirror_8 rectifier_8 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_9 mirror_9 rectifier_9 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_10 mirror_10 rectifier_10 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_11 mirror_11 rectifier_11 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_12 mirror_12 rectifier_12 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_13 mirror_13 rectifier_13 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_14 mirror_14 rectifier_14 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_15 mirror_15 rectifier_15 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_16 mirror_16 rectifier_16 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_17 mirror_17 rectifier_17 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_18 mirror_18 rectifier_18 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_19 mirror_19 rectifier_19 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_20 mirror_20 rectifier_20 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_21 mirror_21 rectifier_21 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_22 mirror_22 rectifier_22 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_23 mirror_23 rectifier_23 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_24 mirror_24 rectifier_24 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_25 mirror_25 rectifier_25 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_26 mirror_26 rectifier_26 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_27 mirror_27 rectifier_27 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_28 mirror_28 rectifier_28 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_29 mirror_29 rectifier_29 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_30 mirror_30 rectifier_30 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+Xrectifier_31 mirror_31 rectifier_31 rectifier_gate_n rectifier_gate_p rectifier_bias vdd_rectifier mid low
++ channel_rectifier
+
+* smoother
+Vdd_smoother vdd_smoother 0 2.5
+Vbias_smoother vbias_smoother 0 2.5
+Xsmoother_shared smoother_pull smoother_push vbias_smoother shared_smoother i_pull=3.65691e-11 i_push=3.56816e-11
+Xsmoother_0 rectifier_0 from_smoother_0 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_0 from_smoother_0 ref 0
+Xsmoother_1 rectifier_1 from_smoother_1 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_1 from_smoother_1 ref 0
+Xsmoother_2 rectifier_2 from_smoother_2 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_2 from_smoother_2 ref 0
+Xsmoother_3 rectifier_3 from_smoother_3 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_3 from_smoother_3 ref 0
+Xsmoother_4 rectifier_4 from_smoother_4 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_4 from_smoother_4 ref 0
+Xsmoother_5 rectifier_5 from_smoother_5 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_5 from_smoother_5 ref 0
+Xsmoother_6 rectifier_6 from_smoother_6 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_6 from_smoother_6 ref 0
+Xsmoother_7 rectifier_7 from_smoother_7 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_7 from_smoother_7 ref 0
+Xsmoother_8 rectifier_8 from_smoother_8 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_8 from_smoother_8 ref 0
+Xsmoother_9 rectifier_9 from_smoother_9 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_9 from_smoother_9 ref 0
+Xsmoother_10 rectifier_10 from_smoother_10 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_10 from_smoother_10 ref 0
+Xsmoother_11 rectifier_11 from_smoother_11 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_11 from_smoother_11 ref 0
+Xsmoother_12 rectifier_12 from_smoother_12 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_12 from_smoother_12 ref 0
+Xsmoother_13 rectifier_13 from_smoother_13 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_13 from_smoother_13 ref 0
+Xsmoother_14 rectifier_14 from_smoother_14 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_14 from_smoother_14 ref 0
+Xsmoother_15 rectifier_15 from_smoother_15 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_15 from_smoother_15 ref 0
+Xsmoother_16 rectifier_16 from_smoother_16 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_16 from_smoother_16 ref 0
+Xsmoother_17 rectifier_17 from_smoother_17 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_17 from_smoother_17 ref 0
+Xsmoother_18 rectifier_18 from_smoother_18 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_18 from_smoother_18 ref 0
+Xsmoother_19 rectifier_19 from_smoother_19 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_19 from_smoother_19 ref 0
+Xsmoother_20 rectifier_20 from_smoother_20 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_20 from_smoother_20 ref 0
+Xsmoother_21 rectifier_21 from_smoother_21 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_21 from_smoother_21 ref 0
+Xsmoother_22 rectifier_22 from_smoother_22 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_22 from_smoother_22 ref 0
+Xsmoother_23 rectifier_23 from_smoother_23 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_23 from_smoother_23 ref 0
+Xsmoother_24 rectifier_24 from_smoother_24 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_24 from_smoother_24 ref 0
+Xsmoother_25 rectifier_25 from_smoother_25 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_25 from_smoother_25 ref 0
+Xsmoother_26 rectifier_26 from_smoother_26 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_26 from_smoother_26 ref 0
+Xsmoother_27 rectifier_27 from_smoother_27 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_27 from_smoother_27 ref 0
+Xsmoother_28 rectifier_28 from_smoother_28 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_28 from_smoother_28 ref 0
+Xsmoother_29 rectifier_29 from_smoother_29 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_29 from_smoother_29 ref 0
+Xsmoother_30 rectifier_30 from_smoother_30 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_30 from_smoother_30 ref 0
+Xsmoother_31 rectifier_31 from_smoother_31 smoother_push smoother_pull vdd_smoother low channel_smoother
+Vout_smoother_31 from_smoother_31 ref 0
