@@ -4,7 +4,7 @@ import sys
 import warnings
 from typing import Any
 
-from analogfe.cli import basics, circuits, papers, resources, searches  # noqa: F401
+from analogfe.cli import basics, circuits, papers, resources, searches, sweeps  # noqa: F401
 from analogfe.cli.common import app
 from analogfe.errors import AnalogFEError, AnalogFEWarning
 

@@ -1,0 +1,166 @@
+"""`sweep`: plan the points, score those that are not on disk, and gather them."""
+
+import json
+from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import asdict
+from typing import Any
+
+from analogfe.data import Dataset, DataSource
+from analogfe.design import Design, DesignLike, to_toml
+from analogfe.engine import target_for
+from analogfe.errors import ConfigError
+from analogfe.parallel import thread_count
+from analogfe.progress import track
+from analogfe.studies.inputs import check_conditions, checked_data, design_with
+from analogfe.studies.result import Origin, PathLike, check_output
+from analogfe.studies.sweeping import space, store
+from analogfe.studies.sweeping.cluster import on_cluster
+from analogfe.studies.sweeping.labelled import to_dataset
+from analogfe.studies.sweeping.local import on_cores
+from analogfe.studies.sweeping.points import Job, Point, Record, by_training, plan
+from analogfe.studies.sweeping.result import Sweep
+
+MAX_DIE_SCORES = 2_000_000
+
+
+def sweep(
+    design: DesignLike,
+    data: DataSource,
+    over: Mapping[str, Any],
+    output: PathLike | None = None,
+    *,
+    samples: int | None = None,
+    csv: PathLike | None = None,
+    classifier: Any = None,
+    test: DataSource | None = None,
+    snr: float | None = None,
+    dies: int = 0,
+    training: str | None = None,
+    min_accuracy: float | None = None,
+    retrain: bool = False,
+    level_spread: float = 0.0,
+    seed: int = 0,
+    noise_seed: int = 0,
+    jobs: int | None = None,
+    device: str = "cpu",
+    scheduler: str | None = None,
+    changes: Mapping[str, Any] | None = None,
+) -> Sweep:
+    """Accuracy, yield and power at many points. Arguments that `evaluate` also has mean the same here.
+
+    Parameters
+    ----------
+    over : mapping
+        Values for design keys, `snr` or `design`: a sequence, or text such as `"8,16"`, `"2 pF..20 pF:4:log"` or,
+        with `samples`, `"2..8"`. Keys joined by + move together.
+    output : path of a `.nc` file, optional
+        Each finished point is stored beside it at once, so the same call carries on after an interruption.
+    samples : int, optional
+        Draw this many random points in place of the whole grid.
+    csv : path, optional
+        Also write a row for each point.
+    scheduler : str, optional
+        The address of a dask.distributed scheduler to run on.
+    """
+    chosen = {"snr": snr, "classifier.name": classifier, "classifier.training": training}
+    given = space.named(over, [*(changes or {}), *(key for key, value in chosen.items() if value is not None)])
+    names = space.read_axis("design", given["design"]).values if "design" in given else [""]
+    designs = {name: design_with(name or design, changes, classifier, training) for name in names}
+    base = next(iter(designs.values()))
+    axes = [space.read_axis(name, values, None if name == "design" else base) for name, values in given.items()]
+    rows = space.coordinates(axes, samples, seed)
+    _check(designs, axes, len(rows), dies, min_accuracy, snr, level_spread)
+    cores, _ = thread_count(jobs), scheduler or target_for(device)
+    netcdf, sheet = output and check_output(output, ".nc"), csv and check_output(csv, ".csv")
+    dataset = checked_data(base, data, test)
+    dataset.splits(seed)
+
+    own = None if isinstance(classifier, str) else classifier
+    bench = {"retrain": retrain, "level_spread": float(level_spread), "seed": seed, "noise_seed": noise_seed}
+    bench |= {"device": device}  # type: ignore[dict-item]
+    settings = {"dies": dies, "min_accuracy": min_accuracy, **bench, "classifier": _described(own)}
+    origin = Origin.of("sweep", base, dataset, over=_recorded(axes), samples=samples, snr=snr, **settings)
+    fixed = [] if snr is None else [space.read_axis("snr", [snr])]
+    full_rows = [(*row, *(axis.values[0] for axis in fixed)) for row in rows]
+    planned = plan(designs, axes + fixed, full_rows, [settings, dataset.fingerprint, origin.version])
+    points = {point.key: point for point in planned if isinstance(point, Point)}
+
+    records: dict[str, Record] = {}
+    journal = store.Journal(netcdf, points) if netcdf else None
+    for path in filter(None, (netcdf, sheet)):
+        records |= store.claim(path, set(points), origin)
+    records |= journal.read() if journal else {}
+    reused = sum(isinstance(point, Point) and point.key in records for point in planned)
+    if missing := [point for key, point in points.items() if key not in records]:
+        rates = {point.design.sample_rate: dataset for point in missing}
+        job, runs = Job(rates, dies, min_accuracy, bench | {"classifier": own}), by_training(missing, retrain)
+        with closing(on_cores(job, runs, cores) if scheduler is None else on_cluster(job, runs, scheduler)) as scored:
+            for point, record in track(scored, "Points", len(missing)):
+                records[point.key] = record
+                if journal and "error" not in record:
+                    journal.add(point.key, record)
+
+    gathered = [records[point.key] | {"key": point.key} if isinstance(point, Point) else point for point in planned]
+    labelled = to_dataset(axes, rows, gathered, dies, is_grid=samples is None).assign_attrs(
+        format=store.FORMAT,
+        title=f"Sweep of {', '.join(one.name for one in designs.values())} on {dataset.description}",
+        conditions=_conditions(dataset, origin.settings),
+        retrained=int(retrain),
+        origin=json.dumps(asdict(origin)),
+        **({"designs": json.dumps({name: to_toml(one) for name, one in designs.items()})} if "design" in given else {}),
+    )
+    result = Sweep(origin, labelled, reused)
+    for path in filter(None, (netcdf, sheet)):
+        result.save(path)
+    if journal:
+        journal.clear()
+    return result
+
+
+def _check(
+    designs: Mapping[str, Design],
+    axes: list[space.Axis],
+    count: int,
+    dies: int,
+    min_accuracy: float | None,
+    snr: float | None,
+    level_spread: float,
+) -> None:
+    circuit = min(designs.values(), key=lambda design: design.ideal)
+    swept = [value for axis in axes if axis.name == "snr" for value in axis.values or axis.span if value != space.CLEAN]
+    for value in (min(swept), max(swept)) if swept else (snr,):
+        check_conditions(circuit, dies, min_accuracy, value, level_spread)
+    if min_accuracy is not None and not dies:
+        raise ConfigError("min_accuracy is the threshold of a yield, so it needs dies, as in --dies 20")
+    if count * dies > MAX_DIE_SCORES:
+        raise ConfigError(f"{count:,} points of {dies:,} dies is too many; the limit is {MAX_DIE_SCORES:,} dies in all")
+
+
+def _recorded(axes: list[space.Axis]) -> dict[str, Any]:
+    """`over`, in a form that JSON holds and that gives the same axes again."""
+    return {
+        axis.name: ["clean" if value == space.CLEAN else axis.setting(value) for value in axis.values]
+        or f"{axis.span[0]!r}..{axis.span[1]!r}{':log' * axis.logarithmic}"
+        for axis in axes
+    }
+
+
+def _described(classifier: Any) -> str | None:
+    """A user's classifier, with a hash of all its parameters."""
+    if classifier is None:
+        return None
+    import joblib
+    from sklearn.base import clone
+
+    return f"{type(classifier).__name__} {joblib.hash(clone(classifier))}"
+
+
+def _conditions(data: Dataset, settings: Mapping[str, Any]) -> str:
+    words = f"{len(data):,} {'synthetic ' * data.synthetic}clips, scored on {data.protocol}"
+    words += f", with {settings['dies']:,} mismatched dies at each point" * bool(settings["dies"])
+    words += "" if settings["snr"] is None else f", with white noise at {settings['snr']:g} dB SNR"
+    words += f", at levels within ± {settings['level_spread']:g} dB" * bool(settings["level_spread"])
+    if settings["retrain"]:
+        return f"{words}. Classifiers were retrained in each point's conditions, which a shipped chip cannot do."
+    return f"{words}. Each design's classifier was trained clean, at 27 °C and the nominal level, and held."
