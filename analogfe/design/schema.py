@@ -79,7 +79,11 @@ class Design(Settings):
         return hash((self.name, tuple(self.stages.items())))
 
     @property
+    def level_in_use(self) -> float:
+        """The loudness of a -26 dBFS rms clip, in dB SPL."""
+        return self.nominal_level if self.level is None else self.level
+
+    @property
     def microphone_v_per_full_scale(self) -> float:
         """The microphone voltage that a sample of 1.0 stands for."""
-        level_db = self.nominal_level if self.level is None else self.level
-        return 20e-6 * 10 ** ((level_db - REFERENCE_DBFS + self.sensitivity) / 20)
+        return 20e-6 * 10 ** ((self.level_in_use - REFERENCE_DBFS + self.sensitivity) / 20)

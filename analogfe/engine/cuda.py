@@ -16,6 +16,7 @@ from analogfe.engine.program import LANES, Program, load_kernel, load_module
 from analogfe.errors import ConfigError
 from analogfe.parallel import thread_count
 
+_SIMULATED = config.ENABLE_CUDASIM  # type: ignore[attr-defined]
 _BYTES_PER_SAMPLE = 128  # a batch's buffers, with room for rounding their sizes up
 _RESAMPLING_THREADS = 128
 
@@ -31,13 +32,13 @@ class _Queue:
         self.spare: dict[int, list[Any]] = defaultdict(list)
 
     def empty(self, shape: tuple[int, ...], dtype: np.dtype) -> Any:
-        if config.ENABLE_CUDASIM:
+        if _SIMULATED:
             return cuda.device_array(shape, dtype)
         size = 1 << (math.prod(shape) * dtype.itemsize).bit_length()
         spare = self.spare[size]
         memory = spare.pop() if spare else cuda.device_array(size, np.uint8, stream=self.stream)
         strides = tuple(dtype.itemsize * math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
-        array = cuda.cudadrv.devicearray.DeviceNDArray(shape, strides, dtype, gpu_data=memory.gpu_data)
+        array = type(memory)(shape, strides, dtype, gpu_data=memory.gpu_data)
         weakref.finalize(array, spare.append, memory)
         return array
 
@@ -61,7 +62,7 @@ def _memory_bytes() -> int:
             "None was found; use device cpu"
         )
     warnings.filterwarnings("ignore", message=".*Grid size .* will likely result in GPU under-utilization")
-    return 2**33 if config.ENABLE_CUDASIM else int(cuda.current_context().get_memory_info().total)
+    return 2**33 if _SIMULATED else int(cuda.current_context().get_memory_info().total)
 
 
 class Cuda(Cpu):

@@ -22,7 +22,7 @@ class MelSpectrum:
 
         self.target = target_for("cpu")
         self._rate_hz, self._window = design.sample_rate, round(MFCC_WINDOW_S * design.sample_rate)
-        self._gain = np.float32(10 ** (((design.level or design.nominal_level) - design.nominal_level) / 20))
+        self._gain = np.float32(10 ** ((design.level_in_use - design.nominal_level) / 20))
         self.frame_samples = self._window // 2
         self.frame_rate_hz = design.sample_rate / self.frame_samples
         self.frequency_hz = librosa.mel_frequencies(MEL_BANDS + 2, fmax=design.sample_rate / 2)[1:-1]

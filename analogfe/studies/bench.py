@@ -76,7 +76,7 @@ class Bench:
         if trained.frames and (trained.design, trained.snr_db) == (design, snr) and trained.share == 1:
             frames = trained.frames
             if all(row in frames for row in self.tested):
-                return self._classify(trained, self.tested, [frames[row][0] for row in self.tested])
+                return self._classify(trained, self.tested, [frames[row][0] for row in self.tested.tolist()])
         return next(self._listen(design, (), trained, self._playback(design, self.tested, snr), self.jobs))
 
     def answers(self, design: Design, snr: float | None = None) -> np.ndarray:

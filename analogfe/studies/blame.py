@@ -32,8 +32,9 @@ class Blame:
     def parts(self) -> list[Part]:
         rows = [[name, *(points(*row[c]) if c in row else "" for c in CAUSES)] for name, row in self.losses.items()]
         note = (
-            "Noise and saturation: what the nominal die gains, retrained, when that one is switched off. Mismatch: what "
-            f"{self.dies} dies lose on average when that stage alone varies. Intervals are paired, and resample clip groups."
+            "Noise and saturation: what the nominal die gains, retrained, when that one is switched off. "
+            f"Mismatch: what {self.dies} dies lose on average when that stage alone varies. "
+            "Intervals are paired, and resample clip groups."
         )
         title = "Points of accuracy lost"
         return [Table(title, ["stage", *CAUSES], rows, note), Chart(title + ", by stage", self._draw)]

@@ -83,8 +83,8 @@ class Power(Result):
             *self.stage_parts(),
             f"Digital full scale is {render(self.volts_per_full_scale, 'V')} at the first circuit's input.",
             "Counted from transistors: each stage and its bias branches and trim DACs. Estimated from assumed figures "
-            "of merit: the preamplifier, the readout, rails and references. Not counted: the microphone, the classifier "
-            "and other digital work, clocks and pads; nor wiring and spacing in the area.",
+            "of merit: the preamplifier, the readout, rails and references. Not counted: the microphone, the "
+            "classifier and other digital work, clocks and pads; nor wiring and spacing in the area.",
         ]
 
 

@@ -202,7 +202,7 @@ def evaluate(
     accuracy, balanced = (
         rate(true, answers, groups, seed=seed) for rate in (metrics.accuracy, metrics.balanced_accuracy)
     )
-    settings = {"snr": snr, "dies": dies, "min_accuracy": min_accuracy, **shared}
+    settings: dict[str, Any] = {"snr": snr, "dies": dies, "min_accuracy": min_accuracy, **shared}
     settings |= {"classifier": own} if own is not None else {}
     settings |= {"keywords": keywords, "false_accept": false_accept} if wanted else {}
     return Evaluation(
@@ -288,9 +288,7 @@ def _conditions(bench: Bench, design: Design, snr: float | None) -> str:
     words = f"{len(bench.tested):,} {'synthetic ' * data.synthetic}clips, scored on {data.protocol} with {classifier}"
     if not design.ideal:
         words += f" ({design.classifier.training} training), at {design.temperature:g} °C in the {design.corner} corner"
-    words += f", at {design.level or design.nominal_level:g} dB SPL" + f" ± {bench.level_spread:g} dB" * bool(
-        bench.level_spread
-    )
+    words += f", at {design.level_in_use:g} dB SPL" + f" ± {bench.level_spread:g} dB" * bool(bench.level_spread)
     words += "" if snr is None else f", with white noise at {snr:g} dB SNR"
     if bench.retrain:
         words += ". The classifier was retrained in these conditions, which a shipped chip cannot do"

@@ -80,7 +80,7 @@ class Features(Result):
         return np.concatenate([np.arange(1, count + 1) for count in self.frames]) / self.frame_rate_hz
 
     def _npz(self, path: Path) -> None:
-        arrays = {"frequency_hz": self.frequency_hz} if len(self.frequency_hz) else {}
+        arrays: dict[str, Any] = {"frequency_hz": self.frequency_hz} if len(self.frequency_hz) else {}
         with path.open("wb") as file:
             np.savez(file, values=self.values, files=self.files, frames=self.frames, **arrays, **self._described())
 

@@ -73,7 +73,9 @@ def _joined(train: Dataset, test: Dataset) -> Dataset:
     return replace(
         train,
         clips=train.clips + test.clips,
-        **{name: np.concatenate([getattr(train, name), getattr(test, name)]) for name in ("names", "labels", "groups")},
+        names=np.concatenate([train.names, test.names]),
+        labels=np.concatenate([train.labels, test.labels]),
+        groups=np.concatenate([train.groups, test.groups]),
         folds=np.repeat(["train", "test"], [len(train), len(test)]),
         description=f"{test.description} (trained on {train.description})",
         synthetic=train.synthetic or test.synthetic,
