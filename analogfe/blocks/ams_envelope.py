@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from analogfe.blocks.ams import Envelope
-from analogfe.blocks.ams_rectifiers import diode_charge, diode_lag, turned
+from analogfe.blocks.ams_rectifiers import diode_charge, diode_lag, turned, working_gain
 from analogfe.blocks.ams_sections import chebyshev_corner_hz
 from analogfe.blocks.base import Surroundings, register
 from analogfe.blocks.cells import biased
@@ -18,7 +18,6 @@ from analogfe.blocks.solver import Cell
 from analogfe.units import Farads
 
 POLES = 3
-_WORKING_A = 600e-12  # the middle of its range, in decades
 
 
 class Model(NamedTuple):
@@ -85,9 +84,7 @@ class LogEnvelope(Envelope):
 
     def measure(self, cell: Cell, around: Surroundings) -> Model:
         seen, rest_a = cell.reduce(*(f"hold{i}" for i in range(POLES)), "in"), -cell.drawn_a("out")
-        held = {"out": cell.volts("out")}
-        working = Cell(cell.technology, cell.devices, cell.values, cell.shape, held, {"in": _WORKING_A}, cell.voltages)
-        gain = -working.drawn_a("out") / _WORKING_A
+        gain = working_gain(cell, cell.devices, "in")
         relative = (cell.gm("copy") / cell.amps("copy") / seen.g[0, 0]) ** 2
         white, flicker = relative * np.sum([seen.noise(*row) for row in np.eye(POLES)], axis=0)
         return Model(

@@ -1,6 +1,7 @@
 """From a voltage to its magnitude: a transconductor, then a full-wave rectifier."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ from analogfe.blocks.solver import Cell
 from analogfe.units import Amperes, Farads
 
 _NULL_SHARE = 0.4  # of the OTA's tail
+_WORKING_A = 600e-12
 _DIODES = ("diode", "dump_diode", "turn_diode")
 _SERVO_PARTS = ("servo", "sense", "store", "bias")
 
@@ -102,6 +104,7 @@ class Halves(NamedTuple):
 
     passed_gain: Value = 1.0
     dumped_gain: Value = 1.0
+    offset_a: Value = 0.0
     input_rest_a: Value = 0.0
     passed_a: Value = 0.0
     dumped_a: Value = 0.0
@@ -124,6 +127,7 @@ class Coefficients(NamedTuple):
     flicker: Value
     passed_gain: Value
     dumped_gain: Value
+    offset_a: Value = 0.0
     amps: Value = 0.0
     per_amp: Value = 0.0
     quiescent: Value = 0.0
@@ -154,6 +158,12 @@ def turned(gate: str, copy: Size, mirror: Size) -> list[Device]:
     ]
 
 
+def working_gain(cell: Cell, devices: Sequence[Device], net: str) -> Value:
+    """The current gain from a net to the output, in the middle of the range: at rest, picoamperes copy less well."""
+    part = Cell(cell.technology, devices, cell.values, cell.shape, {"out": cell.volts("out")}, {net: _WORKING_A})
+    return -part.drawn_a("out") / _WORKING_A
+
+
 def _renamed(device: Device, old: str, new: str) -> Device:
     if not isinstance(device, Fet):
         return device
@@ -168,7 +178,7 @@ class FullWave(Rectifier):
     kind = "full-wave"
     gives = CURRENT
     sensed = {}
-    parasitic_figures = Halves._fields[2:12]  # type: ignore[assignment]
+    parasitic_figures = Halves._fields[2:13]  # type: ignore[assignment]
     supply_per_output = 2.0
 
     coupled: bool = Field(True, description="false leaves out the servo, so that DC is rectified")
@@ -196,9 +206,13 @@ class FullWave(Rectifier):
         passed_a, dumped_a = cell.amps("pass"), cell.amps("dump")
         seen = cell.reduce("in", "passed", "dumped", "turn", "out", "gate_n", "gate_p", *["hold"] * self.coupled)
         halves_s, (white, flicker) = cell.gs("pass") + cell.gs("dump"), seen.noise(1)
+        copying = [Fet("diode", "n", "passed", "passed", "low", self.diode), *turned("passed", self.diode, self.turn)]
+        passed_gain = working_gain(cell, copying, "passed")
+        dumped_gain = cell.amps("copy_dumped") / cell.amps("dump_diode")
         model = Halves(
-            passed_gain=cell.amps("output") / cell.amps("diode"),
-            dumped_gain=cell.amps("copy_dumped") / cell.amps("dump_diode"),
+            passed_gain,
+            dumped_gain,
+            offset_a=-cell.drawn_a("out") - passed_gain * passed_a - dumped_gain * dumped_a,
             input_rest_a=around.rest[0],
             passed_a=passed_a,
             dumped_a=dumped_a,
@@ -230,6 +244,7 @@ class FullWave(Rectifier):
             *noise,
             model.passed_gain,
             model.dumped_gain,
+            offset_a=model.offset_a,
             amps=amps,
             per_amp=1 / amps,
             quiescent=np.sqrt(passed * dumped),
@@ -261,7 +276,7 @@ class FullWave(Rectifier):
         mirrored = diode_lag(mirrored, passed, c.speeds[2])
         servo = clip(servo + c.passed_rate * passed - c.dumped_rate * dumped + c.drift, c.servo_limit)
         total = c.passed_gain * mirrored + c.dumped_gain * dumped
-        return (level, reached, servo, passed, dumped, mirrored), total * c.amps
+        return (level, reached, servo, passed, dumped, mirrored), total * c.amps + c.offset_a
 
     def noise_and_peak(self, model: Any) -> Any:
         return super().noise_and_peak(model) if self.coupled else None

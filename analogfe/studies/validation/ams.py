@@ -49,7 +49,7 @@ def _(block: Biquads, response: Response, frequency_hz: float) -> Figures:
 
 
 def _butterworth(response: Response, low_pass: bool) -> Figures:
-    """Fit a sixth-order Butterworth band, which needs no edge to lie below the sample rate."""
+    """Fit a sixth-order Butterworth band down to -6 dB, which needs no edge to lie below the sample rate."""
     from scipy.optimize import curve_fit
 
     def band(hz: np.ndarray, gain: float, centre_hz: float, q: float) -> np.ndarray:
@@ -58,13 +58,14 @@ def _butterworth(response: Response, low_pass: bool) -> Figures:
     def low(hz: np.ndarray, gain: float, corner_hz: float) -> np.ndarray:
         return gain / np.sqrt(1 + (hz / corner_hz) ** 12)
 
-    hz, peak = response.frequency_hz, response.gain.max()
-    low_hz, high_hz = hz[response.gain > peak / np.sqrt(2)][[0, -1]]
+    peak = response.gain.max()
+    hz, passed = (values[response.gain > peak / 2] for values in (response.frequency_hz, response.gain))
+    low_hz, high_hz = hz[passed > peak / np.sqrt(2)][[0, -1]]
     if low_pass:
-        (gain, corner_hz), _ = curve_fit(low, hz, response.gain, (peak, high_hz))
+        (gain, corner_hz), _ = curve_fit(low, hz, passed, (peak, high_hz))
         return {"corner frequency": (corner_hz, "Hz", "centre"), "gain": (gain, "", "response")}
     middle_hz = np.sqrt(low_hz * high_hz)
-    (gain, centre_hz, q), _ = curve_fit(band, hz, response.gain, (peak, middle_hz, middle_hz / (high_hz - low_hz)))
+    (gain, centre_hz, q), _ = curve_fit(band, hz, passed, (peak, middle_hz, middle_hz / (high_hz - low_hz)))
     return {"centre frequency": (centre_hz, "Hz", "centre"), "Q": (q, "", "response"), "gain": (gain, "", "response")}
 
 

@@ -1,0 +1,119 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy import signal
+
+from analogfe.design import change, chip_of, from_toml, load_design, region, to_toml
+from analogfe.engine import Simulator
+from analogfe.errors import ConfigError
+from analogfe.studies.validation import Bench, block_checks, chain, linear
+
+RATE = 22050
+
+
+@pytest.fixture(scope="module")
+def bench():
+    return Bench(chip_of(load_design("ams")))
+
+
+def failures(checks):
+    assert checks
+    return [check for check in checks if not check.passed]
+
+
+def own_checks(bench, name, channel):
+    return [check for job in block_checks(bench.chip.stages[name].block, bench, name, channel) for check in job()]
+
+
+def modulated_noise(hertz, seed=0):
+    t = np.arange(3 * RATE) / RATE
+    return (
+        0.1 * np.random.default_rng(seed).standard_normal(len(t)) * (1 + 0.8 * np.sin(2 * np.pi * hertz * t))
+    ).astype("f")
+
+
+def test_the_preset_is_inside_the_models_region_and_round_trips(bench):
+    assert region.problems(bench.chip, peak=1.0) == []
+    assert from_toml(to_toml(bench.chip.design)) == bench.chip.design
+
+
+def test_the_envelope_has_the_corner_of_the_papers_filter(bench):
+    hertz, gain = signal.sosfreqz(signal.cheby2(5, 30, 372, fs=RATE, output="sos"), np.arange(200, 300, 0.1), fs=RATE)
+    corner_hz = hertz[np.argmax(np.abs(gain) < 0.5**0.5)]
+    phase = 2 * np.pi * corner_hz * np.arange(RATE // 4) / RATE
+    y = bench.model("envelope", "envelope", bench.only("envelope", 0, 2e-9 + 5e-10 * np.sin(phase)))[2000:, 0]
+    assert np.ptp(y) / 1e-9 == pytest.approx(0.5**0.5, rel=0.02)
+
+
+def test_the_modulation_filters_are_butterworth_bands(bench):
+    x = np.full((3 * RATE, 3), 0.005)
+    step = bench.model("modulation", "modulation", x) - bench.dies.rest["modulation"]
+    for k, (low, high) in enumerate(zip(*bench.chip.stages["modulation"].block.spans_hz, strict=True)):
+        shape = (3, (low, high), "bandpass") if low else (6, high)
+        wanted = signal.sosfilt(signal.butter(*shape, fs=RATE, output="sos"), x[:, 0])
+        assert np.abs(step[:, k] - wanted).max() < 0.07 * np.abs(wanted).max()
+
+
+def test_the_wide_bands_modulations_follow_ams_ideal():
+    clips = [modulated_noise(hertz) for hertz in (2, 6.5, 20, 60)]
+    circuit, ideal = (
+        np.mean(Simulator(chip_of(load_design(name))).run(clips, range(4)), axis=(1, 2))[:, 7:]
+        for name in ("ams", "ams-ideal")
+    )
+    circuit *= ideal[:, 1].mean() / circuit[:, 1].mean()
+    assert_allclose(circuit[:, 1], ideal[:, 1], rtol=0.1)
+    assert_allclose(circuit[1, 0], ideal[1, 0], rtol=0.1)  # the other clips leave 5-8 Hz near the circuit's floor
+    assert circuit[1, 0] > 1.5 * circuit[[0, 2, 3], 0].max()
+
+
+def test_silence_is_finite_and_quieter_than_sound(bench):
+    silent, loud = Simulator(bench.chip).run([np.zeros(RATE, "f"), modulated_noise(6.5)], [0, 1])
+    assert (silent.mean(axis=1) < loud.mean(axis=1)).all()
+
+
+def test_the_dac_nulls_each_die(bench):
+    untrimmed = chip_of(change(bench.chip.design, {"converter.trim.bits": 0}))
+    before, after = (chip.dies(range(4)).rest["converter"] for chip in (untrimmed, bench.chip))
+    assert before.std() > 200e-12
+    assert np.abs(after).max() < 10e-12
+
+
+def test_other_edges_size_other_filters():
+    changes = {"bands.edges": [400, 3000], "modulation.edges": [[8, 60], [16, 100]], "depth.exponent": 0.5}
+    bench = Bench(chip_of(load_design("ams", changes)))
+    assert bench.chip.stages["mean"].signal.channels == 4
+    assert not failures(
+        linear.response(bench, "bands") + own_checks(bench, "modulation", 3) + own_checks(bench, "depth", 0)
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "channel"),
+    [
+        ("bands", 1),
+        ("rectifier", 2),
+        ("envelope", 0),
+        ("compression", 1),
+        ("converter", 4),
+        ("magnitude", 4),
+        ("modulation", 0),
+        ("modulation", 7),
+        ("depth", 4),
+    ],
+)  # fmt: skip
+def test_a_block_agrees_with_ngspice(bench, name, channel):
+    assert not failures(own_checks(bench, name, channel))
+
+
+def test_resting_power_agrees_with_ngspice(bench):
+    assert not failures(chain.resting_power(bench))
+
+
+def test_a_model_without_saturation_fails():
+    wrong = Bench(chip_of(load_design("ams", {"converter.saturation": False})))
+    assert failures(own_checks(wrong, "converter", 0))
+
+
+def test_a_power_law_beyond_the_circuit_is_refused():
+    with pytest.raises(ConfigError, match=r"depth.exponent: .*outside the allowed range"):
+        load_design("ams", {"depth.exponent": 2})
