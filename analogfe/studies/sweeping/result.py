@@ -136,7 +136,7 @@ class Sweep(Result):
         *others, last = self.axes
         is_grid = "point" not in self.dataset.dims
         values = list(dict.fromkeys(self.table[last]))
-        evenly = is_grid and len(values) <= 12 or "units" not in self[last].attrs or CLEAN in values
+        evenly = (is_grid and len(values) <= 12) or "units" not in self[last].attrs or CLEAN in values
         lines = self._series(scored, others if is_grid else [])
 
         def draw(figure: Any) -> None:

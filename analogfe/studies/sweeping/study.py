@@ -71,8 +71,11 @@ def sweep(
     axes = [space.read_axis(name, values, None if name == "design" else base) for name, values in given.items()]
     rows = space.coordinates(axes, samples, seed)
     _check(designs, axes, len(rows), dies, min_accuracy, snr, level_spread)
-    cores, _ = thread_count(jobs), scheduler or target_for(device)
-    netcdf, sheet = output and check_output(output, ".nc"), csv and check_output(csv, ".csv")
+    cores = thread_count(jobs)
+    if scheduler is None or device != "cuda":  # a cluster's GPUs need not be here
+        target_for(device)
+    netcdf = None if output is None else check_output(output, ".nc")
+    sheet = None if csv is None else check_output(csv, ".csv")
     dataset = checked_data(base, data, test)
     dataset.splits(seed)
 
