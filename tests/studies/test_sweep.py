@@ -56,7 +56,7 @@ def start(data, output, *options):
 
 def wait_for_a_point(process, output):
     while not list(output.parent.glob(f"{output.name}.points/p*.json")):
-        assert process.poll() is None, print(*process.communicate())
+        assert process.poll() is None, "".join(process.communicate())
         time.sleep(0.005)
 
 
