@@ -18,6 +18,7 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.S | re.M)
 PLACEHOLDER = re.compile(r"\b(DATA|DESIGN|AUDIO|FILE|DIR|FOLDER|NAME|PATH)\b|path/to")
+MOST_GENERATIONS = 5
 
 
 def named(path):
@@ -58,6 +59,8 @@ def is_runnable(line, folder):
     values = parse(words)
     if re.search(r"#.*\bslow$", line.strip()) or PLACEHOLDER.search(shlex.join(words)) or words[:2] == ["data", "get"]:
         return False
+    if words[0] == "validate" or (values.get("generations") or 0) > MOST_GENERATIONS:  # minutes; a notebook runs each
+        return False
     read = [values.get(name) or () for name in ("data", "test", "audio", "models")]
     paths = [str(path) for value in read for path in (value if isinstance(value, list | tuple) else [value])]
     paths += [design for design in [values.get("design") or ""] if design.endswith(".toml")]
@@ -90,6 +93,7 @@ def test_which_commands_are_run(tmp_path):
     assert is_runnable("analogfe evaluate nraf demo --dies 2  # quick", tmp_path)
     for rest in ("nraf demo  # slow", "nraf DATA", "nraf my-clips", "absent.toml demo", "nraf demo --test other"):
         assert not is_runnable(f"analogfe evaluate {rest}", tmp_path)
+    assert not is_runnable("analogfe optimize nraf demo -o search", tmp_path)
     with pytest.raises(Exception, match="No such option"):
         is_runnable("analogfe evaluate nraf DATA --dice 2", tmp_path)
 
