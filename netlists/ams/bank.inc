@@ -198,7 +198,7 @@ Xdepth_8 magnitude_8 depth_8 depth_anchor depth_scale depth_load depth_middle vd
 * smoother
 Vdd_smoother vdd_smoother 0 2.5
 Vbias_smoother vbias_smoother 0 2.5
-Xsmoother_shared smoother_pull smoother_push vbias_smoother shared_smoother i_pull=7.5977e-11 i_push=7.43225e-11
+Xsmoother_shared smoother_pull smoother_push vbias_smoother shared_smoother i_pull=7.5977e-11 i_push=7.43228e-11
 Xsmoother_0 depth_0 from_smoother_0 smoother_push smoother_pull vdd_smoother low channel_smoother
 Vout_smoother_0 from_smoother_0 ref 0
 Xsmoother_1 depth_1 from_smoother_1 smoother_push smoother_pull vdd_smoother low channel_smoother

@@ -647,16 +647,16 @@ Cgate_p_decoupling gate_p 0 1e-11
 .subckt channel_magnitude in1 out gate_n gate_p vdd low cascode_p
 Mdump dumped gate_n in1 0 nch w=3e-06 l=1.8e-06 ad=4.5e-12 as=4.5e-12 pd=6e-06 ps=6e-06
 Mpass passed gate_p in1 vdd pch w=3e-06 l=1.8e-06 ad=4.5e-12 as=4.5e-12 pd=6e-06 ps=6e-06
-Mdump_diode dumped dumped vdd vdd pch w=1.2e-05 l=1.8e-05 ad=1.8e-11 as=1.8e-11 pd=1.5e-05 ps=1.5e-05
-Mdiode passed passed low 0 nch w=1.2e-05 l=1.8e-05 ad=1.8e-11 as=1.8e-11 pd=1.5e-05 ps=1.5e-05
-Mcopy turn passed low 0 nch w=1.2e-05 l=1.8e-05 ad=1.8e-11 as=1.8e-11 pd=1.5e-05 ps=1.5e-05
+Mdump_diode dumped dumped vdd vdd pch w=1.8e-05 l=9e-06 ad=2.7e-11 as=2.7e-11 pd=2.1e-05 ps=2.1e-05
+Mdiode passed passed low 0 nch w=1.8e-05 l=9e-06 ad=2.7e-11 as=2.7e-11 pd=2.1e-05 ps=2.1e-05
+Mcopy turn passed low 0 nch w=1.8e-05 l=9e-06 ad=2.7e-11 as=2.7e-11 pd=2.1e-05 ps=2.1e-05
 Mturn_diode turn turn vdd vdd pch w=1.2e-05 l=9e-06 ad=1.8e-11 as=1.8e-11 pd=1.5e-05 ps=1.5e-05
 Moutput output_inner turn vdd vdd pch w=1.2e-05 l=9e-06 ad=1.8e-11 as=1.8e-11 pd=1.5e-05 ps=1.5e-05
 Moutput_cascode out cascode_p output_inner vdd pch w=3e-06 l=1.8e-06 ad=4.5e-12 as=4.5e-12 pd=6e-06 ps=6e-06
-Mcopy_dumped copy_dumped_inner dumped vdd vdd pch w=1.2e-05 l=1.8e-05 ad=1.8e-11 as=1.8e-11 pd=1.5e-05 ps=1.5e-05
+Mcopy_dumped copy_dumped_inner dumped vdd vdd pch w=1.8e-05 l=9e-06 ad=2.7e-11 as=2.7e-11 pd=2.1e-05 ps=2.1e-05
 Mcopy_dumped_cascode out cascode_p copy_dumped_inner vdd pch w=3e-06 l=1.8e-06 ad=4.5e-12 as=4.5e-12 pd=6e-06
 + ps=6e-06
-.nodeset v(dumped)=1.83 v(in1)=1.44 v(passed)=0.77 v(turn)=1.86 v(output_inner)=2.09 v(copy_dumped_inner)=2.09
+.nodeset v(dumped)=1.87 v(in1)=1.44 v(passed)=0.73 v(turn)=1.86 v(output_inner)=2.09 v(copy_dumped_inner)=2.09
 .ends channel_magnitude
 
 .subckt shared_depth anchor scale middle load vbias ref i_anchor=1.5e-10 i_scale=2.06157e-09 i_middle=3e-10
@@ -716,7 +716,7 @@ Mdiode diode_drain out low 0 nch w=1.8e-05 l=9e-06 ad=2.7e-11 as=2.7e-11 pd=2.1e
 + v(load_ota_left)=1.09 v(load_ota_right)=1.11 v(load_ota_bump)=0.54 v(out)=0.81
 .ends channel_depth
 
-.subckt shared_smoother pull push vbias i_pull=7.5977e-11 i_push=7.43225e-11
+.subckt shared_smoother pull push vbias i_pull=7.5977e-11 i_push=7.43228e-11
 Ipull vbias pull {i_pull}
 Mpull_diode pull pull 0 0 nch w=1.2e-05 l=1.2e-05 ad=1.8e-11 as=1.8e-11 pd=1.5e-05 ps=1.5e-05
 Cpull_decoupling pull 0 1e-11
