@@ -75,15 +75,13 @@ def evaluate(
     design: c.DesignArgument,
     data: c.DataArgument,
     classifier: c.Classifier = None,
-    test: Annotated[str | None, Option(metavar="DATA", help="Train on all of DATA, and score on this.")] = None,
+    test: c.Test = None,
     snr: c.Snr = None,
     dies: c.DieCount = 0,
     training: c.Training = None,
     min_accuracy: c.MinAccuracy = None,
-    retrain: Annotated[bool, Option("--retrain", help="Train at the temperature, level and SNR of the test.")] = False,
-    level_spread: Annotated[
-        float, Option(metavar="DB", parser=c.quantity("dB"), help="Draw each clip's level from within ± this.")
-    ] = 0.0,
+    retrain: c.Retrain = False,
+    level_spread: c.LevelSpread = 0.0,
     blame: Annotated[bool, Option("--blame", help="Points lost to each stage's noise, mismatch, saturation.")] = False,
     keywords: Annotated[
         str | None, Option(metavar="A,B", help="Also give these classes' false rejects; 'all' for every word.")

@@ -66,6 +66,11 @@ Training = Annotated[str | None, Option(help="nominal, mismatch-aware, calibrate
 DieCount = Annotated[int, Option("--dies", metavar="N", help="Also score this many mismatched dies.")]
 Die = Annotated[int | None, Option(min=0, metavar="N", help="A mismatched die in place of the nominal one.")]
 Snr = Annotated[float | None, Option(metavar="DB", parser=quantity("dB"), help="Add white noise to the test clips.")]
+Test = Annotated[str | None, Option(metavar="DATA", help="Train on all of DATA, and score on this.")]
+Retrain = Annotated[bool, Option("--retrain", help="Train at the temperature, level and SNR of the test.")]
+LevelSpread = Annotated[
+    float, Option(metavar="DB", parser=quantity("dB"), help="Draw each clip's level from within ± this.")
+]
 MinAccuracy = Annotated[
     float | None, Option(metavar="A", parser=quantity(""), help="What a good die scores, as 0.7 or 70%.")
 ]

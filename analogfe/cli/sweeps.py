@@ -25,15 +25,13 @@ def sweep(
     ] = None,
     csv: Annotated[Path | None, Option(metavar="FILE.csv", help="Also write a row for each point.")] = None,
     classifier: c.Classifier = None,
-    test: Annotated[str | None, Option(metavar="DATA", help="Train on all of DATA, and score on this.")] = None,
+    test: c.Test = None,
     snr: c.Snr = None,
     dies: c.DieCount = 0,
     training: c.Training = None,
     min_accuracy: c.MinAccuracy = None,
-    retrain: Annotated[bool, Option("--retrain", help="Train again in each point's conditions.")] = False,
-    level_spread: Annotated[
-        float, Option(metavar="DB", parser=c.quantity("dB"), help="Vary each clip's level by ± this.")
-    ] = 0.0,
+    retrain: c.Retrain = False,
+    level_spread: c.LevelSpread = 0.0,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this dask.distributed scheduler.")] = None,
     set_: c.Set = None,
     seed: c.Seed = 0,

@@ -17,7 +17,7 @@ from analogfe.report.plots import confusion_chart, confusion_table, dies_chart, 
 from analogfe.studies.bench import Bench
 from analogfe.studies.blame import Blame, find_blame
 from analogfe.studies.budget import Power, budget_of
-from analogfe.studies.inputs import check_conditions, checked_data, design_with, problems_with
+from analogfe.studies.inputs import check_conditions, check_threshold, checked_data, design_with, problems_with
 from analogfe.studies.result import Origin, Result
 from analogfe.units import render
 
@@ -186,8 +186,7 @@ def evaluate(
     design = design_with(design, changes, classifier, training)
     chip = chip_of(design)
     check_conditions(design, dies, min_accuracy, snr, level_spread)
-    if min_accuracy is not None and not dies:
-        raise ConfigError("min_accuracy is the threshold of a yield, so it needs dies, as in --dies 20")
+    check_threshold(dies, min_accuracy)
     if blame and not chip.devices:
         raise ConfigError(f"{design.name} is not a circuit, so it has no noise, mismatch or saturation to blame")
     dataset = checked_data(design, data, test)

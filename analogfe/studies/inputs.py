@@ -48,6 +48,12 @@ def check_conditions(
         chip_of(design).require_dies()
 
 
+def check_threshold(dies: int, min_accuracy: float | None) -> None:
+    """Refuse a yield's threshold that has no dies to judge."""
+    if min_accuracy is not None and not dies:
+        raise ConfigError("min_accuracy is the threshold of a yield, so it needs dies, as in --dies 20")
+
+
 def checked_data(design: Design, data: DataSource, test: DataSource | None = None) -> Dataset:
     """Open and check a dataset. With `test`, the two become the training and test parts of one."""
     dataset = open_dataset(data).check()

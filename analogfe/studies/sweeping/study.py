@@ -12,7 +12,7 @@ from analogfe.engine import target_for
 from analogfe.errors import ConfigError
 from analogfe.parallel import thread_count
 from analogfe.progress import track
-from analogfe.studies.inputs import check_conditions, checked_data, design_with
+from analogfe.studies.inputs import check_conditions, check_threshold, checked_data, design_with
 from analogfe.studies.result import Origin, PathLike, check_output
 from analogfe.studies.sweeping import space, store
 from analogfe.studies.sweeping.cluster import on_cluster
@@ -134,8 +134,7 @@ def _check(
     swept = [value for axis in axes if axis.name == "snr" for value in axis.values or axis.span if value != space.CLEAN]
     for value in (min(swept), max(swept)) if swept else (snr,):
         check_conditions(circuit, dies, min_accuracy, value, level_spread)
-    if min_accuracy is not None and not dies:
-        raise ConfigError("min_accuracy is the threshold of a yield, so it needs dies, as in --dies 20")
+    check_threshold(dies, min_accuracy)
     if count * dies > MAX_DIE_SCORES:
         raise ConfigError(f"{count:,} points of {dies:,} dies is too many; the limit is {MAX_DIE_SCORES:,} dies in all")
 
