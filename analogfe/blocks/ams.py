@@ -17,7 +17,6 @@ from analogfe.blocks.ams_sections import (
     chebyshev,
     digital,
     filtered,
-    integrate,
     settling_s,
     warped_hz,
 )
@@ -87,8 +86,8 @@ class Bank(Block):
 
 def _band(c: Any, state: Any, x: float) -> tuple[Any, Any, Any, float]:
     first, x = filtered(c[0], state[0], x)
-    second, band, low = integrate(c[1], state[1], x)
-    third, _, x = integrate(c[2], state[2], c[1].of_band * band + c[1].of_low * low)
+    second, x = filtered(c[1], state[1], x)
+    third, x = filtered(c[2], state[2], x)
     return first, second, third, x
 
 
@@ -117,8 +116,8 @@ class Bands(Bank):
     @staticmethod
     def step(c: Any, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
         # Every band repeats the high-pass, which is quicker than a pass of its own over the audio.
-        highpass, band, low = integrate(c[3], state[3], x)
-        first, second, third, x = _band(c, state, x + c[3].of_band * band - low)
+        highpass, x = filtered(c[3], state[3], x)
+        first, second, third, x = _band(c, state, x)
         return (first, second, third, highpass), x
 
 

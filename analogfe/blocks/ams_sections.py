@@ -75,27 +75,21 @@ class Digital(NamedTuple):
     turn: Value
     keep: Value
     drive: Value
-    of_input: Value
+    of_error: Value
     of_band: Value
     of_low: Value
 
 
 def digital(section: Section, step_s: float) -> Digital:
     turn, damping = np.pi * section.centre_hz * step_s, section.bandwidth_hz / section.centre_hz
-    keep = 1 / (1 + turn * (turn + damping))
-    mix = section.high, damping * (section.band - section.high), section.low - section.high
-    return Digital(turn, keep, keep * turn, *mix)
-
-
-def integrate(c: Digital, state: Any, x: float) -> tuple[Any, float, float]:
-    """One step of a section's two trapezoidal integrators: the new state, and their outputs."""
-    band = c.keep * state[0] + c.drive * (x - state[1])
-    rise = c.turn * band
-    low = state[1] + rise
-    return (band + band - state[0], low + rise), band, low
+    share = 1 / (1 + turn * (turn + damping))
+    of_band = share * (damping * (section.band - section.high) + turn * (section.low - section.high))
+    return Digital(turn, 2 * share - 1, 2 * share * turn, section.high + turn * of_band, of_band, section.low)
 
 
 def filtered(c: Digital, state: Any, x: float) -> tuple[Any, float]:
-    """One step of any section."""
-    state, band, low = integrate(c, state, x)
-    return state, c.of_input * x + c.of_band * band + c.of_low * low
+    """One step of a section. Its output does not wait for the new state, so a cascade's sections overlap."""
+    band, low = state
+    error = x - low
+    moved = c.keep * band + c.drive * error
+    return (moved, low + c.turn * (band + moved)), c.of_low * low + c.of_band * band + c.of_error * error
