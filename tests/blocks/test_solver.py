@@ -42,8 +42,8 @@ def test_a_follower_has_the_pole_and_the_noise_of_gm_and_c():
     cell = solve(devices, {"in": rails(technology)["ref"]})
     corner_hz = cell.gm("ota_plus") / (2 * np.pi * 1e-10)
     assert cell.transfer("in", "out", corner_hz) == pytest.approx(1 / (1 + 1j), rel=0.02, abs=0)
-    # Four transistors, each with the shot noise of half the tail.
-    assert cell.reduce("out").noise(1)[0] == pytest.approx(4 * 2 * 1.602e-19 * 0.5e-9, rel=0.1, abs=0)
+    # Four transistors, each with the shot noise of half the tail; BSIM3's is up to 1 dB lower.
+    assert cell.reduce("out").noise(1)[0] == pytest.approx(4 * 2 * 1.602e-19 * 0.5e-9, rel=0.2, abs=0)
 
 
 @pytest.mark.parametrize("process", ["c5", "gf180mcu"])

@@ -17,7 +17,7 @@ from analogfe.files import shipped
 from analogfe.spice import find_ngspice
 
 SMALL = {"channels": 3}
-NUMBER = re.compile(r"(?<==)-?\d[\d.]*(?:e[-+]?\d+)?|(?<= )-?\d+\.\d+(?:e[-+]?\d+)?")
+NUMBER = re.compile(r"(?<==)-?\d+\.?\d*(?:e[-+]?\d+)?|(?<= )-?\d+\.\d+(?:e[-+]?\d+)?")
 
 
 def run(deck, folder):

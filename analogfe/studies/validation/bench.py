@@ -11,6 +11,7 @@ from analogfe.design import Chip, Dies, change, chip_of
 from analogfe.design.decks import Decks, Slice, Terms, drive_net, slice_of, total
 from analogfe.design.graph import AUDIO, Stage
 from analogfe.engine import Simulator
+from analogfe.engine.plan import plan
 from analogfe.spice import Plot, run
 
 STEPS_PER_CYCLE = 40
@@ -94,6 +95,10 @@ class Bench:
         """The kernel's output as (time, channel), for a stimulus of (time, channel) at the input of `first`."""
         rest = self._rest(self.chip.stages[first].taps[0].source)[0]
         return Simulator(self.quiet, self.dies, stage=last, first=first, hop=1).run([x + rest], [0])[0][0]
+
+    def oversampling(self, name: str, channel: int) -> int:
+        """The kernel's steps per sample on a channel."""
+        return next(g.oversampling for g in plan(self.chip, name)[-1].groups if channel < g.first + g.count)
 
     def fastest_hz(self, first: str, part: Slice) -> float:
         """The highest frequency that the slice's stages from `first` on must resolve."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analogfe.blocks import DIODE
+from analogfe.blocks import DIODE, VOLTAGE
 from analogfe.design import power as accounts
 from analogfe.design.decks import slice_of, total
 from analogfe.studies.validation.bench import Bench, Traces, mean
@@ -77,7 +77,11 @@ def speech(bench: Bench, excerpt: Excerpt, level_db: float, limit: str) -> list[
     last, first = excerpt.stage, bench.path(excerpt.stage)[0].name
     x = bench.arriving(first, excerpt.audio * 10 ** (level_db / 20))
     traces = bench.transient(first, last, excerpt.channel, x)
-    overlay = Overlay(traces.time_s, traces.model, traces.spice, "s", bench.chip.stages[last].signal.port.unit)
+    signal, spice = bench.chip.stages[last].signal, traces.spice
+    if signal.port is VOLTAGE and bench.is_linear(last):  # a filter's step ends half a step after its input sample
+        time_s = traces.time_s + 0.5 / (signal.rate_hz * bench.oversampling(last, excerpt.channel))
+        spice = np.interp(time_s, traces.plot.axis, total(bench.decks.output((last, excerpt.channel)), traces.plot))
+    overlay = Overlay(traces.time_s, traces.model, spice, "s", signal.port.unit)
     quantity = f"output on die {bench.dies.numbers[0]}" if bench.dies.numbers else f"output at {level_db:+g} dB"
     checks = [Place(last, excerpt.channel).waveform(quantity, overlay, traces.rest, limit)]
     return checks + (_driven_power(bench, first, x, traces) if level_db == 6 else [])

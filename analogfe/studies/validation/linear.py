@@ -66,9 +66,8 @@ def noise(bench: Bench, name: str, seed: int) -> list[Check]:
     rate_hz, unit = stage.signal.rate_hz, stage.signal.port.unit
     samples = kernel_noise(bench, name, channels, _NOISE_S, seed)
     hertz, densities = welch(samples, rate_hz, nperseg=round(rate_hz / _NOISE_BIN_HZ), axis=0)
-    groups = Simulator(bench.quiet, bench.dies, stage=name, first=bench.path(name)[0].name, hop=1).passes[-1].groups
     for channel, model in zip(channels, densities.T, strict=True):
-        factor = next(group.oversampling for group in groups if channel < group.first + group.count)
+        factor = bench.oversampling(name, channel)
         swept_hz, density = _spice_noise(bench, name, channel, factor * rate_hz / 2)
         images_hz = np.abs(hertz[:, None] + rate_hz * np.arange(-(factor // 2), (factor + 1) // 2))
         spice = np.interp(images_hz, swept_hz, density).sum(axis=1)
