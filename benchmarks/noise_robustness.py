@@ -102,7 +102,11 @@ REMEDIES = {
     "13 coefficients, floor": [Variant(floor=floor, dct=13) for floor in FLOORS_A],
     "the same, no inhibition": [Variant("mfcc-analog", floor=floor, dct=13) for floor in FLOORS_A],
 }
-IN_THE_CIRCUIT = "NRAF", "13 coefficients", "13 coefficients, floor"
+CIRCUITS: dict[str, dict[str, Any]] = {
+    "circuit": {},
+    "circuit, no noise of its own": {"noise": False},
+    "circuit, 13 coefficients, 1 nA floor": {"features.dct": 13, "features.pca": 0, "readout.floor": 1e-9},
+}
 
 
 class Task:
@@ -137,11 +141,8 @@ class Task:
             answers.append([model.predict(frames[test]) for frames in heard])
         return np.concatenate(answers, axis=1)
 
-    def circuit_answers(self, variant: Variant) -> np.ndarray:
-        """The same remedy as keys of the circuit `nraf`, with its noise and its ADC."""
-        keys = {"readout.floor": variant.floor} | (
-            {"features.dct": variant.dct, "features.pca": 0} if variant.dct else {}
-        )
+    def circuit_answers(self, keys: dict[str, Any]) -> np.ndarray:
+        """Those of the circuit `nraf`, with its noise and its ADC."""
         design = load_design("nraf", keys | {"classifier.name": "gmm-mean-variance"})
         bench = Bench(self.data, self.splits, jobs=1)
         return np.array(self.data.classes)[[bench.answers(design, snr) for snr in SNRS_DB]]
@@ -176,7 +177,7 @@ def main(packs: Path) -> None:
         found = task.answers(list(chosen.values()))
         answers = {remedy: found[variant] for remedy, variant in chosen.items()}
         if data is two:
-            answers |= {f"circuit: {remedy}": task.circuit_answers(chosen[remedy]) for remedy in IN_THE_CIRCUIT}
+            answers |= {circuit: task.circuit_answers(keys) for circuit, keys in CIRCUITS.items()}
         print(as_text([task.table(answers)], 200), flush=True)
 
 
