@@ -1,6 +1,7 @@
 """Progress bars on stderr."""
 
 from collections.abc import Iterable, Iterator
+from importlib.util import find_spec
 from threading import Lock
 from typing import TypeVar
 
@@ -19,7 +20,7 @@ def track(items: Iterable[T], description: str, total: int | None = None) -> Ite
         from rich.console import Console
 
         console = Console(stderr=True)
-        hidden = not (console.is_terminal or console.is_jupyter)
+        hidden = not (find_spec("ipywidgets") if console.is_jupyter else console.is_terminal)
         yield from progress.track(items, description, total=total, console=console, transient=True, disable=hidden)
     finally:
         _showing.release()

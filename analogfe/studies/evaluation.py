@@ -85,7 +85,11 @@ class Evaluation(Result):
         return found | ({"blame": self.blame.figures()} if self.blame else {})
 
     def parts(self) -> list[Part]:
-        parts: list[Part] = [self._answer(), self.conditions, Table("Accuracy", ["", "95 % interval"], self._rows())]
+        parts: list[Part] = [
+            self._answer(),
+            self.conditions,
+            Table("Accuracy", ["", "share"], self._rows(), "In brackets: the 95 % interval."),
+        ]
         parts += [f"Outside the model's region: {problem}." for problem in self.problems]
         parts += self.power.stage_parts() if self.power else []
         parts += [self._spectrum(), confusion_table(self.classes, self.confusion, "Confusion matrix (nominal die)")]
@@ -202,6 +206,7 @@ def evaluate(
         rate(true, answers, groups, seed=seed) for rate in (metrics.accuracy, metrics.balanced_accuracy)
     )
     settings: dict[str, Any] = {"snr": snr, "dies": dies, "min_accuracy": min_accuracy, **shared}
+    settings |= {"blame": True} if blame else {}
     settings |= {"classifier": own} if own is not None else {}
     settings |= {"keywords": keywords, "false_accept": false_accept} if wanted else {}
     return Evaluation(

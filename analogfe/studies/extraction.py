@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from analogfe.data import as_clip, check_audio, clip_key, read_audio, stream_audio
+from analogfe.data.wording import count
 from analogfe.design import Chip, DesignLike, chip_of, load_design, region
 from analogfe.engine import Batch
 from analogfe.errors import ConfigError
@@ -21,6 +22,7 @@ from analogfe.report import Part
 from analogfe.report.plots import spectrum_chart
 from analogfe.report.sheets import text_cell
 from analogfe.studies.result import FORMAT, Origin, PathLike, Result, check_output
+from analogfe.units import render
 
 MAX_OUTPUT_BYTES = 8e9
 _STREAMED_S = 30.0  # longer recordings are read and simulated piece by piece
@@ -59,8 +61,8 @@ class Features(Result):
         (frames, width), die = self.values.shape, self.origin.settings["die"]
         shown = self.values[: min(self.frames[0], round(30 * self.frame_rate_hz) + 1)]
         return [
-            f"{frames:,} frames of {width} values ({self.label}), {self.frame_rate_hz:g} a second, from "
-            f"{len(self.files):,} file(s), on {'the nominal die' if die is None else f'mismatched die {die}'}.",
+            f"{count(frames, 'frame')} of {width} values ({self.label}), one in {render(1 / self.frame_rate_hz, 's')}, "
+            f"from {count(len(self.files), 'recording')}, on {'the nominal die' if die is None else f'die {die}'}.",
             spectrum_chart(self.files[0], shown, self.frame_rate_hz, self.frequency_hz, self.label),
         ]
 
@@ -77,7 +79,7 @@ class Features(Result):
         return {"format": FORMAT, "frame_rate_hz": self.frame_rate_hz, "origin": json.dumps(asdict(self.origin))}
 
     def _time_s(self) -> np.ndarray:
-        return np.concatenate([np.arange(1, count + 1) for count in self.frames]) / self.frame_rate_hz
+        return np.concatenate([np.arange(1, n + 1) for n in self.frames]) / self.frame_rate_hz
 
     def _npz(self, path: Path) -> None:
         arrays: dict[str, Any] = {"frequency_hz": self.frequency_hz} if len(self.frequency_hz) else {}
@@ -175,7 +177,7 @@ def _recordings(audio: Any, rate_hz: float | None, chip: Chip) -> list[_Recordin
             raise ConfigError("an array of audio needs its sample rate, as in rate_hz=16_000")
         clip = as_clip(audio, rate_hz)
         resampled = as_clip(clip, rate_hz, chip.design.sample_rate)
-        return [_Recording("array", len(clip) / rate_hz, float(np.abs(clip).max()), clip_key(clip), resampled)]
+        return [_Recording("audio", len(clip) / rate_hz, float(np.abs(clip).max()), clip_key(clip), resampled)]
     paths = [os.fspath(path) for path in ([audio] if isinstance(audio, str | os.PathLike) else audio)]
     if not paths:
         raise ConfigError("there are no audio files")
@@ -195,7 +197,7 @@ def _extract(
             return [(row, streamed(recordings[row])) for row in rows]
         clips = [read_audio(r.name, rate_hz) if r.samples is None else r.samples for r in chosen]
         out, counts = source.run_batch(Batch.of(clips, [r.key for r in chosen], source.target))
-        return [(row, project(frames[:count])) for row, frames, count in zip(rows, out, counts, strict=True)]
+        return [(row, project(frames[:n])) for row, frames, n in zip(rows, out, counts, strict=True)]
 
     def streamed(recording: _Recording) -> np.ndarray:
         chunks = stream_audio(recording.name, rate_hz) if recording.samples is None else [recording.samples]

@@ -91,6 +91,9 @@ class Sweep(Result):
         counts = f"{self.title}: {len(table):,} point{'s' * (len(table) > 1)}"
         counts += f", {self.reused:,} from an earlier run" * bool(self.reused)
         counts += f", {len(failed):,} failed" * bool(len(failed))
+        for best in scored.nlargest(1, "accuracy").to_dict("records"):
+            counts += f". The most accurate, at {self._where(best, self.axes)}, scores {_estimate(best, 'accuracy')}"
+            counts += f" for {render(best['power_w'], 'W')}" if best["power_w"] > 0 else ""
         parts: list[Part] = [f"{counts}.", self.dataset.attrs["conditions"]]
         if len(scored):
             parts += [self._scores(scored), *self._charts(scored)]
