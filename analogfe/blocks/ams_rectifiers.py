@@ -14,7 +14,7 @@ from analogfe.blocks.base import Surroundings, audio_band_rms, register
 from analogfe.blocks.cells import cascoded, wide_ota
 from analogfe.blocks.devices import Device, Fet, Reference, Size, Trim, Value, um
 from analogfe.blocks.fastmath import clip, rough_log2
-from analogfe.blocks.rectifier import Rectifier
+from analogfe.blocks.rectifier import Rectifier, _charge, _diode
 from analogfe.blocks.signals import CURRENT, VOLTAGE, Clock, Signal
 from analogfe.blocks.solver import Cell
 from analogfe.units import Amperes, Farads
@@ -249,7 +249,7 @@ class FullWave(Rectifier):
             per_amp=1 / amps,
             quiescent=np.sqrt(passed * dumped),
             leak=leak,
-            speeds=tuple(amps * h / model.diodes_c),
+            speeds=tuple(amps * h / model.diodes_c / math.log(2)),
             passed_rate=model.passed_rate * h,
             dumped_rate=model.dumped_rate * h,
             drift=(model.dumped_rate * dumped - model.passed_rate * passed) * h,
@@ -257,14 +257,14 @@ class FullWave(Rectifier):
         )
         level = np.sqrt(passed / dumped)
         servo = model.input_rest_a / amps - (passed - dumped) - leak * np.log2(level)
-        return coefficients, (level, np.log2(level), servo, passed, dumped, passed)
+        return coefficients, (level, np.log2(level), servo, *map(_charge, (passed, dumped, passed)))
 
     @staticmethod
     def step(c: Any, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
         x += c.white * white[0] + c.flicker * pink[0]
         if not c.real:
             return state, max(c.passed_gain * x, -c.dumped_gain * x)
-        level, octaves, servo, passed, dumped, mirrored = state
+        level, octaves, servo, passed_charge, dumped_charge, turn_charge = state
         current = x * c.per_amp - servo - c.leak * octaves
         growth = 1.0 + abs(current) * (0.5 + abs(current) * (1.0 / 6.0))
         pull, rest = current * growth, c.quiescent * growth
@@ -272,11 +272,12 @@ class FullWave(Rectifier):
         reached = rough_log2(level)
         half = 0.5 * (current - 0.693147 * (reached - octaves))
         mean = math.sqrt(half * half + c.quiescent * c.quiescent)
-        passed, dumped = diode_lag(passed, mean + half, c.speeds[0]), diode_lag(dumped, mean - half, c.speeds[1])
-        mirrored = diode_lag(mirrored, passed, c.speeds[2])
+        passed_charge, passed = _diode(c.speeds[0], passed_charge, mean + half)
+        dumped_charge, dumped = _diode(c.speeds[1], dumped_charge, mean - half)
+        turn_charge, mirrored = _diode(c.speeds[2], turn_charge, passed)
         servo = clip(servo + c.passed_rate * passed - c.dumped_rate * dumped + c.drift, c.servo_limit)
         total = c.passed_gain * mirrored + c.dumped_gain * dumped
-        return (level, reached, servo, passed, dumped, mirrored), total * c.amps + c.offset_a
+        return (level, reached, servo, passed_charge, dumped_charge, turn_charge), total * c.amps + c.offset_a
 
     def noise_and_peak(self, model: Any) -> Any:
         return super().noise_and_peak(model) if self.coupled else None
