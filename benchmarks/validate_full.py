@@ -26,7 +26,7 @@ def designs(random: int) -> Iterator[Design]:
     def under(design: Design, changes: dict) -> Design:
         return load_design(design, changes | {"name": ", ".join([design.name, *map(str, changes.values())])})
 
-    nraf, conditions = load_design("nraf"), itertools.cycle([COLD, HOT, {"bias": "fixed", **HOT, "corner": "slow"}, {}])
+    nraf, conditions = load_design("nraf"), itertools.cycle([HOT, COLD, {"bias": "fixed", **HOT, "corner": "slow"}, {}])
     yield from (nraf, under(nraf, GF180MCU))
     for pair in itertools.islice(zip(random_designs(lean=True), random_designs(lean=False), strict=True), random):
         yield from (under(design, next(conditions)) for design in pair)
