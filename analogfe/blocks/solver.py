@@ -152,7 +152,8 @@ class Cell:
         for loaded, farads in (load or {}).items():
             c[:, self._index[loaded], self._index[loaded]] += self._flat(farads)
         y = g + 2j * np.pi * hertz.reshape(-1, len(g), 1, 1) * c
-        return -np.linalg.solve(y[..., :free], y[..., free:])[..., self._index[net], 0].reshape(hertz.shape)
+        volts: Array = np.linalg.solve(y[..., :free], -y[..., free:])
+        return volts[..., self._index[net], 0].reshape(hertz.shape)
 
     def capacitance_f(self, net: str) -> Array:
         """The capacitance on a net. Other nets follow it, unless the cell has capacitors to hold them still."""
