@@ -152,7 +152,7 @@ class Cell:
         for loaded, farads in (load or {}).items():
             c[:, self._index[loaded], self._index[loaded]] += self._flat(farads)
         y = g + 2j * np.pi * hertz.reshape(-1, len(g), 1, 1) * c
-        volts: Array = np.linalg.solve(y[..., :free], -y[..., free:])
+        volts: Value = np.linalg.solve(y[..., :free], -y[..., free:])
         return volts[..., self._index[net], 0].reshape(hertz.shape)
 
     def capacitance_f(self, net: str) -> Array:
