@@ -55,6 +55,16 @@ class Coefficients(NamedTuple):
     flicker: Value
 
 
+def input_node(level: float, octaves: float, current: float, quiescent: float) -> tuple[float, float, float]:
+    """One step of the Riccati equation in level = exp(v / slope): the new level, its log2, and (P - N) / 2."""
+    growth = 1.0 + abs(current) * (0.5 + 0.25 * (current * current))  # (e^s - 1) / s for s = |current| up to 7
+    pull, rest = current * growth, quiescent * growth
+    level = (level * (1.0 + max(pull, 0.0)) + rest) / (1.0 - min(pull, 0.0) + rest * level)
+    reached = rough_log2(level)
+    # What did not charge the input capacitance went through the two halves.
+    return level, reached, 0.5 * (current - 0.693147 * (reached - octaves))
+
+
 def _diode(per_unit: float, charge: float, fed: float) -> tuple[float, float]:
     """One implicit step of a diode that stores log2 of its current: its new charge, and its mean current.
 
@@ -139,7 +149,7 @@ class Rectifier(Block):
     def discretise(self, model: Model, clock: Clock) -> tuple[Coefficients, tuple[Value, ...]]:
         white, flicker = clock.white(model.input_white), clock.flicker(model.input_flicker)
         if not self.parasitics:
-            return Coefficients(False, False, *[0.0] * 10, white, flicker), (0.0,) * 5  # type: ignore[call-arg]
+            return Coefficients(False, False, *[0.0] * 10, white, flicker), (0.0,) * 6  # type: ignore[call-arg]
         amps = model.input_f * model.slope_v / clock.step_s
         passed, dumped = model.passed_a / amps, model.dumped_a / amps
         leak = model.leak_s * model.slope_v * math.log(2) / amps
@@ -161,29 +171,24 @@ class Rectifier(Block):
         )
         level = np.sqrt(passed / dumped)
         servo = model.input_rest_a / amps - (passed - dumped) - leak * np.log2(level)
-        return coefficients, (level, np.log2(level), servo, _charge(passed), _charge(dumped))
+        return coefficients, (level, np.log2(level), servo, (passed - dumped) / 2, _charge(passed), _charge(dumped))
 
     @staticmethod
     def step(c: Coefficients, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
         x += c.white * white[0] + c.flicker * pink[0]
         if not c.real:
             return state, max(x, 0.0)
-        level, octaves, servo, passed_charge, dumped_charge = state  # level = exp(v / slope) obeys a Riccati equation
-        current = x * c.per_amp - servo - c.leak * octaves
-        growth = 1.0 + abs(current) * (0.5 + 0.25 * (current * current))  # (e^s - 1) / s for s = |current| up to 7
-        pull, rest = current * growth, c.quiescent * growth
-        level = (level * (1.0 + max(pull, 0.0)) + rest) / (1.0 - min(pull, 0.0) + rest * level)
-        reached = rough_log2(level)
-        # What did not charge the input capacitance went through the two halves.
-        net = current - 0.693147 * (reached - octaves)
-        half = 0.5 * net
+        level, octaves, servo, half, passed_charge, dumped_charge = state
+        # The diodes take the last step's current. That offsets the half steps by which the filter and the smoother
+        # lead, and cuts the chain of dependent operations in two, which the processor then overlaps.
         root = math.sqrt(half * half + c.quiescent * c.quiescent)
         passed_charge, passed = _diode(c.passed_diode, passed_charge, root + half)
         dumped_charge, dumped = _diode(c.dumped_diode, dumped_charge, root - half)
+        level, octaves, half = input_node(level, octaves, x * c.per_amp - servo - c.leak * octaves, c.quiescent)
         servo += c.passed_rate * passed - c.dumped_rate * dumped + c.drift
         if c.saturates:
             servo = clip(servo, c.servo_limit)
-        return (level, reached, servo, passed_charge, dumped_charge), passed * c.amps
+        return (level, octaves, servo, half, passed_charge, dumped_charge), passed * c.amps
 
     def noise_and_peak(self, model: Model) -> tuple[Value, Value]:
         return audio_band_rms(model.input_white, model.input_flicker), model.servo_limit_a
