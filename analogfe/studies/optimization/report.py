@@ -218,7 +218,7 @@ class Optimization(Result):
                 each, best = ([scale * getattr(found, name) for found in group] for group in (scored, leaders))
                 axes.plot(generations, each, ".", alpha=0.3, label="candidates")
                 axes.step(generations, best, where="post", label="best so far")
-                axes.set(ylabel=label, yscale="linear" if name == "assured" else "log")
+                axes.set(ylabel=label, yscale="log" if name != "assured" and max(each) > 20 * min(each) else "linear")
             if search.goal.min_accuracy is not None:
                 rows[0].axhline(100 * search.goal.min_accuracy, color=COLOURS[2], linestyle="--", label="target")
             rows[-1].set_xlabel("generation")
