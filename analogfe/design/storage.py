@@ -39,7 +39,7 @@ def load_design(design: DesignLike, changes: Mapping[str, Any] | None = None) ->
         raise ConfigError(f"no such design file, and {unknown('preset', name, presets())}")
     with naming(name):
         try:
-            table = _lower(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+            table = _lower(tomllib.loads(path.read_text(encoding="utf-8-sig").replace("\xa0", " ")))
         except UnicodeDecodeError:
             raise ConfigError("it is not UTF-8 text; save it as UTF-8") from None
         except tomllib.TOMLDecodeError as error:
@@ -147,7 +147,7 @@ def _locate(table: dict[str, Any], key: str) -> tuple[Any, Any]:
 
 def _build(table: dict[str, Any]) -> Design:
     table = dict(table)
-    if (version := table.pop("format", FORMAT)) != FORMAT:
+    if (version := table.pop("format", FORMAT)) not in (FORMAT, str(FORMAT)):
         raise ConfigError(f"format is {version!r}, but this release reads format {FORMAT}. Upgrade analogfe")
     stages = {}
     for name in [key for key, value in table.items() if isinstance(value, dict) and key not in _KEYS]:

@@ -31,7 +31,7 @@ def test_a_format_1_file_opens_whole():
 
 
 def test_a_file_as_an_editor_saves_it(tmp_path):
-    text = show("nraf").replace("[bandpass]", "[Bandpass]").replace("channels =", "Channels =").replace("\n", "\r\n")
+    text = show("nraf").replace("[bandpass]", "[Bandpass]").replace("channels =", "Channels\xa0=").replace("\n", "\r\n")
     (tmp_path / "a.toml").write_bytes(b"\xef\xbb\xbf" + text.encode())
     assert load_design(tmp_path / "a.toml") == load_design("nraf")
 
