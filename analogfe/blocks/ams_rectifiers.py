@@ -13,8 +13,8 @@ from analogfe.blocks.bandpass import IDEAL_RANGE_V
 from analogfe.blocks.base import Surroundings, audio_band_rms, register
 from analogfe.blocks.cells import cascoded, wide_ota
 from analogfe.blocks.devices import Device, Fet, Reference, Size, Trim, Value, um
-from analogfe.blocks.fastmath import clip, rough_log2
-from analogfe.blocks.rectifier import Rectifier, _charge, _diode
+from analogfe.blocks.fastmath import clip
+from analogfe.blocks.rectifier import Rectifier, charge_at, diode_step, input_node
 from analogfe.blocks.signals import CURRENT, VOLTAGE, Clock, Signal
 from analogfe.blocks.solver import Cell
 from analogfe.units import Amperes, Farads
@@ -257,7 +257,7 @@ class FullWave(Rectifier):
         )
         level = np.sqrt(passed / dumped)
         servo = model.input_rest_a / amps - (passed - dumped) - leak * np.log2(level)
-        return coefficients, (level, np.log2(level), servo, *map(_charge, (passed, dumped, passed)))
+        return coefficients, (level, np.log2(level), servo, *map(charge_at, (passed, dumped, passed)))
 
     @staticmethod
     def step(c: Any, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
@@ -265,16 +265,11 @@ class FullWave(Rectifier):
         if not c.real:
             return state, max(c.passed_gain * x, -c.dumped_gain * x)
         level, octaves, servo, passed_charge, dumped_charge, turn_charge = state
-        current = x * c.per_amp - servo - c.leak * octaves
-        growth = 1.0 + abs(current) * (0.5 + abs(current) * (1.0 / 6.0))
-        pull, rest = current * growth, c.quiescent * growth
-        level = (level * (1.0 + max(pull, 0.0)) + rest) / (1.0 - min(pull, 0.0) + rest * level)
-        reached = rough_log2(level)
-        half = 0.5 * (current - 0.693147 * (reached - octaves))
+        level, reached, half = input_node(level, octaves, x * c.per_amp - servo - c.leak * octaves, c.quiescent)
         mean = math.sqrt(half * half + c.quiescent * c.quiescent)
-        passed_charge, passed = _diode(c.speeds[0], passed_charge, mean + half)
-        dumped_charge, dumped = _diode(c.speeds[1], dumped_charge, mean - half)
-        turn_charge, mirrored = _diode(c.speeds[2], turn_charge, passed)
+        passed_charge, passed = diode_step(c.speeds[0], passed_charge, mean + half)
+        dumped_charge, dumped = diode_step(c.speeds[1], dumped_charge, mean - half)
+        turn_charge, mirrored = diode_step(c.speeds[2], turn_charge, passed)
         servo = clip(servo + c.passed_rate * passed - c.dumped_rate * dumped + c.drift, c.servo_limit)
         total = c.passed_gain * mirrored + c.dumped_gain * dumped
         return (level, reached, servo, passed_charge, dumped_charge, turn_charge), total * c.amps + c.offset_a

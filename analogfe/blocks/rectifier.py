@@ -65,7 +65,7 @@ def input_node(level: float, octaves: float, current: float, quiescent: float) -
     return level, reached, 0.5 * (current - 0.693147 * (reached - octaves))
 
 
-def _diode(per_unit: float, charge: float, fed: float) -> tuple[float, float]:
+def diode_step(per_unit: float, charge: float, fed: float) -> tuple[float, float]:
     """One implicit step of a diode that stores log2 of its current: its new charge, and its mean current.
 
     What is not stored is given out, so the mean is exact, although the power and the reciprocal come from float bits.
@@ -76,8 +76,8 @@ def _diode(per_unit: float, charge: float, fed: float) -> tuple[float, float]:
     return charge + per_unit * stored, fed - stored
 
 
-def _charge(current: Value) -> Value:
-    """The charge at which `_diode` carries a current."""
+def charge_at(current: Value) -> Value:
+    """The charge at which `diode_step` carries a current."""
     mantissa, exponent = np.frexp(current)
     return exponent + 2 * mantissa - 2
 
@@ -171,7 +171,7 @@ class Rectifier(Block):
         )
         level = np.sqrt(passed / dumped)
         servo = model.input_rest_a / amps - (passed - dumped) - leak * np.log2(level)
-        return coefficients, (level, np.log2(level), servo, (passed - dumped) / 2, _charge(passed), _charge(dumped))
+        return coefficients, (level, np.log2(level), servo, (passed - dumped) / 2, charge_at(passed), charge_at(dumped))
 
     @staticmethod
     def step(c: Coefficients, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
@@ -182,13 +182,14 @@ class Rectifier(Block):
         # The diodes take the last step's current. That offsets the half steps by which the filter and the smoother
         # lead, and cuts the chain of dependent operations in two, which the processor then overlaps.
         root = math.sqrt(half * half + c.quiescent * c.quiescent)
-        passed_charge, passed = _diode(c.passed_diode, passed_charge, root + half)
-        dumped_charge, dumped = _diode(c.dumped_diode, dumped_charge, root - half)
-        level, octaves, half = input_node(level, octaves, x * c.per_amp - servo - c.leak * octaves, c.quiescent)
-        servo += c.passed_rate * passed - c.dumped_rate * dumped + c.drift
+        passed_charge, passed = diode_step(c.passed_diode, passed_charge, root + half)
+        dumped_charge, dumped = diode_step(c.dumped_diode, dumped_charge, root - half)
+        level, octaves, new = input_node(level, octaves, x * c.per_amp - servo - c.leak * octaves, c.quiescent)
+        # The servo must not be late: carry P - N = 2 half on by 1.5 steps, to the middle of the next.
+        servo += c.passed_rate * passed + c.dumped_rate * (3.0 * (new - half) - dumped) + c.drift
         if c.saturates:
             servo = clip(servo, c.servo_limit)
-        return (level, octaves, servo, half, passed_charge, dumped_charge), passed * c.amps
+        return (level, octaves, servo, new, passed_charge, dumped_charge), passed * c.amps
 
     def noise_and_peak(self, model: Model) -> tuple[Value, Value]:
         return audio_band_rms(model.input_white, model.input_flicker), model.servo_limit_a
