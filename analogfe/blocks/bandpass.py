@@ -28,7 +28,7 @@ class Model(NamedTuple):
     band_white: Value = 0.0  # V²/Hz, as if at the input
     low_white: Value = 0.0  # V²/Hz, reaching the output through the low-pass response
     low_flicker: Value = 0.0
-    stray: Value = 0.0  # the capacitance under an OTA's inputs, over the integrating one
+    stray: Value = 0.0  # the capacitance under an OTA's inputs and on its mirror, over the integrating one
 
 
 class Coefficients(NamedTuple):
@@ -127,6 +127,7 @@ class Bandpass(Block):
         gain = 1 / np.sqrt(b + 2 * np.sqrt(a * c0))
         centre_hz, bandwidth_hz = centre_hz * (c0 / a) ** 0.25, centre_hz / (gain * np.sqrt(a))
         (band_white, band_flicker), (low_white, low_flicker) = seen.noise(1), seen.noise(0, 1)
+        under_inputs_f = cell.grounded_f("forward_common", "forward_left", "forward_right", "forward_bump")
         return Model(
             centre_hz=centre_hz,
             bandwidth_hz=bandwidth_hz,
@@ -136,7 +137,7 @@ class Bandpass(Block):
             band_white=(band_white + band_flicker / centre_hz) / g[0, 2] ** 2,
             low_white=low_white / g[1, 0] ** 2,
             low_flicker=low_flicker / g[1, 0] ** 2,
-            stray=cell.grounded_f("forward_common", "forward_left", "forward_right", "forward_bump") / seen.c[1, 1],
+            stray=(under_inputs_f + cell.capacitance_f("forward_diode")) / seen.c[1, 1],
         )
 
     def discretise(self, model: Model, clock: Clock) -> tuple[Coefficients, tuple[float, float]]:
@@ -187,7 +188,7 @@ class Bandpass(Block):
         if (stray := np.max(model.stray)) > _MAX_STRAY:
             reasons.append(
                 f"the capacitance inside its OTAs is {stray:.0%} of its capacitor, over {_MAX_STRAY:.0%}, so it "
-                "compresses early; raise the capacitor, or shrink the pair and the tail's width"
+                "compresses early; raise the capacitor, or shrink the pair, the mirror and the tail's width"
             )
         if np.max(model.centre_hz) > signal.rate_hz / 2:
             reasons.append("its top channel drifts past half the sample rate; raise sample_rate, or use ptat bias")

@@ -1,5 +1,6 @@
 """A first-order log-domain low-pass filter."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,7 +8,7 @@ from pydantic import Field
 
 from analogfe.blocks.base import Block, Surroundings, register
 from analogfe.blocks.cells import biased
-from analogfe.blocks.devices import Capacitor, Device, Fet, Reference, Size, Trim, Value, um
+from analogfe.blocks.devices import Capacitor, Device, Fet, Reference, Size, Trim, Value, rails, um
 from analogfe.blocks.signals import DIODE, SINK, Clock, Signal
 from analogfe.blocks.solver import Cell
 from analogfe.units import Farads, Seconds
@@ -21,6 +22,7 @@ class Model(NamedTuple):
     rest_a: Value = 0.0
     lag_s: Value = 0.0  # of the level shifter, which runs on the same small bias
     peak_a: Value = 0.0
+    excess: Value = 0.0  # per √A: how far ln(current) falls behind the gate, on leaving weak inversion
     gain_white: Value = 0.0  # 1/Hz: log-domain noise scales with the signal
     gain_flicker: Value = 0.0
 
@@ -35,6 +37,7 @@ class Coefficients(NamedTuple):
     following: Value
     closing: Value
     drive: Value
+    excess: Value
     white: Value
     flicker: Value
 
@@ -47,7 +50,7 @@ class Smoother(Block):
     takes = (DIODE,)
     gives = SINK
     noise_sources = (1, 1)
-    parasitic_figures = ("rest_a", "lag_s")
+    parasitic_figures = ("rest_a", "lag_s", "excess")
     supply_per_output = 1.0
 
     tau: Seconds = Field(8e-3, description="time constant")
@@ -92,20 +95,34 @@ class Smoother(Block):
             gain=rest_a / around.rest[0],
             rest_a=rest_a,
             peak_a=cell.specific_a("output"),
+            excess=self._excess(cell),
             gain_white=white * relative,
             gain_flicker=flicker * relative,
         )
+
+    def _excess(self, cell: Cell) -> float:
+        """From a loop transistor's gate voltage deep in weak inversion, and at 1 % of its specific current."""
+        fet = cell.technology.transistors((("n", self.loop.width, self.loop.length),))
+        amps, body_v = cell.specific_a("output") * np.array([[1e-5, 1e-2]]), rails(cell.technology)["low"]
+        gate_v = fet.gate_voltage(amps, body_v)
+        gm_s = fet.current(gate_v, 0.5, body_v)[1]
+        behind = np.diff(gate_v) * gm_s[0, 0] / amps[0, 0] - np.diff(np.log(amps))
+        return float((behind / np.diff(np.sqrt(amps))).item())
 
     def discretise(self, model: Model, clock: Clock) -> tuple[Coefficients, tuple[Value, ...]]:
         closing = -np.expm1(-2 * np.pi * model.corner_hz * clock.step_s)
         noise = closing * clock.white(model.gain_white), closing * clock.flicker(model.gain_flicker)
         following = 1 / (1 + model.lag_s / clock.step_s)
-        return Coefficients(self.parasitics, following, closing, closing * model.gain, *noise), (model.rest_a,) * 2
+        drive = closing * model.gain
+        coefficients = Coefficients(self.parasitics, following, closing, drive, drive * model.excess, *noise)
+        return coefficients, (model.rest_a,) * 2
 
     @staticmethod
     def step(c: Coefficients, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
         held, out = state
-        held += c.drive * x + held * (c.white * white[0] + c.flicker * pink[0] - c.closing)
+        # The input diode carries the peaks and the output only their mean, so the diode is the less exponential.
+        drive = c.drive + c.excess * (math.sqrt(abs(x)) - math.sqrt(abs(held))) if c.lags else c.drive
+        held += drive * x + held * (c.white * white[0] + c.flicker * pink[0] - c.closing)
         if not c.lags:
             return (held, out), held
         out += c.following * (held - out)
