@@ -94,7 +94,7 @@ def _(block: Smoother, bench: Bench, name: str, channel: int) -> Iterator[Job]:
         time_s = traces.time_s[:-_LEAD]
         model, spice = (y[:-_LEAD] - y[0] for y in (traces.model, traces.spice))
         # The decay of what is left to go, between two fixed shares of the step.
-        taus_s = [np.ptp(np.interp([0.2, 1 - 0.8 / np.e**1.5], y / y[-1], time_s)) / 1.5 for y in (model, spice)]
+        taus_s = [np.ptp(np.interp([0.2, 1 - 0.8 * np.exp(-1.5)], y / y[-1], time_s)) / 1.5 for y in (model, spice)]
         place = Place(name, channel)
         return [
             place.ratio(
