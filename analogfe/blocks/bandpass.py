@@ -15,7 +15,7 @@ from analogfe.units import Farads, Hertz, Unit
 
 IDEAL_RANGE_V = 0.25
 _WIDE_Q = 1.3  # a wider filter changes faster than its centre frequency says
-_MAX_STRAY = 0.17
+_MAX_STRAY = 0.235  # where, on c5, ngspice compresses 1 dB before the model
 USABLE_BAND = 0.46  # of the sample rate: resampling is flat up to here
 
 
@@ -187,7 +187,7 @@ class Bandpass(Block):
         reasons = []
         if (stray := np.max(model.stray)) > _MAX_STRAY:
             reasons.append(
-                f"the capacitance inside its OTAs is {stray:.0%} of its capacitor, over {_MAX_STRAY:.0%}, so it "
+                f"the capacitance inside its OTAs is {stray:.1%} of its capacitor, over {_MAX_STRAY:.1%}, so it "
                 "compresses early; raise the capacitor, or shrink the pair, the mirror and the tail's width"
             )
         if np.max(model.centre_hz) > signal.rate_hz / 2:
