@@ -14,6 +14,7 @@ from analogfe.blocks.solver import Cell
 from analogfe.units import Farads, Seconds
 
 SLOPE_GUESS_V = 0.03
+_WORKING_SHARE = 1e-3  # of the specific current: about a nanoampere
 
 
 class Model(NamedTuple):
@@ -22,6 +23,7 @@ class Model(NamedTuple):
     rest_a: Value = 0.0
     lag_s: Value = 0.0  # of the level shifter, which runs on the same small bias
     peak_a: Value = 0.0
+    droop: Value = 1.0  # the gain at a working current over that at rest: the loop's drains move with the level
     excess: Value = 0.0  # per √A: how far ln(current) falls behind the gate, on leaving weak inversion
     gain_white: Value = 0.0  # 1/Hz: log-domain noise scales with the signal
     gain_flicker: Value = 0.0
@@ -50,7 +52,7 @@ class Smoother(Block):
     takes = (DIODE,)
     gives = SINK
     noise_sources = (1, 1)
-    parasitic_figures = ("rest_a", "lag_s", "excess")
+    parasitic_figures = ("rest_a", "lag_s", "droop", "excess")
     supply_per_output = 1.0
 
     tau: Seconds = Field(8e-3, description="time constant")
@@ -89,12 +91,14 @@ class Smoother(Block):
         tau_s = (a1 + np.sqrt(np.maximum(a1**2 - 4 * a0 * a2, 0))) / (2 * a0)
         through = cell.reduce("shifted", "in")
         delay_s = through.c[0, 0] / through.g[0, 0] - through.c[0, 1] / through.g[0, 1]
+        exponent = cell.reduce("out", "in").g[0, 1] / cell.gm("output")  # d ln(output) / d ln(input)
         return Model(
             corner_hz=1 / (2 * np.pi * tau_s),
             lag_s=np.maximum(delay_s - tau_s, 0),
             gain=rest_a / around.rest[0],
             rest_a=rest_a,
             peak_a=cell.specific_a("output"),
+            droop=(_WORKING_SHARE * cell.specific_a("output") / rest_a) ** (exponent - 1),
             excess=self._excess(cell),
             gain_white=white * relative,
             gain_flicker=flicker * relative,
@@ -113,7 +117,7 @@ class Smoother(Block):
         closing = -np.expm1(-2 * np.pi * model.corner_hz * clock.step_s)
         noise = closing * clock.white(model.gain_white), closing * clock.flicker(model.gain_flicker)
         following = 1 / (1 + model.lag_s / clock.step_s)
-        drive = closing * model.gain
+        drive = closing * model.gain * model.droop
         coefficients = Coefficients(self.parasitics, following, closing, drive, drive * model.excess, *noise)
         return coefficients, (model.rest_a,) * 2
 

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -51,7 +52,8 @@ def start(data, output, *options):
     command = ["sweep", "nraf", data, "--over", "bandpass.q=2..5:8", "--dies", "2", "-o", output, *options]
     command += ["--set", "channels=6", "--classifier", "lda"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen([sys.executable, "-m", "analogfe", *command], **pipes)
+    hear_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job inherits ignoring it
+    return subprocess.Popen([sys.executable, "-m", "analogfe", *command], preexec_fn=hear_ctrl_c, **pipes)
 
 
 def wait_for_a_point(process, output):
