@@ -1,10 +1,7 @@
 """Time a process, and print a table."""
 
-import os
 import subprocess
 import sys
-import tempfile
-import time
 from typing import Any, NamedTuple
 
 
@@ -14,17 +11,24 @@ class Cost(NamedTuple):
     printed: str
 
 
+# A child's peak memory starts at its parent's, so a small process stands in between.
+LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+status = subprocess.run(sys.argv[1:]).returncode
+print(f"\\n{time.perf_counter() - start} {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024}", end="")
+sys.exit(status)
+"""
+
+
 def python(*arguments: object, **options: Any) -> Cost:
-    with tempfile.TemporaryFile("w+") as output:
-        start = time.perf_counter()
-        process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=output, stderr=output, **options)
-        _, status, usage = os.wait4(process.pid, 0)
-        wall_s = time.perf_counter() - start
-        output.seek(0)
-        printed = output.read()
-    if status:
-        raise RuntimeError(f"{arguments} failed:\n{printed}")
-    return Cost(wall_s, usage.ru_maxrss / 1024, printed)
+    line = [sys.executable, "-c", LAUNCHER, sys.executable, *map(str, arguments)]
+    done = subprocess.run(line, capture_output=True, text=True, **options)
+    if done.returncode:
+        raise RuntimeError(f"{arguments} failed:\n{done.stderr}")
+    printed, _, measured = done.stdout.rpartition("\n")
+    wall_s, peak_mb = map(float, measured.split())
+    return Cost(wall_s, peak_mb, printed)
 
 
 def command(*arguments: object, **options: Any) -> Cost:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from analogfe.classifiers import class_scores, make_classifier
+from analogfe.classifiers.base import one_blas_thread
 from analogfe.data import Dataset
 from analogfe.design import Design, chip_of
 from analogfe.design.schema import NOMINAL_TEMPERATURE_C
@@ -93,6 +94,7 @@ class Bench:
         channels = _channels(design)
         size = 1 if per_die else max(min(_LANES_SOLVED_TOGETHER // channels, len(dies) // (4 * outer - 3)), 1)
 
+        @one_blas_thread()  # the solver's products would leave BLAS threads spinning on the cores that simulate
         def answer(block: Sequence[int]) -> list[np.ndarray]:
             trained = shared or self._train(self._as_made(design), self._heard(snr), block[0])
             return [scores.argmax(axis=1) for scores in self._listen(design, block, trained, playback, inner)]
