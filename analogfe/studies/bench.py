@@ -92,15 +92,15 @@ class Bench:
         # With many dies, each thread takes whole blocks of them, so that solving their circuits runs in parallel too.
         outer, inner = (threads, 1) if len(dies) >= 2 * threads and not per_die else (1, threads)
         channels = _channels(design)
-        size = 1 if per_die else max(min(_LANES_SOLVED_TOGETHER // channels, len(dies) // (4 * outer - 3)), 1)
+        size = 1 if per_die else max(min(_LANES_SOLVED_TOGETHER // channels, len(dies) // (16 * outer - 15)), 1)
 
-        @one_blas_thread()  # the solver's products would leave BLAS threads spinning on the cores that simulate
         def answer(block: Sequence[int]) -> list[np.ndarray]:
             trained = shared or self._train(self._as_made(design), self._heard(snr), block[0])
             return [scores.argmax(axis=1) for scores in self._listen(design, block, trained, playback, inner)]
 
         blocks = in_threads(answer, (dies[i : i + size] for i in range(0, len(dies), size)), outer)
-        yield from track((answers for block in blocks for answers in block), "Dies", len(dies))
+        with one_blas_thread():  # or its idle threads spin on the cores that simulate
+            yield from track((answers for block in blocks for answers in block), "Dies", len(dies))
 
     def trained(self, design: Design, snr: float | None = None) -> Trained:
         """The classifiers that the design's nominal die uses. The last ones are kept."""
