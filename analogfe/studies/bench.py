@@ -71,6 +71,7 @@ class Bench:
         self._playbacks: dict[tuple[Any, ...], Playback] = {}
         self._trained: Trained | None = None
 
+    @one_blas_thread()
     def scores(self, design: Design, snr: float | None = None) -> np.ndarray:
         """The nominal die's held-out score for each tested clip and class. Its answer is the largest."""
         trained = self.trained(design, snr)
@@ -143,6 +144,7 @@ class Bench:
         self._playbacks = dict([*others[-1:], (key, playback)])
         return playback
 
+    @one_blas_thread()  # set here, since only one thread can hold the limit, and rounding must not depend on `jobs`
     def _train(self, design: Design, snr: float | None, die: int | None = None) -> Trained:
         aware = design.classifier.training == "mismatch-aware"
         source = self._extractor(design, TRAINING_DIES if aware else () if die is None else [die])
