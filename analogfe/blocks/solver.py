@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from analogfe.blocks.devices import Array, Capacitor, Device, Fet, Reference, Value, rails
 from analogfe.errors import ConfigError
@@ -77,7 +78,6 @@ class Cell:
         self._sign = np.array([[1.0 if fet.polarity == "n" else -1.0] for fet in self.fets])
         self._copies = np.array([[float(fet.copies)] for fet in self.fets])
         self._offset_v = np.stack([self._flat(values[fet.name]) for fet in self.fets])
-        self._wired = np.eye(len(self._index))[self._terminals]  # (terminal, transistor, net)
 
         self.voltages = np.zeros((len(self._index), shape[0] * shape[1]))
         if guess is not None:
@@ -133,11 +133,10 @@ class Cell:
         kept = [self._index[net] for net in nets]
         inner = [i for i in range(self._free) if i not in kept]
         order, k = np.array(kept + inner), len(kept)
-        g, c = (matrix[:, order[:, None], order] for matrix in (self._conductance, self._capacitance))
-        inverse = np.linalg.inv(g[:, k:, k:])
+        g, c = (_part(matrix, order, order) for matrix in (self._conductance, self._capacitance))
         identity = np.broadcast_to(np.eye(k), (len(g), k, k))
-        left = np.concatenate([identity, -g[:, :k, k:] @ inverse], axis=2)
-        right = np.concatenate([identity, -inverse @ g[:, k:, :k]], axis=1)
+        left = np.concatenate([identity, -np.linalg.solve(g[:, k:, k:].mT, g[:, :k, k:].mT).mT], axis=2)
+        right = np.concatenate([identity, -np.linalg.solve(g[:, k:, k:], g[:, k:, :k])], axis=1)
         reduced_c = left @ c @ right
         for net, farads in (load or {}).items():
             reduced_c[:, nets.index(net), nets.index(net)] += self._flat(farads)
@@ -148,7 +147,7 @@ class Cell:
     def transfer(self, source: str, net: str, hertz: Array, load: Mapping[str, Value] | None = None) -> Array:
         """The exact small-signal voltage on a free net per volt on a held one. `hertz` ends in (dies, channels)."""
         free, order = self._free, [*range(self._free), self._index[source]]
-        g, c = (matrix[:, :free, order] for matrix in (self._conductance, self._capacitance))
+        g, c = (_part(matrix, order[:free], order) for matrix in (self._conductance, self._capacitance))
         for loaded, farads in (load or {}).items():
             c[:, self._index[loaded], self._index[loaded]] += self._flat(farads)
         y = g + 2j * np.pi * hertz.reshape(-1, len(g), 1, 1) * c
@@ -177,28 +176,32 @@ class Cell:
     @cached_property
     def _branches(self) -> Array:
         """Incidence of the channels, drain junctions and source junctions: +1 where a branch's current leaves."""
-        drain, _, source, bulk = self._wired
+        drain, _, source, bulk = np.eye(len(self._index))[self._terminals]
         return np.concatenate([drain - source, drain - bulk, source - bulk]).T
 
-    def _evaluate(self) -> None:
-        drain, gate, source, bulk = self._sign * self.voltages[self._terminals]
+    def _evaluate(self, lanes: NDArray[np.intp]) -> None:
+        """Find every branch's current and every channel's slopes, for these columns of `voltages`."""
+        drain, gate, source, bulk = (self._sign * volts for volts in self.voltages.take(lanes, 1)[self._terminals])
         self._reversed = drain < source
         lower = np.minimum(drain, source)
-        self._bias_v = gate - lower - self._offset_v, np.abs(drain - source), np.maximum(lower - bulk, 0)
-        amps, gm, gds, gmb = (self._copies * value for value in self.tables.current(*self._bias_v))
-        gs = gm + gds + gmb
-        self._slopes = np.where(self._reversed, [gs, -gm, -gds, -gmb], [gds, gm, -gs, gmb])
-        self._channel_a = np.where(self._reversed, -amps, amps) * self._sign
+        self._bias_v = gate - lower - self._offset_v.take(lanes, 1), np.abs(drain - source), np.maximum(lower - bulk, 0)
+        self._current = self.tables.current(*self._bias_v)
+        copies = np.where(self._reversed, -self._copies, self._copies)
+        amps, gm, gds, gmb = (copies * value for value in self._current)
+        gs = -(gm + gds + gmb)
+        self._slopes = np.array([np.where(self._reversed, gs, gds), gm, np.where(self._reversed, gds, gs), gmb])
+        self._channel_a = amps * self._sign
         junction_v = [np.maximum(v - bulk, 0) for v in (drain, source)]
         junction_a = [self._sign * self._copies * (self.tables.leakage(v) + GMIN_S * v) for v in junction_v]
         self._branch_a = np.concatenate([self._channel_a, *junction_a])
 
     def _stamp(self, at_drain: Value, at_source: Value, size: int) -> Array:
         """Sum each channel's slopes into the rows of its drain and source, weighted, for the first `size` nets."""
-        wired = self._wired[..., :size].transpose(1, 0, 2)
-        weights = np.stack(np.broadcast_arrays(at_drain, at_source, self._channel_a)[:2], axis=2)
-        rows, columns = weights @ wired[:, ::2], self._slopes.transpose(1, 2, 0) @ wired
-        return rows.transpose(1, 2, 0) @ columns.transpose(1, 0, 2)
+        rows, columns = np.broadcast_arrays(self._terminals[::2, None], self._terminals)
+        inside = (rows < size) & (columns < size)
+        weighted = (weight * self._slopes for weight in (at_drain, at_source))
+        terms = np.concatenate([slopes[kept] for slopes, kept in zip(weighted, inside, strict=True)])
+        return _assemble(terms.T, rows[inside], columns[inside], size)
 
     def _start(self, centre_v: Value) -> None:
         """Guess each net by stepping one gate voltage from a known net: up a diode, or down a source follower."""
@@ -219,45 +222,47 @@ class Cell:
                 known[gate[mirrors]] = True
             else:
                 known[gate[~known[gate]][0]] = True
-        self._keep_inside(0.1)
-
-    def _keep_inside(self, margin_v: float) -> None:
-        free = self.voltages[: self._free]
-        np.clip(free, margin_v, self.technology.process.supply_v - margin_v, out=free)
+        self.voltages[: self._free] = np.clip(self.voltages[: self._free], 0.1, self.technology.process.supply_v - 0.1)
 
     def _solve(self) -> None:
-        # Newton on ln(current out / current in) at each net, which subthreshold devices make nearly linear.
-        free, (drain, _, source, _) = self._free, self._terminals
-        leaves, enters = np.maximum(self._branches, 0), np.maximum(-self._branches, 0)
-        touches = (leaves + enters)[:, : len(self.fets)]
-        moving = np.ones(self.voltages.shape[1], bool)
-        limit_v, before_v = np.full((free, len(moving)), _MAX_STEP_V), np.zeros((free, len(moving)))
-        for iteration in range(_MAX_ITERATIONS):
-            self._evaluate()
-            if not moving.any():
-                return
-            ahead, back = np.maximum(self._branch_a, 0), np.maximum(-self._branch_a, 0)
-            # A channel near zero volts carries equal currents both ways. Counting them keeps the logarithm smooth.
-            both_a = _FLOOR_A + touches @ np.abs(self._slopes[::2]).min(axis=0) * self.technology.thermal_v
-            out_a = leaves @ ahead + enters @ back + np.maximum(-self._fed_a, 0) + both_a
-            in_a = leaves @ back + enters @ ahead + np.maximum(self._fed_a, 0) + both_a
-            forward = self._channel_a > 0
-            at_drain = 1 / np.where(forward, out_a[drain], in_a[drain])
-            at_source = -1 / np.where(forward, in_a[source], out_a[source])
-            imbalance = np.log(in_a / out_a)[:free].T[..., None]
-            # Damping keeps a net that nothing holds from leaping, and the others follow it.
-            distance = np.abs(imbalance)
-            damping = distance / (2 * _MAX_STEP_V) + _DAMPING * distance.max(axis=1, keepdims=True) + 1e-6
-            jacobian = self._stamp(at_drain, at_source, free) + damping * np.eye(free)
-            step_v = np.linalg.solve(jacobian, imbalance)[..., 0].T
-            # A net that turns back takes smaller steps. Settled columns stop, so a die does not depend on its batch.
+        """Iterate until each column has settled. One that has is dropped, so a die does not depend on its batch."""
+        every = lanes = np.arange(self.voltages.shape[1])
+        free_v, limit_v, before_v = self.voltages[: self._free], np.full((1, 1), _MAX_STEP_V), np.zeros((1, 1))
+        for iteration in range(1, _MAX_ITERATIONS):
+            step_v = self._newton_step(lanes)
+            # A net that turns back takes smaller steps.
             limit_v = np.clip(limit_v * np.where(step_v * before_v < 0, 0.5, 1.3), _TOLERANCE_V, _MAX_STEP_V)
-            limit_v[:] = _MAX_STEP_V if (iteration + 1) % _PATIENCE == 0 else limit_v
-            self.voltages[:free] += moving * np.clip(step_v, -limit_v, limit_v)
-            self._keep_inside(0.0)
-            moving &= np.abs(step_v).max(axis=0) > _TOLERANCE_V
-            before_v = step_v
+            if iteration % _PATIENCE == 0:
+                limit_v[:] = _MAX_STEP_V
+            moved_v = free_v[:, lanes] + np.clip(step_v, -limit_v, limit_v)
+            free_v[:, lanes] = np.clip(moved_v, 0, self.technology.process.supply_v)
+            moving = np.abs(step_v).max(axis=0) > _TOLERANCE_V
+            if not moving.any():
+                self._evaluate(every)
+                return
+            lanes, limit_v, before_v = lanes[moving], limit_v[:, moving], step_v[:, moving]
         raise ConfigError("the circuit has no operating point. Check its headroom, sizes and bias currents")
+
+    def _newton_step(self, lanes: NDArray[np.intp]) -> Array:
+        """A step on ln(current out / current in) at each net, which subthreshold devices make nearly linear."""
+        self._evaluate(lanes)
+        free, (drain, _, source, _), fed_a = self._free, self._terminals, self._fed_a.take(lanes, 1)
+        touches = np.abs(self._branches)
+        # A channel near zero volts carries equal currents both ways. Counting them keeps the logarithm smooth.
+        both_a = touches[:, : len(self.fets)] @ np.abs(self._slopes[::2]).min(axis=0) * self.technology.thermal_v
+        mean_a = (touches @ np.abs(self._branch_a) + np.abs(fed_a)) / 2 + both_a + _FLOOR_A
+        excess_a = (self._branches @ self._branch_a - fed_a) / 2
+        out_a, in_a = mean_a + excess_a, mean_a - excess_a
+        forward = self._channel_a > 0
+        at_drain = 1 / np.where(forward, out_a[drain], in_a[drain])
+        at_source = -1 / np.where(forward, in_a[source], out_a[source])
+        imbalance = np.log(in_a[:free] / out_a[:free]).T
+        # Damping keeps a net that nothing holds from leaping, and the others follow it.
+        distance = np.abs(imbalance)
+        damping = distance / (2 * _MAX_STEP_V) + _DAMPING * distance.max(axis=1, keepdims=True) + 1e-6
+        jacobian = self._stamp(at_drain, at_source, free)
+        jacobian[:, range(free), range(free)] += damping
+        return np.linalg.solve(jacobian, imbalance[..., None])[..., 0].T
 
     @cached_property
     def _conductance(self) -> Array:
@@ -269,8 +274,8 @@ class Cell:
         blocks = self.tables.capacitance(*self._bias_v) * self._copies[..., None, None]
         swap = [2, 1, 0, 3]
         blocks[self._reversed] = blocks[self._reversed][:, swap][:, :, swap]
-        wired, size = self._wired.transpose(1, 0, 2), len(self._index)
-        matrix = wired.reshape(-1, size).T @ (blocks.transpose(1, 0, 2, 3) @ wired).reshape(blocks.shape[1], -1, size)
+        rows, columns = np.broadcast_arrays(self._terminals.T[:, :, None], self._terminals.T[:, None])
+        matrix = _assemble(blocks.swapaxes(0, 1), rows.ravel(), columns.ravel(), len(self._index))
         for device in self.devices:
             if isinstance(device, Capacitor):
                 ends = np.array([self._index[net] for net in device.nets])
@@ -279,6 +284,19 @@ class Cell:
 
     @cached_property
     def _noise(self) -> tuple[Array, ...]:
-        white, flicker = self.tables.noise(*self._bias_v)
+        white, flicker = self.tables.noise(*self._bias_v, self._current)
         flicker = flicker * _FLICKER_MATCH_HZ ** (1 - self.tables.flicker_exponent[:, None])
         return tuple((self._copies * density).reshape(-1, *self.shape) for density in (white, flicker))
+
+
+def _assemble(terms: Array, rows: NDArray[np.intp], columns: NDArray[np.intp], size: int) -> Array:
+    """A square matrix for each row of `terms`, whose items are added in at (`rows`, `columns`)."""
+    places = np.add.outer(size * size * np.arange(len(terms)), size * rows + columns)
+    sums: Value = np.bincount(places.ravel(), terms.ravel(), len(terms) * size * size)
+    return sums.reshape(-1, size, size)
+
+
+def _part(matrices: Array, rows: Value, columns: Value) -> Array:
+    """Some rows and columns of each matrix. Plain indexing would lay them out in an order that BLAS cannot read."""
+    places: NDArray[np.intp] = np.add.outer(np.multiply(rows, matrices.shape[2]), columns)
+    return matrices.reshape(len(matrices), -1).take(places, axis=1)

@@ -11,14 +11,18 @@ Tables hold cubic B-spline coefficients along drive and drain, and polynomial co
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+
+from analogfe.parallel import one_blas_thread
 
 TEMPERATURES_C = (-20.0, 27.0, 85.0)
 REFERENCE_A = 1e-9
 ZERO_C_K = 273.15
 _BODY_OFFSET_V = 0.7
+_POINTS_IN_CACHE = 256
 # Rows: the four B-splines of a cell. Columns: powers of the position in it.
 _B_SPLINES = np.array([[1, -3, 3, -1], [4, 0, -6, 3], [1, 3, 3, -3], [0, 0, 0, 1]]) / 6
 
@@ -153,6 +157,7 @@ class Table:
         by_device = np.array(mixes, "f4").T.reshape(*values.shape[:5], -1)
         return cls(widths_m, lengths_m, by_device, np.array(shapes, "f4").reshape(-1, *values.shape[5:]))
 
+    @one_blas_thread()
     def select(self, corner: int, temperature_c: float, sizes: Sequence[tuple[str, float, float]]) -> np.ndarray:
         """Coefficients (D, ...) of the given devices."""
         # Thresholds go as T and the logarithm of leakage as 1/T, so interpolate with 1/T, 1 and T.
@@ -174,11 +179,20 @@ class Surface:
 
     def __init__(self, grid: Grid, coefficients: np.ndarray) -> None:
         """`coefficients` is shaped (device, quantity, body, drive, drain)."""
-        self.grid = grid
+        self.grid, self._coefficients = grid, coefficients
         # Once glibc has freed a large block it keeps smaller ones, which spares each evaluation 1,000 page faults.
         np.empty(1 << 21)
-        self._flat = np.ascontiguousarray(np.moveaxis(coefficients, 0, 2)).reshape(*coefficients.shape[1:3], -1)
         self._starts = np.arange(len(coefficients)) * coefficients[0, 0, 0].size
+
+    @cached_property
+    def _planes(self) -> np.ndarray:
+        """The first quantity as (body, knot)."""
+        return self._coefficients[:, 0].swapaxes(0, 1).reshape(self.grid.body.size, -1)
+
+    @cached_property
+    def _knots(self) -> np.ndarray:
+        """(knot, body × quantity): with many quantities, copying a knot's together beats gathering each."""
+        return self._coefficients.transpose(0, 3, 4, 2, 1).copy().reshape(-1, self._coefficients[0, ..., 0, 0].size)
 
     def _locate(self, drive: np.ndarray, drain: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         rows, by_drive = self.grid.drive.locate(drive.ravel())
@@ -187,17 +201,19 @@ class Surface:
         return rows[:, None] + columns, by_drive, by_drain
 
     def values(self, drive: np.ndarray, drain: np.ndarray, vsb: np.ndarray) -> np.ndarray:
-        """Every quantity, shaped (quantity, D, N)."""
+        """Every quantity, shaped (D, N, quantity)."""
         index, by_drive, by_drain = self._locate(drive, drain)
-        by_cell, by_body = by_drive[0][:, None] * by_drain[0], self.grid.body.weights(vsb.ravel())[0]
-        planes = [[np.einsum("ijp,ijp->p", plane.take(index), by_cell) for plane in planes] for planes in self._flat]
-        return np.einsum("qkp,kp->qp", planes, by_body).reshape(-1, *drive.shape)
+        index, by_knot = index.reshape(16, -1).T, (by_drive[0][:, None] * by_drain[0]).reshape(16, 1, -1).T.copy()
+        parts = (slice(start, start + _POINTS_IN_CACHE) for start in range(0, drive.size, _POINTS_IN_CACHE))
+        planes = np.concatenate([by_knot[part] @ self._knots.take(index[part], axis=0) for part in parts])
+        by_body = self.grid.body.weights(vsb.ravel())[0].T[:, None]
+        return (by_body @ planes.reshape(drive.size, self.grid.body.size, -1)).reshape(*drive.shape, -1)
 
     def gradient(self, drive: np.ndarray, drain: np.ndarray, by_body: np.ndarray) -> list[np.ndarray]:
         """The first quantity and its slopes along drive, drain and vsb, each shaped (D, N)."""
         index, by_drive, by_drain = self._locate(drive, drain)
         by_body = by_body.reshape(2, self.grid.body.size, -1)
-        lines = np.array([np.einsum("ijp,ajp->aip", plane.take(index), by_drain) for plane in self._flat[0]])
+        lines = np.array([np.einsum("ijp,ajp->aip", plane.take(index), by_drain) for plane in self._planes])
         level = np.einsum("kaip,ip->akp", lines, by_drive[0])
         along_drive = np.einsum("kip,ip->kp", lines[:, 0], by_drive[1])
         pairs = (level[0], 0), (along_drive, 0), (level[1], 0), (level[0], 1)

@@ -16,6 +16,8 @@ CAPACITANCE_F_PER_M2 = 1e-3  # the unit of the capacitance table, per gate area
 _SATURATED_V = 0.5
 _FADE = 8.0  # thermal voltages
 _TERMINALS = np.vstack([np.eye(3), -np.ones(3)])  # charge is conserved, so d, g and s determine b
+_ALL_TERMINALS = np.kron(_TERMINALS, _TERMINALS).T
+_LEAKAGE_POINTS = 256
 
 
 class Transistors:
@@ -56,15 +58,17 @@ class Transistors:
 
     def capacitance(self, vgs: ArrayLike, vds: ArrayLike, vsb: ArrayLike) -> np.ndarray:
         """dQ_i/dV_j in F, shaped (D, N, 4, 4) in the order d, g, s, b, with overlaps and junctions."""
-        values, _ = self._small_signal("capacitance", vgs, vds, vsb)
-        values *= self._area_m2 * CAPACITANCE_F_PER_M2
-        return np.tensordot(values, np.kron(_TERMINALS, _TERMINALS), (0, 1)).reshape(*values.shape[1:], 4, 4)
+        farads = self._small_signal("capacitance", vgs, vds, vsb) * (self._area_m2[..., None] * CAPACITANCE_F_PER_M2)
+        return (farads @ _ALL_TERMINALS).reshape(*farads.shape[:2], 4, 4)
 
-    def noise(self, vgs: ArrayLike, vds: ArrayLike, vsb: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-        """The channel's white noise, and its flicker noise at 1 Hz, in A²/Hz."""
-        (white, flicker), rise = self._small_signal("noise", vgs, vds, vsb)
+    def noise(
+        self, vgs: ArrayLike, vds: ArrayLike, vsb: ArrayLike, current: tuple[np.ndarray, ...] = ()
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The channel's white noise, and its flicker noise at 1 Hz, in A²/Hz. `current` spares finding it again."""
+        white, flicker = np.moveaxis(self._small_signal("noise", vgs, vds, vsb), -1, 0)
         # The tables are relative to the current, and need its limit at vds = 0.
-        current_a, _, gds, _ = self.current(vgs, vds, vsb)
+        current_a, _, gds, _ = current or self.current(vgs, vds, vsb)
+        rise = saturation(np.asarray(vds), self.thermal_v)
         saturated_a = np.divide(current_a, rise, out=gds * self.thermal_v, where=rise > 0)
         return np.exp(white) * saturated_a, np.exp(flicker) * current_a**2 / self._area_m2
 
@@ -76,11 +80,10 @@ class Transistors:
     def leakage(self, reverse_v: ArrayLike) -> np.ndarray:
         """Current in A from one diffusion to its bulk. Forward bias is not modelled: it mirrors reverse bias."""
         (volts,) = self._broadcast(reverse_v)
-        axis = self._fine.drain
-        index, weights = axis.locate(np.minimum(self._drain(np.abs(volts)), axis.stop).ravel())
-        level = (self._leakage[np.arange(len(volts)).repeat(volts.shape[1]), index] * weights[0]).sum(0)
-        rise = np.sign(volts) * saturation(np.abs(volts), self.thermal_v)
-        return self._width_m * np.exp(level.reshape(volts.shape)) * rise
+        position = np.fmin(self._drain(np.abs(volts)) / self._fine.drain.stop, 1) * (_LEAKAGE_POINTS - 1)
+        below = position.astype(np.intp)
+        amps, slope = self._leakage.take(below + _LEAKAGE_POINTS * np.arange(len(volts))[:, None], axis=1)
+        return np.sign(volts) * (amps + slope * (position - below))
 
     def gate_voltage(self, current_a: ArrayLike, vsb: ArrayLike, vds: ArrayLike = _SATURATED_V) -> np.ndarray:
         """The vgs at which each device carries `current_a`; in saturation unless `vds` says otherwise."""
@@ -105,16 +108,20 @@ class Transistors:
 
     @cached_property
     def _leakage(self) -> np.ndarray:
+        """Each device's junction current, and its rise to the next, at close and even points of the drain axis."""
         index, weights = LEAKAGE_AXIS_C.locate(np.array([self._temperature_c]))
-        return weights[0, :, 0] @ self._table("leakage")[:, index[:, 0]]
+        coefficients = weights[0, :, 0] @ self._table("leakage")[:, index[:, 0]]
+        drain = np.linspace(0, self._fine.drain.stop, _LEAKAGE_POINTS)
+        index, weights = self._fine.drain.locate(drain)
+        amps = self._width_m * np.exp((coefficients[:, index] * weights[0]).sum(1)) * saturation(np.expm1(drain), 1.0)
+        return np.array([amps.ravel(), np.diff(amps, append=amps[:, -1:]).ravel()])
 
-    def _small_signal(self, name: str, *volts: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    def _small_signal(self, name: str, *volts: ArrayLike) -> np.ndarray:
         vgs, vds, vsb = self._broadcast(*volts)
         grid = self._coarse
         reference_v = np.einsum("dk,kdn->dn", self._reference_v, self._fine.body.weights(vsb)[0])
         drive = np.clip((vgs - reference_v) / self.thermal_v, grid.drive.start, grid.drive.stop)
-        drain = np.minimum(self._drain(vds), grid.drain.stop)
-        return self._surface(name, grid).values(drive, drain, vsb), saturation(vds, self.thermal_v)
+        return self._surface(name, grid).values(drive, np.minimum(self._drain(vds), grid.drain.stop), vsb)
 
     def _surface(self, name: str, grid: Grid) -> Surface:
         if name not in self._surfaces:
