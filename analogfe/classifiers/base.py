@@ -1,6 +1,5 @@
 """What the classifiers share: checks, feature scaling and the vote over a clip's rows."""
 
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from numbers import Integral
@@ -9,30 +8,19 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
-from threadpoolctl import ThreadpoolController
 
 from analogfe.classifiers.frames import Floats, Frames, Ints, as_frames
 from analogfe.errors import ConfigError, DataError
+from analogfe.parallel import one_blas_thread
 
 ROUNDING = 1e-6  # variation below this share of a value is float32 rounding
 
-_blas = ThreadpoolController().select(user_api="blas")
-_blas_lock = threading.Lock()
-_blas_limits: list[Any] = []
-
 
 @contextmanager
-def one_blas_thread() -> Iterator[None]:
-    """Keep rounding independent of the core count. The limit is process-wide, so the last caller out lifts it."""
-    with _blas_lock:
-        _blas_limits.append(None if _blas_limits else _blas.limit(limits=1))
-    try:
-        with np.errstate(invalid="ignore", over="ignore"):  # `Frames.require_finite` reports these
-            yield
-    finally:
-        with _blas_lock:
-            if (limit := _blas_limits.pop()) is not None:
-                limit.restore_original_limits()
+def repeatable_arithmetic() -> Iterator[None]:
+    """One BLAS thread, and no warnings of the NaN and overflow that `Frames.require_finite` reports."""
+    with one_blas_thread(), np.errstate(invalid="ignore", over="ignore"):
+        yield
 
 
 def require_counts(**counts: Any) -> None:
@@ -76,7 +64,7 @@ class ClipClassifier(ClassifierMixin, BaseEstimator):
             raise DataError(f"every training clip is of class '{classes[0]}'. A classifier needs two classes or more.")
         frames.require_finite(np.array([frames.values.min(), frames.values.max()]))
         self.classes_, self.n_features_in_ = classes, frames.values.shape[1]
-        with one_blas_thread():
+        with repeatable_arithmetic():
             self._fit(frames, labels)
         return self
 
@@ -87,7 +75,7 @@ class ClipClassifier(ClassifierMixin, BaseEstimator):
         """
         check_is_fitted(self)
         frames = as_frames(X, self.n_features_in_)
-        with one_blas_thread():
+        with repeatable_arithmetic():
             scores, bounds = self._score_rows(frames)
             rows = np.diff(bounds)
             mean = np.add.reduceat(scores, bounds[:-1], axis=1, dtype=np.float64) / rows

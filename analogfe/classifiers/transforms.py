@@ -6,7 +6,8 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from analogfe.classifiers.base import ROUNDING, one_blas_thread, require_counts
+from analogfe.classifiers.base import ROUNDING, repeatable_arithmetic, require_counts
+from analogfe.classifiers.dct import dct_matrix
 from analogfe.classifiers.frames import BATCH_FRAMES, Floats, Frames, as_frames
 
 
@@ -33,9 +34,9 @@ class Projection(TransformerMixin, BaseEstimator):
         require_counts(max_frames=self.max_frames)
         frames = as_frames(X)
         features = frames.values.shape[1]
-        matrix = np.eye(features) if self.dct is None else _dct_matrix(features)[:, : self.dct]
+        matrix = np.eye(features) if self.dct is None else dct_matrix(features, self.dct)
         mean: Floats = np.zeros(features)
-        with one_blas_thread():
+        with repeatable_arithmetic():
             if self.pca is not None:
                 mean, covariance = self._moments(frames)
                 variances, axes = np.linalg.eigh(matrix.T @ covariance @ matrix)
@@ -64,18 +65,18 @@ class Projection(TransformerMixin, BaseEstimator):
         frames = as_frames(X, self.n_features_in_)
         values = frames.values
         if self.dct is not None or self.pca is not None:
-            with one_blas_thread():
+            with repeatable_arithmetic():
                 values = frames.times(self.matrix_)
                 values -= self.offset_
-        if getattr(X, "ndim", 0) in (2, 3):
-            return values.reshape(*X.shape[:-1], -1)
-        return Frames(values, frames.bounds)
+        return _shaped_as(X, Frames(values, frames.bounds))
+
+    def fit_transform(self, X: Any, y: Any = None, **fit_params: Any) -> Floats | Frames:
+        frames = as_frames(X)  # a sequence of clips is joined once, not twice
+        return _shaped_as(X, self.fit(frames).transform(frames))
 
 
-def _dct_matrix(size: int) -> Floats:
-    index = np.arange(size)
-    matrix = np.cos(np.pi / size * np.outer(index + 0.5, index))
-    return matrix / np.linalg.norm(matrix, axis=0)
+def _shaped_as(X: Any, frames: Any) -> Floats | Frames:
+    return frames.values.reshape(*X.shape[:-1], -1) if getattr(X, "ndim", 0) in (2, 3) else frames
 
 
 class Pooling(TransformerMixin, BaseEstimator):
