@@ -28,9 +28,8 @@ class MelSpectrum:
         self.frequency_hz = librosa.mel_frequencies(MEL_BANDS + 2, fmax=design.sample_rate / 2)[1:-1]
 
     def run_batch(self, batch: Batch, dies: Any = 0) -> tuple[np.ndarray, np.ndarray]:
-        return self._spectrum(batch.samples[..., 0]), np.maximum(
-            batch.lengths - self._window, 0
-        ) // self.frame_samples + 1
+        counts = np.maximum(batch.lengths - self._window, 0) // self.frame_samples + 1
+        return self._spectrum(batch.samples[..., 0]), counts
 
     def stream(self, chunks: Iterable[np.ndarray], key: int) -> Iterator[np.ndarray]:
         held, started = np.zeros(0, np.float32), False
@@ -65,6 +64,11 @@ def extractor(chip: Chip, dies: Sequence[int] = (), seed: int = 0, **options: An
     if options.get("stage"):
         raise ConfigError(f"{chip.design.name} has no stages to tap")
     return MelSpectrum(chip.design)
+
+
+def unpadded(out: np.ndarray, counts: np.ndarray) -> np.ndarray | list[np.ndarray]:
+    """Each clip's frames, from what `run_batch` returns. Clips of equal length stay one array."""
+    return out if counts.min() == out.shape[1] else [frames[:count] for frames, count in zip(out, counts, strict=True)]
 
 
 def is_logarithmic(chip: Chip) -> bool:

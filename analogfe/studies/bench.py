@@ -1,31 +1,34 @@
 """Train classifiers on a dataset's splits, and score any design on them, on the nominal die and on others."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from operator import call
 from typing import Any
 
 import numpy as np
 
 from analogfe.classifiers import class_scores, make_classifier
-from analogfe.classifiers.base import one_blas_thread
 from analogfe.data import Dataset
 from analogfe.design import Design, chip_of
 from analogfe.design.schema import NOMINAL_TEMPERATURE_C
 from analogfe.engine import target_for
-from analogfe.frontends.extractor import Extractor, extractor, is_logarithmic
-from analogfe.parallel import in_threads, thread_count
+from analogfe.frontends.extractor import Extractor, extractor, is_logarithmic, unpadded
+from analogfe.parallel import in_threads
 from analogfe.progress import track
-from analogfe.studies.calibration import corrector, responses
+from analogfe.studies.calibration import Correction, corrector, responses
 from analogfe.studies.playback import Playback, uniform
 
 TRAINING_DIES = range(-48, 0)  # test dies are numbered from 0, so the two never meet
 DIES_PER_TRAINING_CLIP = 3
 TRAINING_BYTES = 500e6  # of frames; beyond it, training uses a random share of the clips
-_LANES_SOLVED_TOGETHER = 1024
+_LANES_SOLVED_TOGETHER, _DIES_SOLVED_TOGETHER = 1024, 16
 _FEW_CHANNELS = 32
+_CLIPS_SCORED_TOGETHER = 256
 
-Frames = dict[int, list[np.ndarray]]  # by row of the dataset: the clip on each die that it was played to
-Correction = Callable[[np.ndarray], np.ndarray]
+Scored = tuple[np.ndarray, np.ndarray]  # some rows of the dataset, and their scores as rows × classes
+Task = Callable[[], Scored]
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ class Trained:
     share: float
     design: Design
     snr_db: float | None
-    frames: Frames | None  # kept if they are the nominal die's, to be scored without simulating again
+    frames: dict[int, np.ndarray]  # by row, if one die heard them all; it need not be simulated on those again
 
 
 class Bench:
@@ -71,15 +74,9 @@ class Bench:
         self._playbacks: dict[tuple[Any, ...], Playback] = {}
         self._trained: Trained | None = None
 
-    @one_blas_thread()
     def scores(self, design: Design, snr: float | None = None) -> np.ndarray:
         """The nominal die's held-out score for each tested clip and class. Its answer is the largest."""
-        trained = self.trained(design, snr)
-        if trained.frames and (trained.design, trained.snr_db) == (design, snr) and trained.share == 1:
-            frames = trained.frames
-            if all(row in frames for row in self.tested):
-                return self._classify(trained, self.tested, [frames[row][0] for row in self.tested.tolist()])
-        return next(self._listen(design, (), trained, self._playback(design, self.tested, snr), self.jobs))
+        return self._own_scores(design, snr, self.trained(design, snr), ())
 
     def answers(self, design: Design, snr: float | None = None) -> np.ndarray:
         """The nominal die's held-out answers."""
@@ -87,21 +84,12 @@ class Bench:
 
     def die_answers(self, design: Design, dies: Sequence[int], snr: float | None = None) -> Iterator[np.ndarray]:
         """Each die's held-out answers in turn."""
-        playback, threads = self._playback(design, self.tested, snr), thread_count(self.jobs)
-        per_die = design.classifier.training == "per-die"
-        shared = None if per_die else self.trained(design, snr)
-        # With many dies, each thread takes whole blocks of them, so that solving their circuits runs in parallel too.
-        outer, inner = (threads, 1) if len(dies) >= 2 * threads and not per_die else (1, threads)
-        channels = _channels(design)
-        size = 1 if per_die else max(min(_LANES_SOLVED_TOGETHER // channels, len(dies) // (16 * outer - 15)), 1)
-
-        def answer(block: Sequence[int]) -> list[np.ndarray]:
-            trained = shared or self._train(self._as_made(design), self._heard(snr), block[0])
-            return [scores.argmax(axis=1) for scores in self._listen(design, block, trained, playback, inner)]
-
-        blocks = in_threads(answer, (dies[i : i + size] for i in range(0, len(dies), size)), outer)
-        with one_blas_thread():  # or its idle threads spin on the cores that simulate
-            yield from track((answers for block in blocks for answers in block), "Dies", len(dies))
+        if design.classifier.training == "per-die":
+            train = partial(self._train, self._as_made(design), self._heard(snr))
+            scores: Iterator[np.ndarray] = (self._own_scores(design, snr, train([die]), [die]) for die in dies)
+        else:
+            scores = self._shared_scores(design, snr, dies)
+        yield from track((own.argmax(axis=1) for own in scores), "Dies", len(dies))
 
     def trained(self, design: Design, snr: float | None = None) -> Trained:
         """The classifiers that the design's nominal die uses. The last ones are kept."""
@@ -144,10 +132,9 @@ class Bench:
         self._playbacks = dict([*others[-1:], (key, playback)])
         return playback
 
-    @one_blas_thread()  # set here, since only one thread can hold the limit, and rounding must not depend on `jobs`
-    def _train(self, design: Design, snr: float | None, die: int | None = None) -> Trained:
+    def _train(self, design: Design, snr: float | None, die: Sequence[int] = ()) -> Trained:
         aware = design.classifier.training == "mismatch-aware"
-        source = self._extractor(design, TRAINING_DIES if aware else () if die is None else [die])
+        source = self._extractor(design, TRAINING_DIES if aware else die)
         copies = DIES_PER_TRAINING_CLIP if aware else 1
         rows = np.unique(np.concatenate([train for train, _ in self.splits]))
         bytes_per_s = 4 * copies * source.frame_rate_hz * len(source.frequency_hz)
@@ -156,25 +143,23 @@ class Bench:
             rows = self._some_of_each_class(rows, share)
         playback = self._playback(design, rows, snr)
 
-        def simulate(part: int) -> Frames:
-            batch, frames = playback.batch(part), {row: [] for row in playback.parts[part].tolist()}  # type: ignore[var-annotated]
+        def simulate(part: int) -> Iterable[tuple[int, tuple[np.ndarray, ...]]]:
+            batch = playback.batch(part)
             first = (uniform(batch.keys, self.seed, "training die") * len(TRAINING_DIES)).astype(int)
-            for copy in range(copies):
-                out, counts = source.run_batch(batch, (first + copy) % len(TRAINING_DIES) if aware else 0)
-                for heard, clip, count in zip(frames.values(), out, counts.tolist(), strict=True):
-                    heard.append(clip[:count])
-            return frames
+            dies = [(first + copy) % len(TRAINING_DIES) for copy in range(copies)] if aware else [0]
+            takes = [unpadded(*source.run_batch(batch, on_dies)) for on_dies in dies]
+            return zip(playback.parts[part].tolist(), zip(*takes, strict=True), strict=True)
 
         parts = track(in_threads(simulate, range(len(playback.parts)), self.jobs), "Simulating", len(playback.parts))
-        frames = {row: heard for part in parts for row, heard in part.items()}
+        heard = dict(chain.from_iterable(parts))
 
         def fit(split: tuple[np.ndarray, np.ndarray]) -> Any:
-            train = [row for row in split[0].tolist() if row in frames]
-            clips = [clip for row in train for clip in frames[row]]
+            train = [row for row in split[0].tolist() if row in heard]
+            clips = [clip for row in train for clip in heard[row]]
             return self._unfitted(design, source).fit(clips, self.labels[train].repeat(copies))
 
         classifiers = list(track(in_threads(fit, self.splits, self.jobs), "Training", len(self.splits)))
-        return Trained(classifiers, share, design, snr, None if aware or die is not None else frames)
+        return Trained(classifiers, share, design, snr, {} if aware else {row: own for row, (own,) in heard.items()})
 
     def _some_of_each_class(self, rows: np.ndarray, share: float) -> np.ndarray:
         rows = rows[np.argsort(uniform(self.data.keys[rows], self.seed, "training share"))]
@@ -195,44 +180,74 @@ class Bench:
             seed=self.seed,
         )
 
-    def _corrections(
-        self, design: Design, dies: Sequence[int], trained: Trained, source: Extractor
-    ) -> list[Correction]:
-        count, on_the_tester = max(len(dies), 1), self._as_made(design)
-        if design.classifier.training != "calibrated":
-            return [lambda frames: frames] * count
-        (nominal,) = responses(self._extractor(trained.design, ()), design.sample_rate, 1)
-        tested = source if on_the_tester == design else self._extractor(on_the_tester, dies)
-        logarithmic = is_logarithmic(chip_of(design))
-        return [corrector(own, nominal, logarithmic) for own in responses(tested, design.sample_rate, count)]
+    def _own_scores(self, design: Design, snr: float | None, trained: Trained, die: Sequence[int]) -> np.ndarray:
+        """The scores of the die that `trained` was made for: the nominal one, if `die` is empty."""
+        frames = trained.frames if (trained.design, trained.snr_db) == (design, snr) else {}
+        is_known = np.isin(self.tested, list(frames))
+        known, unheard = self.tested[is_known], self.tested[~is_known]
 
-    def _listen(
-        self, design: Design, dies: Sequence[int], trained: Trained, playback: Playback, jobs: int | None
-    ) -> Iterator[np.ndarray]:
-        """Each die's scores, from batches that are classified and dropped."""
+        def recall(rows: np.ndarray) -> Scored:
+            return self._classify(trained, rows, [frames[row] for row in rows.tolist()])
+
+        step = _CLIPS_SCORED_TOGETHER
+        tasks: list[Task] = [partial(recall, known[i : i + step]) for i in range(0, len(known), step)]
+        if len(unheard):
+            tasks += self._listening(design, trained, self._playback(design, unheard, snr), die)
+        (scores,) = self._by_die(track(in_threads(call, tasks, self.jobs), "Testing", len(tasks)))
+        return scores
+
+    def _shared_scores(self, design: Design, snr: float | None, dies: Sequence[int]) -> Iterator[np.ndarray]:
+        """Each die's scores. The next blocks of dies are solved while one listens.
+
+        A block's size affects rounding, so it must not follow `jobs`.
+        """
+        prepare = partial(self._listening, design, self.trained(design, snr), self._playback(design, self.tested, snr))
+        size = np.clip(_LANES_SOLVED_TOGETHER // _channels(design), 1, _DIES_SOLVED_TOGETHER)
+        blocks = in_threads(prepare, (dies[i : i + size] for i in range(0, len(dies), size)), self.jobs)
+        return self._by_die(in_threads(call, chain.from_iterable(blocks), self.jobs))
+
+    def _listening(self, design: Design, trained: Trained, playback: Playback, dies: Sequence[int]) -> list[Task]:
+        """Solve some dies. Each task then plays one batch to one of them, and keeps only its scores."""
         source = self._extractor(design, dies)
         corrections = self._corrections(design, dies, trained, source)
 
-        def listen(task: tuple[int, int]) -> np.ndarray:
-            die, part = task
+        def listen(die: int, part: int) -> Scored:
             out, counts = source.run_batch(playback.batch(part), die)
-            out = corrections[die](out)
-            clips = out if counts.min() == out.shape[1] else [c[:n] for c, n in zip(out, counts, strict=True)]
-            return self._classify(trained, playback.parts[part], clips)
+            if corrections:
+                out = corrections[die](out)
+            return self._classify(trained, playback.parts[part], unpadded(out, counts))
 
-        tasks = [(die, part) for die in range(len(corrections)) for part in range(len(playback.parts))]
-        results = in_threads(listen, tasks, jobs)
-        order = np.argsort(np.concatenate(playback.parts))
-        for _ in corrections:
-            yield np.concatenate([next(results) for _ in track(playback.parts, "Testing")])[order]
+        return [partial(listen, die, part) for die in range(len(dies) or 1) for part in range(len(playback.parts))]
 
-    def _classify(self, trained: Trained, rows: np.ndarray, clips: Any) -> np.ndarray:
+    def _corrections(
+        self, design: Design, dies: Sequence[int], trained: Trained, source: Extractor
+    ) -> list[Correction]:
+        if design.classifier.training != "calibrated":
+            return []
+        (nominal,) = responses(self._extractor(trained.design, ()), design.sample_rate, 1)
+        on_the_tester = self._as_made(design)
+        tested = source if on_the_tester == design else self._extractor(on_the_tester, dies)
+        logarithmic = is_logarithmic(chip_of(design))
+        return [corrector(own, nominal, logarithmic) for own in responses(tested, design.sample_rate, len(dies) or 1)]
+
+    def _by_die(self, results: Iterable[Scored]) -> Iterator[np.ndarray]:
+        """Join the results of tasks, in the order of `tested`, each time that they have covered it."""
+        parts, clips = [], 0
+        for part in results:
+            parts.append(part)
+            clips += len(part[0])
+            if clips == len(self.tested):
+                rows, scores = map(np.concatenate, zip(*parts, strict=True))
+                yield scores[np.argsort(rows)]
+                parts, clips = [], 0
+
+    def _classify(self, trained: Trained, rows: np.ndarray, clips: Any) -> Scored:
         scores = np.full((len(rows), len(self.data.classes)), -np.inf)
         for split in np.unique(self.split_of[rows]):
             own, classifier = np.flatnonzero(self.split_of[rows] == split), trained.classifiers[split]
             chosen = clips[own] if isinstance(clips, np.ndarray) else [clips[i] for i in own]
             scores[np.ix_(own, classifier.classes_)] = class_scores(classifier, chosen)
-        return scores
+        return rows, scores
 
 
 def _channels(design: Design) -> int:

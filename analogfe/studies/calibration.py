@@ -12,6 +12,8 @@ from analogfe.frontends.extractor import Extractor
 TEST_SOUND_S = 4.0
 _LOWEST_HZ = 30.0
 
+Correction = Callable[[np.ndarray], np.ndarray]
+
 
 @cache
 def _test_sound(rate_hz: float) -> np.ndarray:
@@ -30,7 +32,7 @@ def responses(source: Extractor, rate_hz: float, dies: int) -> np.ndarray:
     return out[:, out.shape[1] // 10 :].mean(axis=1)
 
 
-def corrector(own: np.ndarray, nominal: np.ndarray, logarithmic: bool) -> Callable[[np.ndarray], np.ndarray]:
+def corrector(own: np.ndarray, nominal: np.ndarray, logarithmic: bool) -> Correction:
     """What turns a die's frames into calibrated ones, given its response and the nominal die's."""
     if logarithmic:
         return lambda frames: np.add(frames, nominal - own, out=frames)

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
@@ -6,6 +9,7 @@ from sklearn.linear_model import LogisticRegression
 import analogfe
 from analogfe.data import Dataset, demo_corpus
 from analogfe.design import load_design
+from analogfe.engine import Simulator
 from analogfe.errors import AnalogFEWarning, ConfigError, DataError
 from analogfe.studies import bench as bench_module
 from analogfe.studies.bench import Bench
@@ -42,6 +46,43 @@ def test_jobs_order_and_the_number_of_dies_change_nothing(plain, corpus):
     other = analogfe.evaluate(BANK, relabelled(corpus, order=slice(None, None, -1)), dies=2, jobs=1)
     assert_array_equal(other.predicted[::-1], plain.predicted)
     assert_array_equal(other.die_accuracy, plain.die_accuracy[:2])
+
+
+def test_blas_threads_and_jobs_change_no_bit():
+    # A fresh process each, since tables and chips are cached. A rounded coefficient can tip a GMM's fit.
+    code = """
+import hashlib, sys, numpy as np, threadpoolctl
+from analogfe.data import demo_corpus
+from analogfe.design import chip_of, load_design
+from analogfe.studies.bench import Bench
+threads, design = int(sys.argv[1]), load_design("nraf", {"channels": 32})
+bench = Bench(demo_corpus(clips_per_class=5), jobs=threads)
+with threadpoolctl.threadpool_limits(threads):
+    voltages = [cell.voltages for cell in chip_of(design).dies(range(3)).cells.values()]
+    for arrays in (voltages, [bench.scores(design)], bench.die_answers(design, range(3))):
+        print(hashlib.sha256(b"".join(array.tobytes() for array in arrays)).hexdigest())
+"""
+    one, two = (subprocess.check_output([sys.executable, "-c", code, threads], text=True).split() for threads in "12")
+    assert one == two and len(one) == 3
+
+
+@pytest.mark.parametrize(("training", "share"), [("nominal", 1), ("nominal", 0.75), ("per-die", 1)])
+def test_no_die_hears_a_clip_twice_and_reused_frames_score_alike(corpus, monkeypatch, training, share):
+    monkeypatch.setattr(bench_module, "TRAINING_BYTES", 4 * 16 * 125 * len(corpus) * share)
+    played, run_batch = [], Simulator.run_batch
+
+    def counting(self, batch, *dies):
+        played.extend(batch.keys)
+        return run_batch(self, batch, *dies)
+
+    monkeypatch.setattr(Simulator, "run_batch", counting)
+    design = load_design(BANK, {"classifier.training": training})
+    same_level = load_design(design, {"level": design.nominal_level})  # counts as another condition, so is simulated
+    bench = Bench(corpus)
+    reused = [bench.answers(design), *bench.die_answers(design, [3])]
+    assert len(played) == 2 * len(corpus)
+    assert_array_equal(reused, [bench.answers(same_level), *bench.die_answers(same_level, [3])])
+    assert len(played) >= 4 * len(corpus)
 
 
 @pytest.mark.parametrize("training", ["mismatch-aware", "calibrated", "per-die"])
