@@ -10,6 +10,8 @@ from pathlib import Path
 
 import platformdirs
 
+PathLike = str | os.PathLike[str]
+
 
 def shipped(name: str) -> Path:
     """Locate a top-level folder of the project: inside the package in a wheel, beside it in a checkout."""

@@ -15,9 +15,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from analogfe.data.wording import warn
 from analogfe.errors import ConfigError, DataError
+from analogfe.files import PathLike
 
 Samples = NDArray[np.float32]
-PathLike = str | os.PathLike[str]
 
 BLOCK_FRAMES = 1 << 16
 MAX_CHANNELS = 16
@@ -64,7 +64,7 @@ def as_clip(array: ArrayLike, rate_hz: float, target_rate_hz: float | None = Non
     samples = mono_samples(array, name)
     if np.abs(samples).max() > UNSCALED_PEAK:
         warn(f"{name} peaks at over {UNSCALED_PEAK:g} times full scale. {UNSCALED_ADVICE}")
-    return np.concatenate(list(resample([samples], rate_hz, rate_hz if target_rate_hz is None else target_rate_hz)))
+    return resampled(samples, rate_hz, rate_hz if target_rate_hz is None else target_rate_hz)
 
 
 def clip_key(samples: ArrayLike) -> int:
@@ -183,6 +183,11 @@ def resample(blocks: Iterable[Samples], rate_hz: float, target_rate_hz: float) -
         yield tail
     elif not started:
         yield np.zeros(1, np.float32)
+
+
+def resampled(samples: Samples, rate_hz: float, target_rate_hz: float) -> Samples:
+    """A fresh copy of a whole clip at the target rate."""
+    return np.concatenate(list(resample([samples], rate_hz, target_rate_hz)))
 
 
 def _mix(frames: Samples, name: str, start: int = 0) -> Samples:

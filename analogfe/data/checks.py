@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from analogfe.data.audio import UNSCALED_ADVICE, UNSCALED_PEAK, PathLike
+from analogfe.data.audio import UNSCALED_ADVICE, UNSCALED_PEAK
 from analogfe.data.clips import Clip, FileClip, Summary
 from analogfe.data.wording import count, some, warn
 from analogfe.errors import DataError
+from analogfe.files import PathLike
 from analogfe.progress import track
 
 _FAULTS_SHOWN = 10

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analogfe.data.audio import Samples, decode, open_audio, resample, stream_key
+from analogfe.data.audio import Samples, decode, open_audio, resample, resampled, stream_key
 
 
 class Summary(NamedTuple):
@@ -62,7 +62,7 @@ class ArrayClip:
     summary: Summary
 
     def load(self, rate_hz: float) -> Samples:
-        return np.concatenate(list(resample([self.samples], self.rate_hz, rate_hz)))
+        return resampled(self.samples, self.rate_hz, rate_hz)
 
 
 Clip = FileClip | ArrayClip

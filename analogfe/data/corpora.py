@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING
 
 import platformdirs
 
-from analogfe.data.audio import PathLike
 from analogfe.data.layouts import audio_in, contents, esc_entries, open_corpus
 from analogfe.data.table import write_table
 from analogfe.errors import ConfigError, DataError, unknown
+from analogfe.files import PathLike
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import soundfile
 
-from analogfe.data.audio import PathLike
 from analogfe.data.corpora import CORPORA
 from analogfe.data.dataset import Dataset
 from analogfe.data.layouts import (
@@ -22,6 +21,7 @@ from analogfe.data.synthetic import demo_corpus
 from analogfe.data.table import NotATableError, read_rows, table_entries, write_table
 from analogfe.data.wording import some, warn
 from analogfe.errors import DataError
+from analogfe.files import PathLike
 from analogfe.progress import track
 
 DataSource = Dataset | PathLike

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from analogfe.data.audio import Samples, check_rate, resample
+from analogfe.data.audio import Samples, check_rate, resampled
 from analogfe.data.dataset import Dataset
 from analogfe.data.folds import FOLD_COUNT, generator
 from analogfe.errors import ConfigError
@@ -41,8 +41,7 @@ def speech_like(duration_s: float, rate_hz: float, seed: int = 0) -> Samples:
     while frames < (duration_s + 0.02) * RATE_HZ:
         syllables.append(_syllable(rng, rng.uniform(0.12, 0.26), 165.0, 1.0, fricative=rng.uniform(0.2, 0.5)))
         frames += len(syllables[-1])
-    blocks = resample([np.concatenate(syllables).astype(np.float32)], RATE_HZ, rate_hz)
-    signal = np.concatenate(list(blocks))[: round(duration_s * rate_hz)]
+    signal = resampled(np.concatenate(syllables).astype(np.float32), RATE_HZ, rate_hz)[: round(duration_s * rate_hz)]
     fade_in = np.minimum(np.arange(len(signal)) / (0.002 * rate_hz), 1)
     return (LEVEL_RMS * _unit(signal * fade_in)).astype(np.float32)
 

@@ -9,10 +9,11 @@ from sklearn.utils.validation import check_is_fitted
 
 from analogfe.classifiers import Pooling, Projection
 from analogfe.data import Dataset, as_clip, clip_key
+from analogfe.data.audio import resampled
 from analogfe.design import DesignLike, chip_of, load_design, region
 from analogfe.engine import Batch
 from analogfe.errors import ConfigError, DataError
-from analogfe.frontends.extractor import batches_by_length, extractor
+from analogfe.frontends.extractor import batches_by_length, extractor, unpadded
 from analogfe.parallel import in_threads
 
 
@@ -79,8 +80,8 @@ class FrontEnd(TransformerMixin, BaseEstimator):
         groups = batches_by_length(np.array([len(clip) for clip in clips]), target.batch_clips, target.batch_samples)
 
         def run(rows: np.ndarray) -> dict[int, np.ndarray]:
-            out, counts = source.run_batch(Batch.of([clips[row] for row in rows], keys[rows], target))
-            return {row: frames[:count] for row, frames, count in zip(rows, out, counts, strict=True)}
+            batch = Batch.of([clips[row] for row in rows], keys[rows], target)
+            return dict(zip(rows, unpadded(*source.run_batch(batch)), strict=True))
 
         found = {row: frames for part in in_threads(run, groups, self.jobs) for row, frames in part.items()}
         return [found[row] for row in range(len(clips))]
@@ -94,7 +95,7 @@ class FrontEnd(TransformerMixin, BaseEstimator):
         if not clips:
             raise DataError("there are no clips.")
         keys = np.array([clip_key(clip) for clip in clips], np.uint64)
-        return [as_clip(clip, self.rate_hz, self.design_.sample_rate) for clip in clips], keys
+        return [resampled(clip, self.rate_hz, self.design_.sample_rate) for clip in clips], keys
 
 
 class NRAF(FrontEnd):

@@ -2,26 +2,28 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from analogfe.classifiers.dct import dct_matrix
 from analogfe.data import as_clip, check_audio, clip_key, read_audio, stream_audio
+from analogfe.data.audio import resampled
 from analogfe.data.wording import count
 from analogfe.design import Chip, DesignLike, chip_of, load_design, region
 from analogfe.engine import Batch
 from analogfe.errors import ConfigError
-from analogfe.files import atomic
-from analogfe.frontends.extractor import Extractor, batches_by_length, extractor, output_label, top_hz
+from analogfe.files import PathLike, atomic
+from analogfe.frontends.extractor import Extractor, batches_by_length, extractor, output_label, top_hz, unpadded
 from analogfe.parallel import in_threads
 from analogfe.progress import track
 from analogfe.report import Part
 from analogfe.report.plots import spectrum_chart
 from analogfe.report.sheets import text_cell
-from analogfe.studies.result import FORMAT, Origin, PathLike, Result, check_output
+from analogfe.studies.result import FORMAT, Origin, Result, check_output
 from analogfe.units import render
 
 MAX_OUTPUT_BYTES = 8e9
@@ -135,24 +137,17 @@ def features(
     recordings = _recordings(audio, rate_hz, chip)
     region.warn_of_problems(chip, max(recording.peak for recording in recordings))
     source = extractor(chip, () if die is None else [die], seed, stage=stage, noise_seed=noise_seed, device=device)
-    dct = _dct_matrix(len(source.frequency_hz), design.features.dct) if design.features.dct and not stage else None
-    seconds = np.array([recording.duration_s for recording in recordings])
-    if (size := 4 * seconds.sum() * source.frame_rate_hz * len(source.frequency_hz)) > MAX_OUTPUT_BYTES:
-        raise ConfigError(
-            f"the output would take {size / 1e9:.0f} GB; the limit is 8. Use less audio, or a later stage"
-        )
-
-    found = dict(_extract(source, recordings, seconds, design.sample_rate, dct, jobs))
-    window = (
-        1 if stage or not design.features.average else max(round(design.features.average * source.frame_rate_hz), 1)
-    )
-    per_file = [_means(found.pop(i), window) for i in range(len(recordings))]
+    dct = dct_matrix(len(source.frequency_hz), design.features.dct) if design.features.dct and not stage else None
+    window = 1 if stage else max(round((design.features.average or 0) * source.frame_rate_hz), 1)
+    values, frames = _extract(source, recordings, design.sample_rate, dct, jobs)
+    if window > 1:
+        values, frames = _window_means(values, frames, window)
     result = Features(
         origin=Origin.of("features", design, stage=stage, die=die, seed=seed, noise_seed=noise_seed),
         name=design.name,
         files=[recording.name for recording in recordings],
-        frames=np.array([len(values) for values in per_file]),
-        values=per_file[0] if len(per_file) == 1 else np.concatenate(per_file),
+        frames=frames,
+        values=values,
         frame_rate_hz=source.frame_rate_hz / window,
         frequency_hz=source.frequency_hz if dct is None else np.zeros(0),
         label=output_label(chip, stage) if dct is None else "DCT coefficients",
@@ -176,8 +171,8 @@ def _recordings(audio: Any, rate_hz: float | None, chip: Chip) -> list[_Recordin
         if rate_hz is None:
             raise ConfigError("an array of audio needs its sample rate, as in rate_hz=16_000")
         clip = as_clip(audio, rate_hz)
-        resampled = as_clip(clip, rate_hz, chip.design.sample_rate)
-        return [_Recording("audio", len(clip) / rate_hz, float(np.abs(clip).max()), clip_key(clip), resampled)]
+        samples = resampled(clip, rate_hz, chip.design.sample_rate)
+        return [_Recording("audio", len(clip) / rate_hz, float(np.abs(clip).max()), clip_key(clip), samples)]
     paths = [os.fspath(path) for path in ([audio] if isinstance(audio, str | os.PathLike) else audio)]
     if not paths:
         raise ConfigError("there are no audio files")
@@ -186,44 +181,51 @@ def _recordings(audio: Any, rate_hz: float | None, chip: Chip) -> list[_Recordin
 
 
 def _extract(
-    source: Extractor, recordings: Sequence[_Recording], seconds: np.ndarray, rate_hz: float, dct: Any, jobs: int | None
-) -> Iterator[tuple[int, np.ndarray]]:
-    def project(frames: np.ndarray) -> np.ndarray:
-        return frames if dct is None else frames @ dct
+    source: Extractor, recordings: Sequence[_Recording], rate_hz: float, dct: np.ndarray | None, jobs: int | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """All frames in one array, of which no second copy is ever held, and each recording's count of them."""
+    seconds = np.array([recording.duration_s for recording in recordings])
+    width = len(source.frequency_hz) if dct is None else dct.shape[1]
+    room = (seconds * source.frame_rate_hz).astype(int) + 2  # resampling decides the exact count
+    if (size := 4 * width * room.sum()) > MAX_OUTPUT_BYTES:
+        raise ConfigError(
+            f"the output would take {size / 1e9:.1f} GB; the limit is {MAX_OUTPUT_BYTES / 1e9:g} GB. "
+            "Use less audio, or a later stage"
+        )
+    values, starts, counts = np.empty((room.sum(), width), np.float32), np.cumsum(room) - room, np.zeros_like(room)
+    matrix = None if dct is None else dct.astype(np.float32)
 
-    def whole(rows: np.ndarray) -> list[tuple[int, np.ndarray]]:
+    def append(row: int, frames: np.ndarray) -> None:
+        start = starts[row] + counts[row]
+        values[start : start + len(frames)] = frames if matrix is None else frames @ matrix
+        counts[row] += len(frames)
+
+    def simulate(rows: np.ndarray) -> None:
         chosen = [recordings[row] for row in rows]
-        if chosen[0].duration_s > _STREAMED_S:
-            return [(row, streamed(recordings[row])) for row in rows]
-        clips = [read_audio(r.name, rate_hz) if r.samples is None else r.samples for r in chosen]
-        out, counts = source.run_batch(Batch.of(clips, [r.key for r in chosen], source.target))
-        return [(row, project(frames[:n])) for row, frames, n in zip(rows, out, counts, strict=True)]
+        if (first := chosen[0]).duration_s > _STREAMED_S:
+            chunks = stream_audio(first.name, rate_hz) if first.samples is None else [first.samples]
+            for (piece,) in track(source.stream(chunks, first.key), "Simulating"):
+                append(rows[0], piece)
+        else:
+            clips = [read_audio(r.name, rate_hz) if r.samples is None else r.samples for r in chosen]
+            out = source.run_batch(Batch.of(clips, [r.key for r in chosen], source.target))
+            for row, frames in zip(rows, unpadded(*out), strict=True):
+                append(row, frames)
 
-    def streamed(recording: _Recording) -> np.ndarray:
-        chunks = stream_audio(recording.name, rate_hz) if recording.samples is None else [recording.samples]
-        room = int(recording.duration_s * source.frame_rate_hz) + 2
-        values, filled = np.empty((room, len(source.frequency_hz) if dct is None else dct.shape[1]), np.float32), 0
-        for (piece,) in track(source.stream(chunks, recording.key), "Simulating"):
-            values[filled : filled + len(piece)] = project(piece)
-            filled += len(piece)
-        return values[:filled]
-
-    lengths = np.where(seconds > _STREAMED_S, source.target.batch_samples, seconds * rate_hz)
-    batches = batches_by_length(lengths, source.target.batch_clips, source.target.batch_samples)
-    done = in_threads(whole, batches, jobs)
-    for part in track(done, "Simulating", len(batches)) if len(batches) > 1 else done:
-        yield from part
-
-
-def _dct_matrix(channels: int, kept: int) -> np.ndarray:
-    from scipy.fft import dct
-
-    return dct(np.eye(channels, dtype=np.float32), norm="ortho")[:, :kept]
+    streamed, whole = np.flatnonzero(seconds > _STREAMED_S), np.flatnonzero(seconds <= _STREAMED_S)
+    groups = batches_by_length(seconds[whole] * rate_hz, source.target.batch_clips, source.target.batch_samples)
+    batches = [*streamed[:, None], *(whole[group] for group in groups)]
+    done = in_threads(simulate, batches, jobs)
+    list(track(done, "Simulating", len(batches)) if len(batches) > 1 else done)
+    ends = np.cumsum(counts)
+    for start, end, length in zip(starts[1:], ends[1:], counts[1:], strict=True):  # close the gaps
+        values[end - length : end] = values[start : start + length]
+    return values[: ends[-1]], counts
 
 
-def _means(frames: np.ndarray, window: int) -> np.ndarray:
-    """Means of whole windows, or of the whole clip if it is shorter than one."""
-    window = min(window, len(frames))
-    return (
-        frames if window == 1 else frames[: len(frames) // window * window].reshape(-1, window, frames.shape[1]).mean(1)
-    )
+def _window_means(values: np.ndarray, frames: np.ndarray, window: int) -> tuple[np.ndarray, np.ndarray]:
+    """Means of each recording's whole windows, or of all of it if it is shorter than one; and their counts."""
+    counts = np.maximum(frames // window, 1)
+    recordings = zip(np.split(values, np.cumsum(frames)[:-1]), counts, strict=True)
+    means = [own[: n * window].reshape(n, -1, own.shape[1]).mean(axis=1) for own, n in recordings]
+    return np.concatenate(means), counts

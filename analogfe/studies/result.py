@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from analogfe.design import Design, chip_of, to_toml
 from analogfe.errors import ConfigError
-from analogfe.files import atomic
+from analogfe.files import PathLike, atomic
 from analogfe.report import Chart, Listing, Part
 from analogfe.report.terminal import as_text
 from analogfe.version import __version__
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from analogfe.data import Dataset
 
 FORMAT = 1
-PathLike = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)

@@ -82,6 +82,32 @@ def test_memory_beyond_the_output_does_not_grow_with_the_recording(tmp_path):
     assert extra[2] < 1.5 * extra[1]
 
 
+def test_many_files_need_no_second_copy_of_the_output(tmp_path):
+    path, extra, sizes = wav(tmp_path / "a.wav", speech_like(0.1, 16_000)), [], []
+    for files in (1, 256, 512):
+        tracemalloc.start()
+        sizes.append(
+            analogfe.features("nraf-ideal", [path] * files, stage="bandpass", jobs=1, changes=SMALL).values.nbytes
+        )
+        extra.append(tracemalloc.get_traced_memory()[1] - sizes[-1])
+        tracemalloc.stop()
+    assert extra[2] - extra[1] < 0.1 * (sizes[2] - sizes[1])
+
+
+@pytest.mark.parametrize("average_s", [None, 0.08])
+def test_streamed_and_whole_recordings_keep_their_places(tmp_path, monkeypatch, average_s):
+    monkeypatch.setattr(extraction, "_STREAMED_S", 0.4)
+    lengths_s = 0.3, 0.5, 0.02, 0.45, 0.25
+    files = [wav(tmp_path / f"{i}.wav", speech_like(s, 22_050, i), 22_050) for i, s in enumerate(lengths_s)]
+    changes = SMALL | ({"features.average": average_s} if average_s else {})
+    together = analogfe.features("nraf-ideal", files, changes=changes).per_file()
+    for path, found in zip(files, together, strict=True):
+        expected = analogfe.features("nraf-ideal", path, changes=SMALL).values
+        if average_s:
+            expected = [expected[i : i + 10].mean(axis=0) for i in range(0, max(len(expected) - 9, 1), 10)]
+        assert_allclose(found, expected, atol=1e-5)
+
+
 def test_narrow_audio_under_a_wide_bank_is_pointed_out(tmp_path):
     with pytest.warns(AnalogFEWarning, match="phone.wav"):
         analogfe.features("nraf", wav(tmp_path / "phone.wav", speech_like(0.2, 8000), 8000), changes=SMALL)
