@@ -16,6 +16,8 @@ from analogfe.data.audio import Samples, check_rate, clip_key, mono_samples
 from analogfe.data.clips import ArrayClip, Clip, Summary, summarise
 from analogfe.data.folds import (
     FOLD_COUNT,
+    TEST,
+    TRAIN,
     Split,
     Texts,
     fold_name,
@@ -25,7 +27,7 @@ from analogfe.data.folds import (
     official_test_part,
 )
 from analogfe.data.wording import count, some, warn
-from analogfe.errors import DataError
+from analogfe.errors import DataError, unknown
 from analogfe.progress import track
 
 
@@ -219,6 +221,24 @@ class Dataset:
         first = topic not in self._checked
         self._checked.add(topic)
         return first
+
+
+def as_train_and_test(train: Dataset, test: Dataset) -> Dataset:
+    """One dataset whose split is these two, whatever folds they had."""
+    if unseen := sorted(set(test.classes) - set(train.classes)):
+        refusal = unknown("class", unseen[0], train.classes)
+        raise DataError(f"{test.description}: {refusal} It is not in the training data.")
+    if shared := int(np.isin(test.keys, train.keys).sum()):
+        warn(f"{shared:,} of the test clips are also training clips, so accuracy will read high.")
+    return Dataset(
+        train.clips + test.clips,
+        names=np.concatenate([train.names, test.names]),
+        labels=np.concatenate([train.labels, test.labels]),
+        groups=np.concatenate([train.groups, test.groups]),
+        folds=np.repeat([TRAIN, TEST], [len(train), len(test)]),
+        description=f"{test.description} (trained on {train.description})",
+        synthetic=train.synthetic or test.synthetic,
+    )
 
 
 def _column(values: Iterable[Any], noun: str, size: int) -> Texts:

@@ -85,7 +85,7 @@ class Bench:
     def die_answers(self, design: Design, dies: Sequence[int], snr: float | None = None) -> Iterator[np.ndarray]:
         """Each die's held-out answers in turn."""
         if design.classifier.training == "per-die":
-            train = partial(self._train, self._as_made(design), self._heard(snr))
+            train = partial(self._train, self._as_made(design), self._training_snr(snr))
             scores: Iterator[np.ndarray] = (self._own_scores(design, snr, train([die]), [die]) for die in dies)
         else:
             scores = self._shared_scores(design, snr, dies)
@@ -97,9 +97,9 @@ class Bench:
         if not self.retrain and design.classifier.training != "per-die":
             made_at = made_at.model_copy(update={"corner": "typical"})  # one classifier serves every corner
         trained = self._trained
-        if not trained or (trained.design, trained.snr_db) != (made_at, self._heard(snr)):
+        if not trained or (trained.design, trained.snr_db) != (made_at, self._training_snr(snr)):
             self._trained = None
-            trained = self._trained = self._train(made_at, self._heard(snr))
+            trained = self._trained = self._train(made_at, self._training_snr(snr))
         return trained
 
     def _as_made(self, design: Design) -> Design:
@@ -107,7 +107,7 @@ class Bench:
             design if self.retrain else design.model_copy(update={"temperature": NOMINAL_TEMPERATURE_C, "level": None})
         )
 
-    def _heard(self, snr: float | None) -> float | None:
+    def _training_snr(self, snr: float | None) -> float | None:
         return snr if self.retrain else None
 
     def _extractor(self, design: Design, dies: Sequence[int]) -> Extractor:
@@ -117,17 +117,11 @@ class Bench:
         device = self.device if design.stages else "cpu"
         few_channels = bool(design.stages) and _channels(design) < _FEW_CHANNELS
         key = design.sample_rate, rows.tobytes(), snr, device, few_channels
+        draws = self.level_spread, self.seed, self.noise_seed
         playback = self._playbacks.get(key) or Playback(
-            self.data,
-            rows,
-            design.sample_rate,
-            target_for(device),
-            snr,
-            self.level_spread,
-            self.seed,
-            self.noise_seed,
-            few_channels,
+            self.data, rows, design.sample_rate, target_for(device), snr, *draws, few_channels
         )
+        # Keep this one and the last, which are usually the training and test clips.
         others = [item for item in self._playbacks.items() if item[0] != key]
         self._playbacks = dict([*others[-1:], (key, playback)])
         return playback

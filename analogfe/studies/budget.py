@@ -1,7 +1,9 @@
 """`power`: what a design draws, how large it is and how noisy, stage by stage."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -102,13 +104,10 @@ def budget_of(chip: Chip, problems: list[str]) -> Power:
     for name, stage in chip.stages.items():
         if found := stage.block.noise_and_peak(chip.nominal.models[name]):
             rms, peak = found
-            noise_rms[name], range_db[name] = (
-                float(np.median(rms)),
-                float(np.median(20 * np.log10(peak / rms / 2**0.5))),
-            )
-    gain = 1.0
-    for name in list(chip.stages)[: list(chip.stages).index(next(iter(chip.devices)))]:
-        gain *= float(np.mean(getattr(chip.nominal.models[name], "gain", 1.0)))
+            noise_rms[name] = float(np.median(rms))
+            range_db[name] = float(np.median(20 * np.log10(peak / rms / 2**0.5)))
+    before_the_circuit = takewhile(lambda name: name not in chip.devices, chip.stages)
+    gain = math.prod(float(np.mean(getattr(chip.nominal.models[name], "gain", 1.0))) for name in before_the_circuit)
     system_w, assumed = accounts.system_power_w(chip), chip.design.budget
     drain_a = system_w / chip.process.supply_v + assumed.battery * assumed.self_discharge / _HOURS_PER_YEAR
     return Power(

@@ -10,7 +10,7 @@ from analogfe.classifiers import metrics
 from analogfe.classifiers.metrics import Estimate
 from analogfe.data import Dataset, DataSource
 from analogfe.design import Design, DesignLike, chip_of
-from analogfe.errors import ConfigError, unknown
+from analogfe.errors import ConfigError
 from analogfe.frontends.extractor import extractor, output_label
 from analogfe.report import Chart, Part, Table, interval, percent
 from analogfe.report.plots import confusion_chart, confusion_table, dies_chart, spectrum_chart
@@ -18,11 +18,12 @@ from analogfe.studies.bench import Bench
 from analogfe.studies.blame import Blame, find_blame
 from analogfe.studies.budget import Power, budget_of
 from analogfe.studies.inputs import check_conditions, check_threshold, checked_data, design_with, problems_with
+from analogfe.studies.keywords import keyword_classes, keyword_errors
 from analogfe.studies.result import Origin, Result
 from analogfe.units import render
 
-NOT_KEYWORDS = ("unknown", "silence", "_unknown_", "_silence_", "_background_noise_")
 DEMO_DIES = 5
+_EXAMPLE_S = 5
 
 
 @dataclass(frozen=True, repr=False)
@@ -116,12 +117,8 @@ class Evaluation(Result):
         ]
         if errors := self.keywords:
             rows.append([f"keywords missed{die}", interval(*errors.false_reject)])
-            rows.append(
-                [
-                    f"false accepts, aiming at {percent(self.origin.settings['false_accept'])}",
-                    interval(*errors.false_accept),
-                ]
-            )
+            aim = percent(self.origin.settings["false_accept"])
+            rows.append([f"false accepts, aiming at {aim}", interval(*errors.false_accept)])
         if dies := self.dies:
             few = len(dies.die_accuracy) <= 8
             shown = dies.die_accuracy if few else np.quantile(dies.die_accuracy, [0, 0.5, 1])
@@ -131,12 +128,10 @@ class Evaluation(Result):
 
     def _spectrum(self) -> Chart:
         def draw(figure: Any) -> None:
-            source = extractor(chip_of(self.design))
-            clip = self.example.load([0], self.design.sample_rate)[0][: round(5 * self.design.sample_rate)]
+            chip, rate_hz = chip_of(self.design), self.design.sample_rate
+            source, clip = extractor(chip), self.example.load([0], rate_hz)[0][: round(_EXAMPLE_S * rate_hz)]
             values = np.concatenate(list(source.stream([clip], int(self.example.keys[0]))), axis=1)[0]
-            spectrum_chart(
-                "", values, source.frame_rate_hz, source.frequency_hz, output_label(chip_of(self.design))
-            ).draw(figure)
+            spectrum_chart("", values, source.frame_rate_hz, source.frequency_hz, output_label(chip)).draw(figure)
 
         return Chart(f"What the classifier sees of one '{self.example.labels[0]}' clip (nominal die)", draw)
 
@@ -194,10 +189,10 @@ def evaluate(
     if blame and not chip.devices:
         raise ConfigError(f"{design.name} is not a circuit, so it has no noise, mismatch or saturation to blame")
     dataset = checked_data(design, data, test)
-    wanted = _keywords(keywords, dataset.classes, false_accept)
+    wanted = keyword_classes(keywords, dataset.classes, false_accept)
     own = None if isinstance(classifier, str) else classifier
-    shared = {"retrain": retrain, "level_spread": level_spread, "seed": seed, "noise_seed": noise_seed}
-    bench = Bench(dataset, classifier=own, jobs=jobs, device=device, **shared)  # type: ignore[arg-type]
+    shared: dict[str, Any] = {"retrain": retrain, "level_spread": level_spread, "seed": seed, "noise_seed": noise_seed}
+    bench = Bench(dataset, classifier=own, jobs=jobs, device=device, **shared)
     problems = problems_with(design, dataset, level_spread)
 
     scores = bench.scores(design, snr)
@@ -223,7 +218,7 @@ def evaluate(
         balanced_accuracy_ci=balanced.ci,
         power=budget_of(chip, problems) if chip.devices else None,
         dies=yield_of(bench, design, range(dies), answers, snr, min_accuracy) if dies else None,
-        keywords=_keyword_errors(bench, scores, wanted, false_accept) if wanted else None,
+        keywords=keyword_errors(bench, scores, wanted, false_accept) if wanted else None,
         blame=find_blame(bench, design, answers, dies, snr) if blame else None,
         problems=problems,
         example=dataset.subset([bench.tested[-1]]).in_memory(design.sample_rate),
@@ -258,36 +253,8 @@ def yield_of(
     )
 
 
-def _keywords(keywords: str | Sequence[str] | None, classes: tuple[str, ...], false_accept: float) -> list[int]:
-    if not keywords:
-        return []
-    if keywords == "all":
-        keywords = [name for name in classes if name.lower() not in NOT_KEYWORDS]
-    names = [name.strip() for name in keywords.split(",")] if isinstance(keywords, str) else list(keywords)
-    for name in names:
-        if name not in classes:
-            raise ConfigError(f"keywords: {unknown('class', name, classes)}")
-    if set(names) == set(classes):
-        raise ConfigError("keywords: every class is a keyword, so no clip could be a false accept. Name only the words")
-    if not 0 < false_accept < 1:
-        raise ConfigError(f"false_accept is {false_accept:g}; give a fraction such as 0.05, or 5%")
-    return [classes.index(name) for name in names]
-
-
-def _keyword_errors(
-    bench: Bench, scores: np.ndarray, keywords: list[int], false_accept: float
-) -> metrics.KeywordErrors:
-    folds = bench.split_of[bench.tested]
-    if len(bench.splits) == 1:  # thresholds must come from other clips than those they score
-        folds = np.unique(bench.groups, return_inverse=True)[1] % 2
-    classes = np.arange(scores.shape[1])
-    return metrics.false_reject_rate(
-        bench.true, scores, classes, keywords, folds, bench.groups, false_accept=false_accept, seed=bench.seed
-    )
-
-
 def _conditions(bench: Bench, design: Design, snr: float | None) -> str:
-    data, share = bench.data, bench.trained(design, snr).share
+    data, trained = bench.data, bench.trained(design, snr)
     classifier = design.classifier.name if bench.classifier is None else type(bench.classifier).__name__
     words = f"{len(bench.tested):,} {'synthetic ' * data.synthetic}clips, scored on {data.protocol} with {classifier}"
     if not design.ideal:
@@ -296,6 +263,8 @@ def _conditions(bench: Bench, design: Design, snr: float | None) -> str:
     words += "" if snr is None else f", with white noise at {snr:g} dB SNR"
     if bench.retrain:
         words += ". The classifier was retrained in these conditions, which a shipped chip cannot do"
-    elif bench.trained(design, snr).design != design or snr is not None:
+    elif trained.design != design or snr is not None:
         words += f". The classifier was trained clean, at 27 °C and {design.nominal_level:g} dB SPL, and held"
-    return words + f". Training used a random {percent(share)} of its clips, to bound memory" * (share < 1) + "."
+    if trained.share < 1:
+        words += f". Training used a random {percent(trained.share)} of its clips, to bound memory"
+    return words + "."

@@ -1,17 +1,14 @@
 """Check a study's inputs, so that every mistake is refused before a simulation starts."""
 
-import warnings
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
-
-import numpy as np
 
 from analogfe.classifiers import NAMES
 from analogfe.data import Dataset, DataSource, open_dataset
+from analogfe.data.dataset import as_train_and_test
 from analogfe.design import Design, DesignLike, chip_of, load_design, region
 from analogfe.design.schema import TRAININGS
-from analogfe.errors import AnalogFEWarning, ConfigError, DataError, unknown
+from analogfe.errors import ConfigError, unknown
 from analogfe.frontends.extractor import top_hz
 
 MAX_DIES = 10_000
@@ -58,7 +55,7 @@ def checked_data(design: Design, data: DataSource, test: DataSource | None = Non
     """Open and check a dataset. With `test`, the two become the training and test parts of one."""
     dataset = open_dataset(data).check()
     if test is not None:
-        dataset = _joined(dataset, open_dataset(test).check())
+        dataset = as_train_and_test(dataset, open_dataset(test).check())
     dataset.check_bandwidth(top_hz(chip_of(design)))
     return dataset
 
@@ -66,23 +63,3 @@ def checked_data(design: Design, data: DataSource, test: DataSource | None = Non
 def problems_with(design: Design, data: Dataset, level_spread: float = 0.0) -> list[str]:
     """Warn of where the design, on this data, leaves the region in which its model holds."""
     return region.warn_of_problems(chip_of(design), data.peak * 10 ** (level_spread / 20))
-
-
-def _joined(train: Dataset, test: Dataset) -> Dataset:
-    if unseen := sorted(set(test.classes) - set(train.classes)):
-        raise DataError(
-            f"{test.description}: {unknown('class', unseen[0], train.classes)} It is not in the training data."
-        )
-    if shared := int(np.isin(test.keys, train.keys).sum()):
-        message = f"{shared} test clip(s) are also training clips, so accuracy will read high."
-        warnings.warn(message, AnalogFEWarning, stacklevel=2)
-    return replace(
-        train,
-        clips=train.clips + test.clips,
-        names=np.concatenate([train.names, test.names]),
-        labels=np.concatenate([train.labels, test.labels]),
-        groups=np.concatenate([train.groups, test.groups]),
-        folds=np.repeat(["train", "test"], [len(train), len(test)]),
-        description=f"{test.description} (trained on {train.description})",
-        synthetic=train.synthetic or test.synthetic,
-    )

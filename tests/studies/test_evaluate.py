@@ -13,6 +13,7 @@ from analogfe.engine import Simulator
 from analogfe.errors import AnalogFEWarning, ConfigError, DataError
 from analogfe.studies import bench as bench_module
 from analogfe.studies.bench import Bench
+from analogfe.studies.inputs import checked_data
 
 BANK = load_design("nraf", {"channels": 16, "classifier.components": 4})
 
@@ -120,6 +121,14 @@ def test_a_separate_test_set(corpus):
         analogfe.evaluate(BANK, corpus, test=corpus.subset(slice(0, None, 9)))
     with pytest.raises(DataError, match="not in the training data"):
         analogfe.evaluate(BANK, corpus, test=relabelled(other, ["bird"] * len(other)))
+
+
+def test_each_narrow_test_set_is_pointed_out(corpus):
+    for seed in (1, 2):
+        other = demo_corpus(clips_per_class=1, seed=seed)
+        phone = Dataset.from_arrays(other.load(slice(None), 8000), other.labels, rate_hz=8000)
+        with pytest.warns(AnalogFEWarning, match="sampled at 8000 Hz"):
+            checked_data(BANK, corpus, phone)
 
 
 def test_blame_finds_the_stage_that_was_spoilt(corpus):
