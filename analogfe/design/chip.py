@@ -1,8 +1,9 @@
 """A design as silicon: sized once, then solved at a corner and temperature for any die."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,10 @@ from analogfe.design.graph import Stage, naming, wire
 from analogfe.design.schema import NOMINAL_TEMPERATURE_C, Design
 from analogfe.design.variation import Draws
 from analogfe.errors import ConfigError
+from analogfe.parallel import one_blas_thread
 from analogfe.process import Process, Technology, load_process
+from analogfe.process.tables import ZERO_C_K
 
-ZERO_CELSIUS_K = 273.15
 _SIZING_TOLERANCE = 5e-4
 _SIZING_ROUNDS = 30
 _TRIM_ROUNDS = 3
@@ -90,54 +92,63 @@ class Chip:
         pairs = ((name, device) for name, devices in self.devices.items() for device in devices)
         return [(name, device) for name, device in pairs if isinstance(device, Reference) and wanted(device)]
 
+    @one_blas_thread()
     def _size(self) -> Dies:
+        """Adjust each `solved` reference until the figure that it sets is the ideal one."""
         technology = self.process.at(self.process.corners[0], NOMINAL_TEMPERATURE_C)
+        references = self._references(lambda reference: reference.solved)
         solved = None
         for _ in range(_SIZING_ROUNDS):
             solved = self._solve(technology, self._drawn, (), {}, solved)
-            factors = {
-                (name, reference.name): _correction(reference, self._ideal[name], solved.models[name])
-                for name, reference in self._references(lambda reference: reference.solved)
-            }
+            models = self._measure(solved, dict(references))
+            factors = {(name, r.name): _correction(r, self._ideal[name], models[name]) for name, r in references}
             errors = {key: np.abs(factor - 1).max() for key, factor in factors.items()}
             if all(error < _SIZING_TOLERANCE for error in errors.values()):
-                return solved
+                return self._with_models(solved, models)
             for (name, device), factor in factors.items():
                 self._drawn[name] = self._drawn[name] | {device: self._drawn[name][device] * factor}
         name, device = max(errors, key=errors.__getitem__)
         raise ConfigError(f"{name}: no '{device}' current gives the response asked for. Check its sizes and capacitor")
 
+    @one_blas_thread()
     def _make(self, draws: Draws) -> Dies:
-        values: Values = {name: {} for name in self.devices}
-        for name, devices in self.devices.items():
-            stage = self.stages[name]
-            for device in devices:
-                drawn = self._drawn[name][device.name]
-                values[name][device.name] = draws.value(
-                    name, device, drawn, stage.signal.channels, stage.block.mismatch
-                )
+        """Trim some dies at 27 °C, and then solve them in the design's conditions."""
+        values = {name: draws.values(self.stages[name], self.devices[name], self._drawn[name]) for name in self.devices}
         near = self.nominal if draws.dies else self.typical
         trims: Values = {name: {} for name in self.devices}
         trimmed = self._references(lambda reference: reference.trim.bits)
-        on_the_tester = self.process.at(self.design.corner, NOMINAL_TEMPERATURE_C)
-        for _ in range(_TRIM_ROUNDS if trimmed else 0):
-            near = self._solve(on_the_tester, values, draws.dies, trims, near)
-            for name, reference in trimmed:
-                correction = _correction(reference, self.typical.models[name], near.models[name])
-                trims[name][reference.name] = reference.trim.nearest(trims[name].get(reference.name, 1.0) * correction)
         if not draws.dies and not trimmed and all(cell.technology is self.technology for cell in near.cells.values()):
             return near
-        return self._solve(self.technology, values, draws.dies, trims, near)
+        on_the_tester = self.process.at(self.design.corner, NOMINAL_TEMPERATURE_C)
+        untouched = list(takewhile(lambda name: name not in dict(trimmed), self.devices))
+        kept: list[str] = []
+        for _ in range(_TRIM_ROUNDS if trimmed else 0):
+            near, kept = self._solve(on_the_tester, values, draws.dies, trims, near, kept), untouched
+            models = self._measure(near, dict(trimmed))
+            for name, reference in trimmed:
+                correction = _correction(reference, self.typical.models[name], models[name])
+                trims[name][reference.name] = reference.trim.nearest(trims[name].get(reference.name, 1.0) * correction)
+        kept = kept if self.technology is on_the_tester else []
+        return self._with_models(self._solve(self.technology, values, draws.dies, trims, near, kept), {})
 
     def _solve(
-        self, technology: Technology, values: Values, numbers: tuple[int, ...], trims: Values, near: Dies | None
+        self,
+        technology: Technology,
+        values: Values,
+        numbers: tuple[int, ...],
+        trims: Values,
+        near: Dies | None,
+        kept: Container[str] = (),
     ) -> Dies:
-        """Find every operating point in signal order, then measure each cell with its load in place."""
-        warming = (technology.temperature_c + ZERO_CELSIUS_K) / (NOMINAL_TEMPERATURE_C + ZERO_CELSIUS_K)
+        """Every operating point in signal order, starting from `near`, whose `kept` cells still hold. No models yet."""
+        warming = (technology.temperature_c + ZERO_C_K) / (NOMINAL_TEMPERATURE_C + ZERO_C_K)
         scale = warming if self.design.bias == "ptat" else 1.0
-        solved = Dies(numbers, {}, dict(self._ideal), {}, trims)
+        solved = Dies(numbers, {}, {}, {}, trims)
         for name, devices in self.devices.items():
             stage = self.stages[name]
+            if near and name in kept:
+                solved.cells[name], solved.rest[name] = near.cells[name], near.rest[name]
+                continue
             currents = {
                 device.name: values[name][device.name] * scale * trims.get(name, {}).get(device.name, 1.0)
                 for device in devices
@@ -149,12 +160,19 @@ class Chip:
                 held, fed = _boundary(stage, solved, rails(technology))
                 cell = solved.cells[name] = Cell(technology, devices, values[name] | currents, shape, held, fed, guess)
             solved.rest[name] = _rest(stage, cell)
-        for name, cell in solved.cells.items():
-            with naming(name):
-                solved.models[name] = self.stages[name].block.measure(
-                    cell, self._surroundings(self.stages[name], solved)
-                )
         return solved
+
+    def _measure(self, solved: Dies, names: Iterable[str]) -> dict[str, Any]:
+        """The models of some circuit stages, each with its load in place."""
+        models = {}
+        for stage in (self.stages[name] for name in names):
+            with naming(stage.name):
+                models[stage.name] = stage.block.measure(solved.cells[stage.name], self._surroundings(stage, solved))
+        return models
+
+    def _with_models(self, solved: Dies, known: dict[str, Any]) -> Dies:
+        others = self._measure(solved, (name for name in self.devices if name not in known))
+        return replace(solved, models=self._ideal | known | others)
 
     def _surroundings(self, stage: Stage, solved: Dies) -> Surroundings:
         rest, volts_per_unit, source = [], {}, (0.0, 0.0)
