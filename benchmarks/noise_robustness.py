@@ -15,7 +15,7 @@ import numpy as np
 
 from analogfe import Dataset, Design, load_design, open_dataset
 from analogfe.blocks import VOLTAGE, Block, Clock, Signal, register
-from analogfe.blocks.ams_sections import Section, digital, filtered, warped_hz
+from analogfe.blocks.ams.sections import Section, digital, filtered, warped_hz
 from analogfe.classifiers import make_classifier, metrics
 from analogfe.design import chip_of
 from analogfe.frontends.extractor import extractor

@@ -3,8 +3,6 @@
 from analogfe.blocks import (  # noqa: F401
     adc,
     ams,
-    ams_envelope,
-    ams_laws,
     bandpass,
     compressor,
     inhibition,

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from analogfe.blocks.ams import Bank
-from analogfe.blocks.ams_sections import warped_hz
+from analogfe.blocks.ams.ideal import Bank
+from analogfe.blocks.ams.sections import warped_hz
 from analogfe.classifiers.metrics import Estimate
 from analogfe.data import DataSource
 from analogfe.design import Design, chip_of, load_design

@@ -7,10 +7,11 @@ from functools import partial
 
 import numpy as np
 
-from analogfe.blocks.ams_banks import Biquads, OtaBands, OtaModulation
-from analogfe.blocks.ams_envelope import LogEnvelope
-from analogfe.blocks.ams_laws import LOG_SPAN_A, LogAmplifier, LogCompression
-from analogfe.blocks.ams_rectifiers import FullWave, Transconductor
+from analogfe.blocks.ams.banks import Biquads, OtaBands, OtaModulation
+from analogfe.blocks.ams.envelope import LogEnvelope
+from analogfe.blocks.ams.laws import LOG_SPAN_A, LogAmplifier, LogCompression
+from analogfe.blocks.ams.otas import Transconductor
+from analogfe.blocks.ams.rectifiers import FullWave
 from analogfe.blocks.rectifier import Rectifier
 from analogfe.design.decks import slice_of, total
 from analogfe.studies.validation.bench import FLAT_BAND, STEPS_PER_CYCLE, Bench, Response, Traces

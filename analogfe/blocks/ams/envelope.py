@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from analogfe.blocks.ams import Envelope
-from analogfe.blocks.ams_rectifiers import diode_charge, diode_lag, turned, working_gain
-from analogfe.blocks.ams_sections import chebyshev_corner_hz
+from analogfe.blocks.ams.diodes import diode_charge, diode_lag, turned, working_gain
+from analogfe.blocks.ams.ideal import Envelope
+from analogfe.blocks.ams.sections import chebyshev_corner_hz
 from analogfe.blocks.base import Surroundings, register
 from analogfe.blocks.cells import biased
 from analogfe.blocks.devices import Capacitor, Device, Fet, Reference, Size, Value, um

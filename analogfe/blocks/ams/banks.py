@@ -9,11 +9,12 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from analogfe.blocks.ams import REST, Bands, Bank, Modulation
-from analogfe.blocks.ams_sections import Section, butterworth, settling_s, warped_hz
+from analogfe.blocks.ams.ideal import REST, Bands, Bank, Modulation
+from analogfe.blocks.ams.otas import Ota, OtaBlock, ota_output
+from analogfe.blocks.ams.sections import Section, butterworth, settling_s, warped_hz
 from analogfe.blocks.bandpass import IDEAL_RANGE_V, parabola
-from analogfe.blocks.base import Block, Surroundings, register
-from analogfe.blocks.cells import biased, ota, tail, wide_ota
+from analogfe.blocks.base import Surroundings, register
+from analogfe.blocks.cells import biased
 from analogfe.blocks.devices import Array, Capacitor, Device, Reference, Size, Value, um
 from analogfe.blocks.signals import VOLTAGE, Clock, Signal
 from analogfe.blocks.solver import Cell
@@ -24,21 +25,6 @@ _NETS = (("band0", "low0"), ("band1", "low1"), ("band2", "out"))
 _LEAST_F = 1e-15  # stands for a capacitor that a channel leaves out
 _LONGEST_SETTLING_S = 5.0
 _SELECTOR_RATIO = 500
-
-
-class OtaSizes(Block):
-    """A block made of OTAs."""
-
-    pair: Size = Field(um(24, 6), description="OTA input transistors")
-    mirror: Size = Field(um(12, 12), description="OTA load mirrors")
-    tail: Size = Field(um(12, 12), description="OTA tails and their bias diodes")
-
-    def _ota(self, name: str, plus: str, minus: str, out: str, bias: str, wide: bool = True) -> list[Device]:
-        return ota(name, plus, minus, out, tail(bias, self.tail), self.pair, self.mirror, wide)
-
-    def _biased_ota(self, bias: Reference, plus: str, minus: str, out: str, wide: bool = True) -> list[Device]:
-        """An OTA with a reference of its own, whose name it takes."""
-        return [*biased(bias, "n", self.tail), *self._ota(f"{bias.name}_ota", plus, minus, out, bias.name, wide)]
 
 
 class Model(NamedTuple):
@@ -66,13 +52,6 @@ class Model(NamedTuple):
         return getattr(self, figure)[int(section)]
 
 
-class Ota(NamedTuple):
-    """An OTA on a capacitor, over half a step."""
-
-    per_volt: Value
-    limit_v: Value
-
-
 class Biquad(NamedTuple):
     saturates: bool
     high: Value
@@ -83,13 +62,8 @@ class Biquad(NamedTuple):
     feed: Value
     back_turn: Value
     forward_turn: Value
-    otas: tuple[Ota, ...]
+    otas: tuple[Ota, ...]  # each gives volts per half step
     noise: tuple[Value, ...]
-
-
-def charge(c: Ota, volts: float, saturates: bool) -> float:
-    z = volts * c.per_volt
-    return c.limit_v * (wide_ota(z) if saturates else z)
 
 
 def _biquad(c: Biquad, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
@@ -98,13 +72,13 @@ def _biquad(c: Biquad, state: Any, x: float, white: Any, pink: Any) -> tuple[Any
     integral = state[1] + c.noise[2] * white[1] + c.noise[3] * pink[1]
     band = c.keep * (stored - c.back_turn * integral + c.feed * x)
     low = integral + c.forward_turn * band
-    rise = charge(c.otas[0], c.band * x - band, c.saturates) + charge(c.otas[1], c.low * x - low, c.saturates)
-    climb = charge(c.otas[2], band, c.saturates)
+    rise = ota_output(c.otas[0], c.band * x - band, c.saturates) + ota_output(c.otas[1], c.low * x - low, c.saturates)
+    climb = ota_output(c.otas[2], band, c.saturates)
     band, low = stored + rise + c.high * x, integral + climb
     return (stored + rise + rise, low + climb), band + c.reads_low * (low - band)
 
 
-class Biquads(OtaSizes, Bank):
+class Biquads(OtaBlock, Bank):
     """Each biquad has a drive and a back OTA on its band net, and a forward OTA from there to its low net.
 
     It is a high-pass if fed through the band net's capacitor, a band-pass if fed at the drive OTA, and a low-pass,
@@ -148,13 +122,13 @@ class Biquads(OtaSizes, Bank):
         for i, ((band, low), (at_drive, at_back)) in enumerate(zip(_NETS, self.fed_by, strict=True)):
             centre_hz, back_hz = wanted.centre_hz[i, 0], wanted.back_hz[i, 0]
             farads = self.capacitor * self.capacitor_scales[i]
-            for role, hz, figure, exponent, nets in (
-                ("drive", wanted.bandwidth_hz[i, 0], "bandwidth_hz", 1.0, (at_drive, band, band)),
-                ("back", back_hz, "back_hz", 1.0, (at_back, low, band)),
-                ("forward", centre_hz**2 / back_hz, "centre_hz", 1.0, (band, "ref", low)),
+            for role, hz, figure, nets in (
+                ("drive", wanted.bandwidth_hz[i, 0], "bandwidth_hz", (at_drive, band, band)),
+                ("back", back_hz, "back_hz", (at_back, low, band)),
+                ("forward", centre_hz**2 / back_hz, "centre_hz", (band, "ref", low)),
             ):
                 name, amps = f"{role}{i}", 2 * np.pi * hz * farads * IDEAL_RANGE_V
-                bias = Reference(name, "vbias", name, amps, sets=f"{figure}/{i}", exponent=exponent, solved=True)
+                bias = Reference(name, "vbias", name, amps, sets=f"{figure}/{i}", solved=True)
                 yield from self._biased_ota(bias, *nets)
             fed_f = np.maximum(self.sections.high[i, 0] * farads, _LEAST_F) if i == 0 else 0.0
             yield Capacitor(f"store{i}", band, "0", np.maximum(farads - fed_f, _LEAST_F))

@@ -11,7 +11,7 @@ from typing import Annotated, Any, NamedTuple, Self
 import numpy as np
 from pydantic import AfterValidator, Field
 
-from analogfe.blocks.ams_sections import (
+from analogfe.blocks.ams.sections import (
     Section,
     butterworth,
     chebyshev,

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np
 from pydantic import Field
 
-from analogfe.blocks.ams import stop_edge_hz
-from analogfe.blocks.ams_banks import Ota, OtaSizes, charge
-from analogfe.blocks.ams_rectifiers import diode_lag, wide_otas
+from analogfe.blocks.ams.diodes import diode_lag
+from analogfe.blocks.ams.ideal import stop_edge_hz
+from analogfe.blocks.ams.otas import Ota, OtaBlock, ota_output, wide_otas
 from analogfe.blocks.bandpass import IDEAL_RANGE_V
 from analogfe.blocks.base import Block, Surroundings, register
 from analogfe.blocks.cells import biased
@@ -19,6 +20,7 @@ from analogfe.blocks.signals import CURRENT, DIODE, VOLTAGE, Clock, Signal
 from analogfe.blocks.smoother import Smoother
 from analogfe.blocks.solver import Cell
 from analogfe.errors import ConfigError
+from analogfe.process import Technology
 from analogfe.units import Amperes, Farads, Seconds, Unit
 
 IDEAL_OCTAVE_V = 0.02  # of a source-driven transistor
@@ -78,7 +80,20 @@ def _at_rest(model: Law) -> tuple[Value, Value]:
     return ratio, model.offset_v + np.log2(ratio) * (model.octave_v + model.bend_v * np.log2(ratio))
 
 
-class LogAmplifier(OtaSizes):
+@lru_cache(maxsize=16)
+def _log_curve(technology: Technology, size: Size, anchor_a: float) -> tuple[float, float]:
+    """The bend and the slope that the process tables give for source voltage against octaves of current."""
+    fet = technology.transistors((("p", size.width, size.length),))
+    rail_v, amps = rails(technology), np.geomspace(*LOG_SPAN_A, 9)
+    gate_v = rail_v["ref"] - fet.gate_voltage(anchor_a / _COPIES, rail_v["vdd"] - rail_v["ref"], rail_v["ref"])
+    source_v = np.full((1, len(amps)), rail_v["ref"])
+    for _ in range(6):
+        source_v = gate_v + fet.gate_voltage(amps / _COPIES, rail_v["vdd"] - source_v, source_v)
+    bend_v, octave_v, _ = np.polyfit(np.log2(amps / anchor_a), source_v[0], 2)
+    return bend_v, octave_v
+
+
+class LogAmplifier(OtaBlock):
     """The input flows into a PMOS source. A replica sets its gate so that the anchor gives signal ground."""
 
     takes = (CURRENT,)
@@ -98,7 +113,7 @@ class LogAmplifier(OtaSizes):
     def _law(self, cell: Cell, around: Surroundings, driven: str) -> Law:
         """The logarithm's figures, with the noise of the OTA that it drives into the net `driven`."""
         seen, rest_a = cell.reduce("in", driven, "anchor"), around.rest[0]
-        bend_v, octave_v = self._curve(cell)
+        bend_v, octave_v = _log_curve(cell.technology, self.log_size, self.anchor)
         white, flicker = seen.noise(0, 1) / seen.g[1, 0] ** 2
         law = Law(
             anchor_a=_COPIES * cell.values["anchor"],
@@ -112,17 +127,6 @@ class LogAmplifier(OtaSizes):
             ota_flicker=flicker,
         )
         return law._replace(offset_v=cell.volts("in") - cell.volts("ref") - _at_rest(law)[1])
-
-    def _curve(self, cell: Cell) -> tuple[float, float]:
-        """The parabola that the process tables give for source voltage against octaves of current."""
-        fet = cell.technology.transistors((("p", self.log_size.width, self.log_size.length),))
-        rail_v, amps = rails(cell.technology), np.geomspace(*LOG_SPAN_A, 9)
-        gate_v = rail_v["ref"] - fet.gate_voltage(self.anchor / _COPIES, rail_v["vdd"] - rail_v["ref"], rail_v["ref"])
-        source_v = np.full((1, len(amps)), rail_v["ref"])
-        for _ in range(6):
-            source_v = gate_v + fet.gate_voltage(amps / _COPIES, rail_v["vdd"] - source_v, source_v)
-        bend_v, octave_v, _ = np.polyfit(np.log2(amps / self.anchor), source_v[0], 2)
-        return bend_v, octave_v
 
     def _coefficients(self, model: Law, clock: Clock) -> tuple[Logarithm, Value]:
         speed = model.anchor_a * clock.step_s / model.log_c if self.parasitics else 0.0
@@ -188,7 +192,7 @@ class LogCompression(LogAmplifier):
     def step(c: Any, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
         logarithm, saturates, smoother, scale = c
         lagged, volts = _log_volts(logarithm, state[0], x, white, pink)
-        held = state[1] + charge(smoother, volts - state[1], saturates)
+        held = state[1] + ota_output(smoother, volts - state[1], saturates)
         return (lagged, held), scale * held
 
     def noise_and_peak(self, model: Law) -> tuple[Value, Value]:
@@ -251,7 +255,7 @@ class LogDepth(LogAmplifier):
     def step(c: Any, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
         logarithm, saturates, scaler, scale = c
         state, volts = _log_volts(logarithm, state, x, white, pink)
-        return state, scale * exp2(charge(scaler, volts, saturates))
+        return state, scale * exp2(ota_output(scaler, volts, saturates))
 
 
 @register

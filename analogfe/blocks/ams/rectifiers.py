@@ -1,102 +1,24 @@
-"""From a voltage to its magnitude: a transconductor, then a full-wave rectifier."""
+"""A full-wave rectifier: the half-wave one, with copies of both halves summed."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
-from analogfe.blocks.ams_banks import Ota, OtaSizes, charge
-from analogfe.blocks.bandpass import IDEAL_RANGE_V
-from analogfe.blocks.base import Surroundings, audio_band_rms, register
-from analogfe.blocks.cells import cascoded, wide_ota
-from analogfe.blocks.devices import Device, Fet, Reference, Size, Trim, Value, um
+from analogfe.blocks.ams.diodes import diode_charge, turned, working_gain
+from analogfe.blocks.base import Surroundings, register
+from analogfe.blocks.cells import cascoded
+from analogfe.blocks.devices import Device, Fet, Size, Value, um
 from analogfe.blocks.fastmath import clip
 from analogfe.blocks.rectifier import Rectifier, charge_at, diode_step, input_node
-from analogfe.blocks.signals import CURRENT, VOLTAGE, Clock, Signal
+from analogfe.blocks.signals import CURRENT, Clock, Signal
 from analogfe.blocks.solver import Cell
 from analogfe.units import Amperes, Farads
 
-_NULL_SHARE = 0.4  # of the OTA's tail
-_WORKING_A = 600e-12
 _DIODES = ("diode", "dump_diode", "turn_diode")
 _SERVO_PARTS = ("servo", "sense", "store", "bias")
-
-wide_otas = np.vectorize(wide_ota, otypes=[float])
-
-
-class Transconductance(NamedTuple):
-    limit_a: Value
-    range_v: Value = IDEAL_RANGE_V
-    offset_a: Value = 0.0
-    balance: Value = 1.0  # the nulling current over the one that would cancel the offset
-    output_white: Value = 0.0
-    output_flicker: Value = 0.0
-
-
-@register
-class Transconductor(OtaSizes):
-    """A wide-range OTA that turns a voltage into a current."""
-
-    kind = "transconductor"
-    takes = (VOLTAGE,)
-    gives = CURRENT
-    noise_sources = (1, 1)
-    supply_per_output = 1.0
-
-    bias: Amperes = Field(30e-9, description="tail current, which is also the largest output")
-
-    def ideal(self, signal: Signal) -> Transconductance:
-        return Transconductance(self.bias)
-
-    def devices(self, signal: Signal) -> list[Device]:
-        return self._biased_ota(Reference("gm", "vbias", "gm", self.bias, shared=True), "in", "ref", "out")
-
-    def measure(self, cell: Cell, around: Surroundings) -> Transconductance:
-        seen, limit_a = cell.reduce("out", "in"), cell.amps("gm_ota_tail")
-        range_v = limit_a / -seen.g[0, 1]
-        offset_a = -cell.drawn_a("out") - limit_a * wide_otas(around.rest[0] / range_v)
-        return Transconductance(limit_a, range_v, offset_a, 1.0, *seen.noise(1))
-
-    def discretise(self, model: Transconductance, clock: Clock) -> tuple[Any, Any]:
-        noise = clock.white(model.output_white), clock.flicker(model.output_flicker)
-        return (self.saturation, Ota(1 / model.range_v, model.limit_a), model.offset_a, *noise), ()
-
-    @staticmethod
-    def step(c: Any, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
-        saturates, gm, offset_a, white_a, flicker_a = c
-        return state, charge(gm, x, saturates) + offset_a + white_a * white[0] + flicker_a * pink[0]
-
-    def noise_and_peak(self, model: Transconductance) -> tuple[Value, Value]:
-        return audio_band_rms(model.output_white, model.output_flicker), model.limit_a
-
-
-@register
-class NulledTransconductor(Transconductor):
-    """A transconductor with a DAC that cancels each channel's output in silence."""
-
-    kind = "nulled-transconductor"
-
-    bias: Amperes = Field(10e-9, description="tail current, which is also the largest output")
-    pair: Size = Field(um(24, 24), description="OTA input transistors; long ones keep the null from leaking away")
-    mirror: Size = Field(um(12, 48), description="OTA load mirror")
-    trim: Trim = Field(Trim(bits=9, range=0.9), description="DAC on each offset; 0 bits for none")
-
-    def devices(self, signal: Signal) -> list[Device]:
-        size = Size(width=self.tail.width / 2, length=self.tail.length / 2 / _NULL_SHARE)
-        amps = np.full(signal.channels, _NULL_SHARE * self.bias)
-        return [
-            *super().devices(signal),
-            Reference("null", "vbias", "out", amps, sets="balance", solved=True, trim=self.trim),
-            Fet("null_sink", "n", "out", "gm", "0", size),
-        ]
-
-    def measure(self, cell: Cell, around: Surroundings) -> Transconductance:
-        null_a = cell.values["null"]
-        needed_a = null_a + cell.drawn_a("out")
-        return super().measure(cell, around)._replace(balance=null_a / np.maximum(needed_a, 0.01 * null_a))
 
 
 class Halves(NamedTuple):
@@ -137,31 +59,6 @@ class Coefficients(NamedTuple):
     dumped_rate: Value = 0.0
     drift: Value = 0.0
     servo_limit: Value = 0.0
-
-
-def diode_lag(held: float, fed: float, speed: float) -> float:
-    """A diode's current one step on. `speed` is the step over its capacitance and slope voltage."""
-    return held * (1.0 + speed * fed) / (1.0 + speed * held)
-
-
-def diode_charge(cell: Cell, fet: str, farads: Value) -> Value:
-    """A diode's capacitance times its slope voltage."""
-    return farads * cell.amps(fet) / cell.gm(fet)
-
-
-def turned(gate: str, copy: Size, mirror: Size) -> list[Device]:
-    """An NMOS copy of the diode on `gate`, turned round by a PMOS mirror so that it flows out."""
-    return [
-        Fet("copy", "n", "turn", gate, "low", copy),
-        Fet("turn_diode", "p", "turn", "turn", "vdd", mirror),
-        *cascoded("output", "p", "out", "turn", mirror),
-    ]
-
-
-def working_gain(cell: Cell, devices: Sequence[Device], net: str) -> Value:
-    """The current gain from a net to the output, in the middle of the range: at rest, picoamperes copy less well."""
-    part = Cell(cell.technology, devices, cell.values, cell.shape, {"out": cell.volts("out")}, {net: _WORKING_A})
-    return -part.drawn_a("out") / _WORKING_A
 
 
 def _renamed(device: Device, old: str, new: str) -> Device:
