@@ -80,27 +80,27 @@ class Features(Result):
     def _described(self) -> dict[str, Any]:
         return {"format": FORMAT, "frame_rate_hz": self.frame_rate_hz, "origin": json.dumps(asdict(self.origin))}
 
-    def _time_s(self) -> np.ndarray:
-        return np.concatenate([np.arange(1, n + 1) for n in self.frames]) / self.frame_rate_hz
-
     def _npz(self, path: Path) -> None:
         arrays: dict[str, Any] = {"frequency_hz": self.frequency_hz} if len(self.frequency_hz) else {}
         with path.open("wb") as file:
             np.savez(file, values=self.values, files=self.files, frames=self.frames, **arrays, **self._described())
 
     def _csv(self, path: Path) -> None:
-        import pandas as pd
-
+        width = self.values.shape[1]
         names = [f"channel_{i}_{hz:.4g}_hz" for i, hz in enumerate(self.frequency_hz)]
-        table = pd.DataFrame(self.values, columns=names or [f"c{i}" for i in range(self.values.shape[1])], copy=False)
-        table.insert(0, "time_s", self._time_s())
-        table.insert(0, "file", np.array([text_cell(name) for name in self.files], object).repeat(self.frames))
-        table.to_csv(path, index=False)
+        names = names or [f"c{i}" for i in range(width)]
+        line = '"%s",%r' + ",%.9g" * width + "\n"  # exact for float32, and three times as fast as pandas
+        with path.open("w", encoding="utf-8") as file:
+            file.write(",".join(["file", "time_s", *names]) + "\n")
+            for name, values in zip(self.files, self.per_file(), strict=True):
+                cell, rate_hz = text_cell(name).replace('"', '""'), float(self.frame_rate_hz)
+                file.writelines(line % (cell, k / rate_hz, *row.tolist()) for k, row in enumerate(values, 1))
 
     def _netcdf(self, path: Path) -> None:
         import xarray
 
-        axes = {"file": self.files, "time_s": ("frame", self._time_s(), {"units": "s"})}
+        time_s = np.concatenate([np.arange(1, n + 1) for n in self.frames]) / self.frame_rate_hz
+        axes = {"file": self.files, "time_s": ("frame", time_s, {"units": "s"})}
         axes |= {"frequency_hz": ("feature", self.frequency_hz, {"units": "Hz"})} if len(self.frequency_hz) else {}
         values = {
             "values": (("frame", "feature"), self.values, {"long_name": self.label}),

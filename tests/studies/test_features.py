@@ -41,16 +41,20 @@ def test_features_are_the_dct_of_the_log_spectrum():
 
 def test_every_format_holds_the_same_values_and_names_stay_text(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    files = [wav(name, speech_like(length_s, 16_000)) for name, length_s in (("=1+1.wav", 0.1), ("é b.wav", 0.2))]
+    awkward = 'é "b", 5%s.wav'
+    files = [wav(name, speech_like(length_s, 16_000)) for name, length_s in (("=1+1.wav", 0.1), (awkward, 0.2))]
     result = analogfe.features("nraf", files, "f.npz", stage="smoother", die=3, changes=SMALL)
     with np.load("f.npz") as stored:
         assert_array_equal(stored["values"], result.values)
         assert (stored["frames"].tolist(), stored["format"], len(stored["frequency_hz"])) == ([12, 25], 1, 8)
     with xarray.open_dataset(result.save("f.nc")) as stored:
         assert_array_equal(stored["values"], result.values)
+        time_s = stored["time_s"].values
     table = pd.read_csv(result.save("f.csv"))
-    assert_allclose(table.iloc[:, 2:], result.values, rtol=1e-6)
-    assert table["file"].unique().tolist() == ["'=1+1.wav", "é b.wav"]
+    assert_array_equal(table.iloc[:, 2:].to_numpy(np.float32), result.values)
+    assert_allclose(table["time_s"], time_s)
+    assert time_s[[0, 11, 12]] == pytest.approx([0.008, 0.096, 0.008])
+    assert table["file"].unique().tolist() == ["'=1+1.wav", awkward]
     alone = analogfe.features("nraf", files[1], stage="smoother", die=3, changes=SMALL)
     assert_array_equal(alone.values, result.per_file()[1])
 
