@@ -4,7 +4,7 @@ import os
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import lru_cache
@@ -32,7 +32,7 @@ def thread_count(jobs: int | None) -> int:
     return jobs
 
 
-def in_threads(work: Callable[[A], R], items: Iterable[A], jobs: int | None) -> Iterator[R]:
+def in_threads(work: Callable[[A], R], items: Iterable[A], jobs: int | None) -> Generator[R, None, None]:
     """`map`, in order and under `one_blas_thread`, with only a few results waiting at any time.
 
     No thread outlives it, so forking stays safe.

@@ -1,6 +1,7 @@
 """Train classifiers on a dataset's splits, and score any design on them, on the nominal die and on others."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -197,8 +198,9 @@ class Bench:
         """
         prepare = partial(self._listening, design, self.trained(design, snr), self._playback(design, self.tested, snr))
         size = np.clip(_LANES_SOLVED_TOGETHER // _channels(design), 1, _DIES_SOLVED_TOGETHER)
-        blocks = in_threads(prepare, (dies[i : i + size] for i in range(0, len(dies), size)), self.jobs)
-        return self._by_die(in_threads(call, chain.from_iterable(blocks), self.jobs))
+        blocks = (dies[i : i + size] for i in range(0, len(dies), size))
+        with closing(in_threads(prepare, blocks, self.jobs)) as tasks:
+            yield from self._by_die(in_threads(call, chain.from_iterable(tasks), self.jobs))
 
     def _listening(self, design: Design, trained: Trained, playback: Playback, dies: Sequence[int]) -> list[Task]:
         """Solve some dies. Each task then plays one batch to one of them, and keeps only its scores."""
