@@ -3,7 +3,8 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import signal
 
-from analogfe.design import change, chip_of, from_toml, load_design, region, to_toml
+from analogfe.blocks.ams import laws
+from analogfe.design import Chip, change, chip_of, from_toml, load_design, region, to_toml
 from analogfe.engine import Simulator
 from analogfe.errors import ConfigError
 from analogfe.studies.validation import Bench, block_checks, chain, linear
@@ -46,11 +47,12 @@ def test_the_envelope_has_the_corner_of_the_papers_filter(bench):
 
 
 def test_the_modulation_filters_are_butterworth_bands(bench):
-    x = np.full((3 * RATE, 3), 0.005)
+    rate_hz = bench.chip.stages["modulation"].signal.rate_hz
+    x = np.full((round(3 * rate_hz), 3), 0.005)
     step = bench.model("modulation", "modulation", x) - bench.dies.rest["modulation"]
     for k, (low, high) in enumerate(zip(*bench.chip.stages["modulation"].block.spans_hz, strict=True)):
         shape = (3, (low, high), "bandpass") if low else (6, high)
-        wanted = signal.sosfilt(signal.butter(*shape, fs=RATE, output="sos"), x[:, 0])
+        wanted = signal.sosfilt(signal.butter(*shape, fs=rate_hz, output="sos"), x[:, 0])
         assert np.abs(step[:, k] - wanted).max() < 0.07 * np.abs(wanted).max()
 
 
@@ -69,6 +71,25 @@ def test_the_wide_bands_modulations_follow_ams_ideal():
 def test_silence_is_finite_and_quieter_than_sound(bench):
     silent, loud = Simulator(bench.chip).run([np.zeros(RATE, "f"), modulated_noise(6.5)], [0, 1])
     assert (silent.mean(axis=1) < loud.mean(axis=1)).all()
+
+
+def test_decimating_the_level_leaves_the_features(monkeypatch):
+    design, clips = load_design("ams", {"noise": False}), [modulated_noise(hertz) for hertz in (6.5, 200)]
+    decimated = Chip(design)
+    monkeypatch.setattr(laws, "_DECIMATIONS", ())
+    full = Chip(design)
+    assert full.stages["modulation"].signal.rate_hz == RATE == 8 * decimated.stages["modulation"].signal.rate_hz
+    ours, wanted = (np.mean(Simulator(chip).run(clips, [0, 1]), axis=(1, 2)) for chip in (decimated, full))
+    assert_allclose(ours, wanted, rtol=0.015)
+
+
+def test_a_saturated_servo_rests_at_its_operating_point():
+    chip = chip_of(load_design("ams", {"noise": False, "rectifier.servo_bias": "0.5 nA"}))
+    dies = chip.dies(range(16))
+    model = dies.models["rectifier"]
+    assert (model.input_rest_a < -1.5 * model.servo_limit_a).any()
+    (silent,) = Simulator(chip, dies, stage="rectifier").run([np.zeros(RATE // 4, "f")], [0])
+    assert_allclose(silent[:, -1], dies.rest["rectifier"], rtol=0.004, atol=2e-12)
 
 
 def test_the_dac_nulls_each_die(bench):

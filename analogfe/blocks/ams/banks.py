@@ -78,6 +78,16 @@ def _biquad(c: Biquad, state: Any, x: float, white: Any, pink: Any) -> tuple[Any
     return (stored + rise + rise, low + climb), band + c.reads_low * (low - band)
 
 
+def _stacked(low_hz: Array, high_hz: Array) -> Section:
+    figures = zip(*butterworth(low_hz, high_hz), strict=True)
+    return Section(*(np.array(np.broadcast_arrays(*three, low_hz))[:3, None] for three in figures))
+
+
+def _back_hz(sections: Section) -> Value:
+    """In a wide band-pass the back OTA must be as strong as the drive, or the low net would swing too far."""
+    return np.maximum(sections.centre_hz, sections.band * sections.bandwidth_hz)
+
+
 class Biquads(OtaBlock, Bank):
     """Each biquad has a drive and a back OTA on its band net, and a forward OTA from there to its low net.
 
@@ -97,8 +107,7 @@ class Biquads(OtaBlock, Bank):
     @property
     def sections(self) -> Section:
         """The ideal sections, with figures shaped (section, 1, channel)."""
-        figures = zip(*butterworth(*self.spans_hz), strict=True)
-        return Section(*(np.array(np.broadcast_arrays(*three, self.spans_hz[0]))[:3, None] for three in figures))
+        return _stacked(*self.spans_hz)
 
     def fastest_hz(self, signal: Signal) -> Value:
         return self.spans_hz[1]
@@ -109,11 +118,8 @@ class Biquads(OtaBlock, Bank):
     def ideal(self, signal: Signal) -> Model:
         s = self.sections
         one = np.ones_like(s.centre_hz)
-        # In a wide band-pass the back OTA must be as strong as the drive, or the low net would swing too far.
-        back_hz = np.maximum(s.centre_hz, s.band * s.bandwidth_hz)
-        return Model._make(
-            [s.centre_hz, s.bandwidth_hz, back_hz, one, *[one * IDEAL_RANGE_V] * 3, *[0 * one] * 4, 0, 0]
-        )
+        ranges_v, noise = [one * IDEAL_RANGE_V] * 3, [0 * one] * 4
+        return Model._make([s.centre_hz, s.bandwidth_hz, _back_hz(s), one, *ranges_v, *noise, 0, 0])
 
     def devices(self, signal: Signal) -> list[Device]:
         return list(self._biquads(self.ideal(signal)))
@@ -161,12 +167,12 @@ class Biquads(OtaBlock, Bank):
 
     def discretise(self, model: Model, clock: Clock) -> tuple[Any, Any]:
         ideal, h = self.sections, clock.step_s
-        # Prewarp at the centre or, in an overdamped section, at each of its two real poles.
-        upper_hz = np.maximum(model.centre_hz, ideal.band * model.bandwidth_hz)
-        upper, lower = (warped_hz(hz, 1 / h) / hz for hz in (upper_hz, model.centre_hz**2 / upper_hz))
-        drive, back = np.pi * h * upper * model.bandwidth_hz, np.pi * h * upper * model.back_hz
-        forward = np.pi * h * lower * model.centre_hz**2 / model.back_hz
-        high, band, low = (model.gain * share for share in ideal[2:])
+        # Move each section as prewarping moves the ideal one, so that both edges of the band stay in place.
+        warped = _stacked(*(warped_hz(hz, 1 / h) for hz in self.spans_hz))
+        drive = np.pi * h * model.bandwidth_hz * warped.bandwidth_hz / ideal.bandwidth_hz
+        back = np.pi * h * model.back_hz * _back_hz(warped) / _back_hz(ideal)
+        forward = (np.pi * h * model.centre_hz * warped.centre_hz / ideal.centre_hz) ** 2 / back
+        high, band, low = (model.gain * share for share in (warped.high, warped.band, warped.low))
         keep, feed = 1 / (1 + drive + back * forward), high + drive * band + back * low
         otas = (drive, model.drive_range_v), (back, model.back_range_v), (forward, model.forward_range_v)
         noise = clock.white(model.band_white), clock.flicker(model.band_flicker)

@@ -27,13 +27,15 @@ IDEAL_OCTAVE_V = 0.02  # of a source-driven transistor
 LOG_SPAN_A = (20e-12, 20e-9)
 _COPIES = 4
 _LEAST_A = 1e-13
+_STEPS_PER_CYCLE = 7  # at least, at the envelope's stop-band edge
+_DECIMATIONS = 8, 4, 2  # more would make the ADC's frame coarse
 
 Alpha = Annotated[float, Unit("", 0.05, 0.999)]
 
 
-def time_constant_s(alpha: float, blocks: Mapping[str, Block]) -> float:
+def time_constant_s(alpha: float, stop_hz: float) -> float:
     """The time constant that the paper's smoother has at twice the envelope's stop-band edge."""
-    return -1 / (2 * stop_edge_hz(blocks) * math.log(alpha))
+    return -1 / (2 * stop_hz * math.log(alpha))
 
 
 class Law(NamedTuple):
@@ -147,12 +149,21 @@ class LogCompression(LogAmplifier):
     anchor: Amperes = Field(20e-12, description="the envelope whose logarithm is zero: about its level in silence")
     capacitor: Farads = Field(10e-12, description="of the smoother")
     buffer_bias: Amperes = Field(50e-9, description="the follower that drives the modulation filters' capacitors")
-    _tau_s: float = 0.0
+    _stop_hz: float = 0.0
 
     def among(self, blocks: Mapping[str, Block]) -> Self:
         placed = self.model_copy()
-        placed._tau_s = time_constant_s(self.alpha, blocks)
+        placed._stop_hz = stop_edge_hz(blocks)
         return placed
+
+    @property
+    def _tau_s(self) -> float:
+        return time_constant_s(self.alpha, self._stop_hz)
+
+    def output(self, source: Signal, channels: int) -> Signal:
+        """The envelope is slow, so this stage and those after it step through means of several samples."""
+        samples = next((n for n in _DECIMATIONS if source.rate_hz / n >= _STEPS_PER_CYCLE * self._stop_hz), 1)
+        return Signal(VOLTAGE, source.frequency_hz, source.rate_hz / samples, decimation=samples, averages=True)
 
     def settle_s(self, signal: Signal) -> float:
         return 10 * self._tau_s
@@ -270,4 +281,4 @@ class DepthSmoother(Smoother):
         alphas = [block.alpha for block in blocks.values() if isinstance(block, LogDepth)]
         if not (self.tau or alphas):
             raise ConfigError("give tau, or a log-depth block whose alpha sets it")
-        return self.model_copy(update={"tau": self.tau or time_constant_s(alphas[0], blocks)})
+        return self.model_copy(update={"tau": self.tau or time_constant_s(alphas[0], stop_edge_hz(blocks))})

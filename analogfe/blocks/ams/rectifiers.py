@@ -136,6 +136,10 @@ class FullWave(Rectifier):
         amps = model.input_f * model.slope_v / h
         passed, dumped = model.passed_a / amps, model.dumped_a / amps
         leak = model.leak_s * model.slope_v * math.log(2) / amps
+        level = np.sqrt(passed / dumped)
+        servo = model.input_rest_a / amps - (passed - dumped) - leak * np.log2(level)
+        # Through a mismatched mirror, a saturated servo gives a little more than its tail current.
+        servo_limit = np.maximum(model.servo_limit_a / amps, np.abs(servo))
         coefficients = Coefficients(
             True,
             *noise,
@@ -150,10 +154,8 @@ class FullWave(Rectifier):
             passed_rate=model.passed_rate * h,
             dumped_rate=model.dumped_rate * h,
             drift=(model.dumped_rate * dumped - model.passed_rate * passed) * h,
-            servo_limit=model.servo_limit_a / amps if self.coupled and self.saturation else 1e9,
+            servo_limit=servo_limit if self.coupled and self.saturation else 1e9,
         )
-        level = np.sqrt(passed / dumped)
-        servo = model.input_rest_a / amps - (passed - dumped) - leak * np.log2(level)
         return coefficients, (level, np.log2(level), servo, *map(charge_at, (passed, dumped, passed)))
 
     @staticmethod

@@ -41,7 +41,8 @@ def _ramps(
     """Drive a stage along straight lines between corners, seen through `shape`. Return the stimulus and the answer."""
     rate_hz = bench.chip.stages[name].source.rate_hz
     x = shape(np.interp(np.arange(round(times_s[-1] * rate_hz)) / rate_hz, times_s, values))
-    return x, bench.transient(name, name, channel, bench.only(name, channel, x), times_s[-1] / _SLOW_STEPS)
+    traces = bench.transient(name, name, channel, bench.only(name, channel, x), times_s[-1] / _SLOW_STEPS)
+    return shape(np.interp(traces.time_s, times_s, values)), traces
 
 
 @response_figures.register

@@ -16,6 +16,7 @@ from analogfe.spice import Plot, run
 
 STEPS_PER_CYCLE = 40
 _DRIVE_OVERSAMPLING = 16  # ngspice joins the drive's samples with straight lines
+_DRIVE_REACH = 40  # samples to each side that the interpolation reads
 _IMPULSE_DRIVE_V = 0.01
 _IMPULSE_DELAY = 64  # leaves room for the interpolator to ring ahead of it
 FLAT_BAND = 0.455  # of the sample rate
@@ -93,7 +94,10 @@ class Bench:
 
     def model(self, first: str, last: str, x: np.ndarray) -> np.ndarray:
         """The kernel's output as (time, channel), for a stimulus of (time, channel) at the input of `first`."""
-        rest = self._rest(self.chip.stages[first].taps[0].source)[0]
+        stage = self.chip.stages[first]
+        rest, samples = self._rest(stage.taps[0].source)[0], stage.signal.decimation
+        frames = x[: len(x) // samples * samples].reshape(-1, samples, x.shape[1])  # the kernel starts after decimating
+        x = frames.mean(axis=1) if stage.signal.averages else frames[:, -1]
         return Simulator(self.quiet, self.dies, stage=last, first=first, hop=1).run([x + rest], [0])[0][0]
 
     def oversampling(self, name: str, channel: int) -> int:
@@ -116,8 +120,10 @@ class Bench:
         """The same for several output channels in one deck."""
         part = slice_of(self.chip, [(last, k) for k in channels], first)
         source, signal = self.chip.stages[first].source, self.chip.stages[last].signal
-        step_s = step_s or 1 / max(STEPS_PER_CYCLE * self.fastest_hz(first, part), 3 * source.rate_hz)
-        lines, files = [], {}
+        needed_hz, least_hz = STEPS_PER_CYCLE * self.fastest_hz(first, part), 3 * source.rate_hz
+        # A file source tightens ngspice's trtol from 7 to 1. Where steps are far finer than needed, that only costs.
+        lines, files = [".options xtrtol=7"] * (not step_s and least_hz > 5 * needed_hz), {}
+        step_s = step_s or 1 / max(needed_hz, least_hz)
         for driven in part.driven:
             wire = drive_net(driven)
             files[f"{wire}.txt"] = _waveform(x[:, driven[1]] / self.decks.drive_unit(driven), source.rate_hz)
@@ -217,11 +223,14 @@ def _save(sums: Sequence[Terms]) -> str:
 
 
 def _waveform(x: np.ndarray, rate_hz: float) -> str:
-    """A drive as rows of time and volts, band-limited by another library than the kernel's, and starting at rest."""
+    """A drive as rows of time and volts, band-limited by another library than the kernel's.
+
+    It starts at rest, and holds its last value: a fall there would reach back into ngspice's last step.
+    """
     from scipy.signal import firwin, resample_poly
 
-    sinc = firwin(80 * _DRIVE_OVERSAMPLING + 1, 1 / _DRIVE_OVERSAMPLING, window=("kaiser", 8))
-    volts = resample_poly(np.pad(x.astype(float), (0, 2)), _DRIVE_OVERSAMPLING, 1, window=sinc)
+    sinc = firwin(2 * _DRIVE_REACH * _DRIVE_OVERSAMPLING + 1, 1 / _DRIVE_OVERSAMPLING, window=("kaiser", 8))
+    volts = resample_poly(np.pad(x.astype(float), (0, _DRIVE_REACH), "edge"), _DRIVE_OVERSAMPLING, 1, window=sinc)
     volts[:2] = 0
-    step_s = 1 / (rate_hz * _DRIVE_OVERSAMPLING)
-    return "".join(f"{i * step_s:.9g} {value:.7g}\n" for i, value in enumerate(volts.tolist()))
+    rows = np.column_stack([np.arange(len(volts)) / (rate_hz * _DRIVE_OVERSAMPLING), volts])
+    return "%.9g %.7g\n" * len(rows) % tuple(rows.ravel().tolist())
