@@ -1,7 +1,6 @@
 """Circuit stages. Subclass `Block` and decorate it with `register` to add your own."""
 
 from analogfe.blocks import (  # noqa: F401
-    adc,
     ams,
     bandpass,
     compressor,

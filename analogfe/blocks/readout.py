@@ -1,7 +1,7 @@
-"""Sampling, logarithm and ADC. It has no netlist: its power comes from stated figures of merit."""
+"""Sampling and ADCs. They have no netlist: their power comes from stated figures of merit."""
 
 import math
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -9,55 +9,85 @@ from pydantic import Field
 from analogfe.blocks.base import Block, register
 from analogfe.blocks.devices import Value
 from analogfe.blocks.fastmath import log2
-from analogfe.blocks.signals import DIODE, LOGARITHM, SINK, Clock, Signal
+from analogfe.blocks.signals import DIODE, LOGARITHM, NUMBER, SINK, Clock, Port, Signal
 from analogfe.units import Amperes, Seconds, Unit
+
+_LOG10_OF_2 = math.log10(2)
 
 
 class Coefficients(NamedTuple):
     quantises: bool
     saturates: bool
     per_amp: Value
-    decades: Value
+    top: Value  # the largest output
     step: Value
 
 
-@register
-class Readout(Block):
-    """Once a frame, log10(1 + current / floor), rounded by an ADC. Its `noise` is that rounding."""
+def _converted(c: Coefficients, level: float) -> float:
+    if c.saturates:
+        level = min(level, c.top)
+    return np.floor(level / c.step + 0.5) * c.step if c.quantises else level
 
-    kind = "readout"
+
+class Converter(Block):
+    """Samples each channel's current once a frame, and rounds it."""
+
     takes = (SINK, DIODE)
+    gives: ClassVar[Port]
 
     frame: Seconds = Field(8e-3, description="time between samples")
-    floor: Amperes = Field(10e-12, description="current added before the logarithm")
     bits: int = Field(8, ge=1, le=16, description="ADC resolution")
-    decades: Annotated[float, Unit("", 0.5, 8)] = Field(3.5, description="ADC range above the floor")
     step_energy: Annotated[float, Unit("J", 0, 1e-9)] = Field(50e-15, description="per ADC level and sample (assumed)")
-    log_bias: Amperes = Field(1e-9, description="each channel's log amplifier (assumed)")
 
     def output(self, source: Signal, channels: int) -> Signal:
         samples = max(1, round(self.frame * source.rate_hz))
-        return Signal(LOGARITHM, source.frequency_hz, source.rate_hz / samples, decimation=samples)
-
-    def ideal(self, signal: Signal) -> Coefficients:
-        return Coefficients(
-            self.noise, self.saturation, 1 / self.floor, self.decades, self.decades / (2**self.bits - 1)
-        )
+        return Signal(self.gives, source.frequency_hz, source.rate_hz / samples, decimation=samples)
 
     def discretise(self, model: Coefficients, clock: Clock) -> tuple[Coefficients, tuple[()]]:
         return model, ()
 
+    def estimated_w(self, signal: Signal, supply_v: float) -> float:
+        return signal.channels * self.step_energy * 2**self.bits * signal.rate_hz
+
+    def _coefficients(self, unit_a: float, top: float) -> Coefficients:
+        return Coefficients(self.noise, self.saturation, 1 / unit_a, top, top / (2**self.bits - 1))
+
+
+@register
+class Readout(Converter):
+    """Once a frame, log10(1 + current / floor), rounded by an ADC. Its `noise` is that rounding."""
+
+    kind = "readout"
+    gives = LOGARITHM
+
+    floor: Amperes = Field(10e-12, description="current added before the logarithm")
+    decades: Annotated[float, Unit("", 0.5, 8)] = Field(3.5, description="ADC range above the floor")
+    log_bias: Amperes = Field(1e-9, description="each channel's log amplifier (assumed)")
+
+    def ideal(self, signal: Signal) -> Coefficients:
+        return self._coefficients(self.floor, self.decades)
+
     @staticmethod
     def step(c: Coefficients, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
-        level = _LOG10_OF_2 * log2(1.0 + max(x, 0.0) * c.per_amp)
-        if c.saturates:
-            level = min(level, c.decades)
-        if c.quantises:
-            level = np.floor(level / c.step + 0.5) * c.step
-        return state, level
+        return state, _converted(c, _LOG10_OF_2 * log2(1.0 + max(x, 0.0) * c.per_amp))
 
     def estimated_w(self, signal: Signal, supply_v: float) -> float:
-        return signal.channels * (self.step_energy * 2**self.bits * signal.rate_hz + self.log_bias * supply_v)
+        return super().estimated_w(signal, supply_v) + signal.channels * self.log_bias * supply_v
 
 
-_LOG10_OF_2 = math.log10(2)
+@register
+class Adc(Converter):
+    """Once a frame, a current as a share of full scale. Its `noise` is the rounding."""
+
+    kind = "adc"
+    gives = NUMBER
+
+    frame: Seconds = Field(4e-3, description="time between samples")
+    full_scale: Amperes = Field(2e-9, description="the current that reads 1")
+
+    def ideal(self, signal: Signal) -> Coefficients:
+        return self._coefficients(self.full_scale, 1.0)
+
+    @staticmethod
+    def step(c: Coefficients, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
+        return state, _converted(c, x * c.per_amp)
