@@ -58,6 +58,10 @@ class Trim(Settings):
         half = 2 ** (self.bits - 1)
         return 1 + self.step * np.clip(np.round((factor - 1) / self.step), -half, half - 1)
 
+    def code(self, factor: Value) -> Value:
+        """The unsigned code that gives a factor: 0 for the lowest."""
+        return np.rint((factor - 1 + self.range) / self.step).astype(int)
+
 
 @dataclass(frozen=True)
 class Fet:

@@ -86,9 +86,7 @@ def evaluate(
     keywords: Annotated[
         str | None, Option(metavar="A,B", help="Also give these classes' false rejects; 'all' for every word.")
     ] = None,
-    false_accept: Annotated[
-        float, Option(metavar="RATE", parser=c.quantity(""), help="The false-accept rate to give them at.")
-    ] = 0.05,
+    false_accept: Annotated[float, c.number("RATE", "The false-accept rate to give them at.")] = 0.05,
     set_: c.Set = None,
     seed: c.Seed = 0,
     noise_seed: c.NoiseSeed = 0,

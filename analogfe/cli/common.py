@@ -52,6 +52,11 @@ def quantity(unit: str) -> Any:
     return read
 
 
+def number(metavar: str, meaning: str, unit: str = "") -> Any:
+    """An option that `quantity` reads."""
+    return Option(metavar=metavar, parser=quantity(unit), help=meaning)
+
+
 DesignArgument = Annotated[str, Argument(metavar="DESIGN", help="A preset's name or a TOML file.")]
 DataArgument = Annotated[str, Argument(metavar="DATA", help="A folder of classes, a clip table, a corpus, or 'demo'.")]
 Set = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a design key; may be repeated.")]
@@ -65,15 +70,11 @@ Classifier = Annotated[str | None, Option(help="gmm-all-frames, gmm-mean-varianc
 Training = Annotated[str | None, Option(help="nominal, mismatch-aware, calibrated or per-die.")]
 DieCount = Annotated[int, Option("--dies", metavar="N", help="Also score this many mismatched dies.")]
 Die = Annotated[int | None, Option(min=0, metavar="N", help="A mismatched die in place of the nominal one.")]
-Snr = Annotated[float | None, Option(metavar="DB", parser=quantity("dB"), help="Add white noise to the test clips.")]
+Snr = Annotated[float | None, number("DB", "Add white noise to the test clips.", "dB")]
 Test = Annotated[str | None, Option(metavar="DATA", help="Train on all of DATA, and score on this.")]
 Retrain = Annotated[bool, Option("--retrain", help="Train at the temperature, level and SNR of the test.")]
-LevelSpread = Annotated[
-    float, Option(metavar="DB", parser=quantity("dB"), help="Draw each clip's level from within ± this.")
-]
-MinAccuracy = Annotated[
-    float | None, Option(metavar="A", parser=quantity(""), help="What a good die scores, as 0.7 or 70%.")
-]
+LevelSpread = Annotated[float, number("DB", "Draw each clip's level from within ± this.", "dB")]
+MinAccuracy = Annotated[float | None, number("A", "What a good die scores, as 0.7 or 70%.")]
 
 
 def changes(assignments: list[str] | None) -> dict[str, Any]:

@@ -24,7 +24,7 @@ def _emit(result: Any, as_json: bool, report: Path | None) -> None:
 def nraf(
     data: c.DataArgument,
     design: Annotated[str, Option("--design", metavar="DESIGN", help="For NRAF; nraf is the circuit.")] = "nraf-ideal",
-    test: Annotated[str | None, Option(metavar="DATA", help="Train on all of DATA, and score on this.")] = None,
+    test: c.Test = None,
     pair: Annotated[str | None, Option(metavar="A,B", help="The noise test's classes. Default: speech,music.")] = None,
     set_: c.Set = None,
     seed: c.Seed = 0,

@@ -1,8 +1,9 @@
 """The commands that bring in processes and corpora."""
 
 import json
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
@@ -10,9 +11,7 @@ import analogfe
 from analogfe.cli import common as c
 from analogfe.cli.common import app
 
-
-def _figure(meaning: str, unit: str = "") -> Any:
-    return Option(metavar="VALUE", parser=c.quantity(unit), help=meaning)
+_figure = partial(c.number, "VALUE")
 
 
 @app.command()

@@ -2,17 +2,13 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Option
 
 import analogfe
 from analogfe.cli import common as c
 from analogfe.cli.common import app
-
-
-def _number(metavar: str, meaning: str, unit: str = "") -> Any:
-    return Option(metavar=metavar, parser=c.quantity(unit), help=meaning)
 
 
 def _square_metres(text: str) -> float:
@@ -30,20 +26,20 @@ def optimize(
     ] = None,
     generations: Annotated[int, Option(metavar="N", help="Generations of CMA-ES.")] = 60,
     population: Annotated[int, Option(metavar="N", help="Candidates in each.")] = 22,
-    step: Annotated[float, _number("SHARE", "The first spread, as a share of each range.")] = 0.2,
-    holdout: Annotated[float, _number("SHARE", "Clips kept from the search, to score the winner.")] = 0.2,
+    step: Annotated[float, c.number("SHARE", "The first spread, as a share of each range.")] = 0.2,
+    holdout: Annotated[float, c.number("SHARE", "Clips kept from the search, to score the winner.")] = 0.2,
     nested: Annotated[bool, Option("--nested", help="Hold out every fold in turn, with a search for each.")] = False,
     classifier: c.Classifier = None,
     training: c.Training = None,
-    min_accuracy: Annotated[float | None, _number("A", "Minimise system power, keeping this accuracy.")] = None,
-    min_yield: Annotated[float, _number("SHARE", "The share of dies that must reach the accuracy.")] = 0.9,
-    max_power: Annotated[float | None, _number("WATTS", "Limit on the analog stages, as in 2uW.", "W")] = None,
+    min_accuracy: Annotated[float | None, c.number("A", "Minimise system power, keeping this accuracy.")] = None,
+    min_yield: Annotated[float, c.number("SHARE", "The share of dies that must reach the accuracy.")] = 0.9,
+    max_power: Annotated[float | None, c.number("WATTS", "Limit on the analog stages, as in 2uW.", "W")] = None,
     max_area: Annotated[float | None, Option(metavar="MM²", parser=_square_metres, help="Limit on area.")] = None,
     pareto: Annotated[bool, Option("--pareto", help="Also trace the front of power against accuracy.")] = False,
     dies: Annotated[int | None, Option(metavar="N", help="Dies per candidate: 8 with a limit, else 0.")] = None,
     fresh_dies: Annotated[int, Option(metavar="N", help="Other dies on which the winner is scored.")] = 100,
     level_spread: Annotated[
-        float | None, _number("DB", "± range of clip levels: 10 with a limit, else 0.", "dB")
+        float | None, c.number("DB", "± range of clip levels: 10 with a limit, else 0.", "dB")
     ] = None,
     validate: Annotated[bool, Option(help="Check a winning circuit against ngspice.")] = True,
     set_: c.Set = None,

@@ -14,7 +14,7 @@ from analogfe.design.graph import Stage, naming, wire
 from analogfe.design.schema import NOMINAL_TEMPERATURE_C, Design
 from analogfe.design.variation import Draws
 from analogfe.errors import ConfigError
-from analogfe.parallel import one_blas_thread
+from analogfe.parallel import one_blas_thread, thread_count
 from analogfe.process import Process, Technology, load_process
 from analogfe.process.tables import ZERO_C_K
 
@@ -64,10 +64,15 @@ class Chip:
         self.require_dies()
         return self._make(Draws(self.process, numbers, seed, self.design.chip_variation))
 
+    def require_circuit(self, wanted: str) -> None:
+        """Refuse a design without transistors."""
+        if not self.devices:
+            name = self.design.name
+            raise ConfigError(f"{name} is mathematics, not a circuit, so it has no {wanted}. Try nraf or ams")
+
     def require_dies(self) -> None:
         """Refuse a chip that cannot have mismatched dies."""
-        if not self.devices:
-            raise ConfigError(f"{self.design.name} is not a circuit, so it has no dies. Use a design such as nraf")
+        self.require_circuit("dies")
         if self.process.variation is None:
             raise ConfigError(
                 f"the process {self.process.name} has no mismatch data, so it has no dies. "
@@ -193,7 +198,7 @@ class Chip:
         return Surroundings(stage.signal, tuple(rest), volts_per_unit, load_f, *source)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=max(8, 2 * thread_count(None)))  # each thread of a search has a design or two in hand
 def _sized(design: Design, process: Process) -> Chip:
     return Chip(design, process)
 

@@ -12,10 +12,9 @@ import numpy as np
 from analogfe.blocks import SINK, VOLTAGE, Fet, Port
 from analogfe.blocks.devices import rails
 from analogfe.design.chip import Chip, Dies
-from analogfe.design.decks_cells import Subcircuit, wrapped
 from analogfe.design.graph import AUDIO
-from analogfe.errors import ConfigError
-from analogfe.spice import OPTIONS, Plot, spice_name
+from analogfe.design.subcircuits import Subcircuit
+from analogfe.spice import OPTIONS, Plot, spice_name, wrapped
 
 Channel = tuple[str, int]
 Terms = dict[str, float]  # a weighted sum of ngspice's vectors
@@ -33,12 +32,6 @@ class Slice:
 
     def channels(self, stage: str) -> list[int]:
         return [k for name, k in self.live if name == stage]
-
-
-def require_circuit(chip: Chip, wanted: str) -> None:
-    """Refuse a design without transistors."""
-    if not chip.devices:
-        raise ConfigError(f"{chip.design.name} is mathematics, not a circuit, so it has no {wanted}. Try nraf or ams")
 
 
 def sources_of(chip: Chip, channel: Channel) -> list[Channel]:

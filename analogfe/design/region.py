@@ -42,7 +42,8 @@ def _cell_problems(cell: Cell) -> list[str]:
         reasons.append(f"transistor {worst} leaves weak inversion at {amps}; widen it or lower its current")
     saturated = [fet for fet in cell.fets if fet.role != "resistor" and not fet.bias]
     across_v = {fet.name: np.abs(cell.volts(fet.drain) - cell.volts(fet.source)).min() for fet in saturated}
-    if across_v[worst := min(across_v, key=across_v.__getitem__)] < _MIN_HEADROOM * cell.technology.thermal_v:
+    least_v = _MIN_HEADROOM * cell.technology.thermal_v
+    if across_v and across_v[worst := min(across_v, key=across_v.__getitem__)] < least_v:
         reasons.append(f"transistor {worst} has no headroom, with {render(across_v[worst], 'V')} across it")
     for reference in (device for device in cell.devices if isinstance(device, Reference)):
         if np.any(cell.leakage_a() > _MAX_LEAKAGE * cell.values[reference.name]):

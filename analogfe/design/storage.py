@@ -12,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from analogfe.blocks import KINDS, Block
 from analogfe.design.graph import AUDIO, naming, wire
+from analogfe.design.keys import as_table, locate
 from analogfe.design.schema import FORMAT, Design
 from analogfe.errors import ConfigError, unknown
 from analogfe.process import BUILT_IN
@@ -57,30 +58,16 @@ def from_toml(text: str) -> Design:
 
 def change(design: Design, changes: Mapping[str, Any]) -> Design:
     """A validated copy of a design with other values at some dotted keys. A list's items are numbered from 0."""
-    table = _table(design)
+    table = as_table(design)
     for key, value in changes.items():
-        holder, last = _locate(table, key)
+        holder, last = locate(table, key)
         holder[last] = _lower(value)
     return _build(table)
 
 
-def lookup(design: Design, key: str) -> Any:
-    """The value at a dotted key, in SI units."""
-    holder, last = _locate(_table(design, mode="python"), key)
-    return holder[last]
-
-
-def read_value(text: str) -> Any:
-    """A value typed on a command line: TOML where it parses as that, otherwise the text itself."""
-    try:
-        return tomllib.loads(f"value = {text}")["value"]
-    except tomllib.TOMLDecodeError:
-        return text.strip()
-
-
 def to_toml(design: Design) -> str:
     """The whole design as commented TOML."""
-    table = _table(design)
+    table = as_table(design)
     lines = [f"format = {FORMAT}", *_lines(design, table, [key for key in _KEYS if not isinstance(table[key], dict)])]
     sections: dict[str, BaseModel] = {
         **design.stages,
@@ -121,28 +108,6 @@ def _lower(value: Any) -> Any:
     if len(lowered) < len(value):
         raise ConfigError(f"two of the keys {', '.join(value)} differ only in letter case")
     return lowered
-
-
-def _table(design: Design, mode: str = "json") -> dict[str, Any]:
-    stages = {name: {"block": block.kind, **block.model_dump(mode=mode)} for name, block in design.stages.items()}
-    return design.model_dump(mode=mode, exclude={"stages"}) | stages
-
-
-def _locate(table: dict[str, Any], key: str) -> tuple[Any, Any]:
-    holder: Any = None
-    last: Any = None
-    node: Any = table
-    for part in key.strip().lower().split("."):
-        if not isinstance(node, dict | list | tuple):
-            raise ConfigError(f"{key}: {last} is one value, and has no part '{part}'")
-        known = list(node) if isinstance(node, dict) else [str(i) for i in range(len(node))]
-        if part not in known:
-            inner = [f"{name}.{field}" for name in known if isinstance(table.get(name), dict) for field in table[name]]
-            meant = [name for name in inner if name.endswith(f".{part}")] if node is table else []
-            raise ConfigError(f"{key}: {unknown('key', part, meant or known)}")
-        holder, last = node, part if isinstance(node, dict) else int(part)
-        node = holder[last]
-    return holder, last
 
 
 def _build(table: dict[str, Any]) -> Design:

@@ -1,12 +1,11 @@
 """What a model card says about its transistors: names, pins, size bins and scale."""
 
 import re
-import textwrap
 from dataclasses import dataclass
 
 from analogfe.errors import ConfigError, unknown
-from analogfe.process.description import Device
-from analogfe.spice.text import spice_number
+from analogfe.process.description import KitDevice
+from analogfe.spice.text import spice_number, wrapped
 
 _GEOMETRY = ("w", "l", "ad", "as", "pd", "ps")
 _NAMED = re.compile(r"\.(model|subckt) ([^\s(]+?)(?:\.\d+)?[\s(]")  # a bin's number is not part of the name
@@ -22,11 +21,9 @@ class Card:
 
     @property
     def text(self) -> str:
-        lines = "\n".join(self.definitions).split("\n")
-        wrapper = textwrap.TextWrapper(116, subsequent_indent="+ ", break_long_words=False, break_on_hyphens=False)
-        return "".join(f"{wrapper.fill(line)}\n" for line in lines)
+        return wrapped("\n".join(self.definitions).split("\n"))
 
-    def device(self, kind: str, name: str | None) -> Device:
+    def device(self, kind: str, name: str | None) -> KitDevice:
         """The "nmos" or "pmos" called `name`, or the card's only one."""
         choices = self._transistors(kind)
         if not choices:
@@ -47,7 +44,9 @@ class Card:
         # BSIM3 has delvto from version 3.2, and BSIM4 from 4.5.
         has_delvto = not subcircuit and bool(re.search(r"\bversion=(3\.[23]|4\.[5-8])", definition))
         scale_m = next(reversed(self._numbers("scale")), 1.0)
-        return Device(model=model, subcircuit=subcircuit, has_delvto=has_delvto, parameters=parameters, scale_m=scale_m)
+        return KitDevice(
+            model=model, subcircuit=subcircuit, has_delvto=has_delvto, parameters=parameters, scale_m=scale_m
+        )
 
     def only(self, *names: str) -> "Card":
         """Without the models and subcircuits that the named ones do not use."""

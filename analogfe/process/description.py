@@ -30,7 +30,7 @@ class Variation(_Frozen, frozen=True):
     chip_bias: Annotated[float, Unit("", 0, 0.3)]  # relative
 
 
-class Device(_Frozen, frozen=True):
+class KitDevice(_Frozen, frozen=True):
     """How a deck calls one of the kit's transistors."""
 
     model: Name
@@ -54,8 +54,8 @@ class Description(_Frozen, frozen=True):
     corners: tuple[Name, ...]
     assumed: tuple[str, ...]
     variation: Variation | None
-    nmos: Device
-    pmos: Device
+    nmos: KitDevice
+    pmos: KitDevice
     cards: tuple[str, ...] = Field(repr=False)  # SPICE text by corner; none for a kit that is installed apart
 
     def add_transistor(

@@ -1,14 +1,14 @@
 """Choose the sizes to measure, run every bench, and compress the results into tables."""
 
-import os
 import warnings
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import product
+from operator import call
 
 import numpy as np
 
 from analogfe.errors import AnalogFEWarning, ConfigError
+from analogfe.parallel import in_threads, thread_count
 from analogfe.process.cards import Card
 from analogfe.process.description import Description
 from analogfe.process.measure import Bench
@@ -36,7 +36,7 @@ _BATCH = 32  # sizes per deck, because ngspice slows more than in proportion
 
 def measure_tables(description: Description, card: Card, jobs: int | None) -> dict[str, Table]:
     """Every table of a process. `card` gives the size bins."""
-    find_ngspice()
+    find_ngspice(), thread_count(jobs)
     corners = zip(description.corners, description.cards, strict=True)
     benches = [Bench(description, text, corner, celsius) for corner, text in corners for celsius in TEMPERATURES_C]
     widths = partial(_knots_m, card, "width", description.min_width_m, description.max_width_m)
@@ -50,9 +50,8 @@ def measure_tables(description: Description, card: Card, jobs: int | None) -> di
     for measure, title, (widths_m, lengths_m) in plans:
         sizes: list[Size] = list(product(_POLARITIES, widths_m, lengths_m))
         batches = [sizes[start : start + _BATCH] for start in range(0, len(sizes), _BATCH)]
-        with ThreadPoolExecutor(jobs if jobs and jobs > 0 else os.cpu_count()) as pool:
-            pending = pool.map(measure, *zip(*product(benches, batches), strict=True))
-            results = list(track(pending, f"Measuring {title}", len(benches) * len(batches)))
+        runs = [partial(measure, bench, batch) for bench in benches for batch in batches]
+        results = list(track(in_threads(call, runs, jobs), f"Measuring {title}", len(runs)))
         for name in results[0]:
             values = np.concatenate([result[name] for result in results])
             values = values.reshape(-1, len(TEMPERATURES_C), 2, len(widths_m), len(lengths_m), *values.shape[1:])

@@ -1,6 +1,8 @@
-"""Numbers and names as SPICE reads them."""
+"""Numbers, names and lines as SPICE reads them."""
 
 import re
+import textwrap
+from collections.abc import Iterable
 
 from analogfe.errors import ConfigError
 
@@ -20,3 +22,9 @@ def spice_name(name: str) -> str:
     if not re.fullmatch(r"\w[\w.]*", name, re.ASCII):
         raise ConfigError(f"{name!r} cannot be a SPICE name. Use only letters, digits, '_' and '.'.")
     return name
+
+
+def wrapped(statements: Iterable[str]) -> str:
+    """Join statements, continuing the long ones."""
+    wrapper = textwrap.TextWrapper(116, subsequent_indent="+ ", break_long_words=False, break_on_hyphens=False)
+    return "".join(f"{wrapper.fill(line) if len(line) > wrapper.width else line}\n" for line in statements)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from analogfe.design import Chip, DesignLike, chip_of, load_design, region
-from analogfe.design.decks import Decks, Slice, Terms, drive_net, require_circuit, slice_of, whole_bank
+from analogfe.design.decks import Decks, Slice, Terms, drive_net, slice_of, whole_bank
 from analogfe.errors import ConfigError
 from analogfe.files import atomic
 from analogfe.report import Part, Table
@@ -61,7 +61,7 @@ def netlist(
     With `die`, they hold that die's offsets, capacitances, biases and trim codes. Only earlier decks are overwritten.
     """
     chip = chip_of(load_design(design, changes))
-    require_circuit(chip, "netlist")
+    chip.require_circuit("netlist")
     if die is not None and die < 0:
         raise ConfigError(f"die is {die}; dies are numbered from 0")
     folder = check_output(Path(output) / "bank.cir", ".cir").parent

@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from analogfe.design import Design, lookup
+from analogfe.design.keys import unit_of
 from analogfe.errors import ConfigError
-from analogfe.studies.optimization.space import unit_of
 from analogfe.units import parse
 
 # A name in braces is the stage of that kind, or else of that name. Lines whose keys a design lacks are left out.

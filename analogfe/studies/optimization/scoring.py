@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,21 @@ _PER_ACCURACY = 40.0
 _PER_EXCESS = 4.0
 
 
+class Budget(NamedTuple):
+    """Analog power, system power and area; each is None for a design that is not a circuit."""
+
+    power_w: float | None = None
+    system_power_w: float | None = None
+    area_m2: float | None = None
+
+    @classmethod
+    def of(cls, design: Design) -> "Budget":
+        chip = chip_of(design)
+        if not chip.devices:
+            return cls()
+        return cls(power.power_w(chip)["total"], power.system_power_w(chip), power.area_m2(chip)["total"])
+
+
 class Candidate(NamedTuple):
     """A point and its scores. `assured` is the accuracy that the nominal die and the wanted share of dies reach."""
 
@@ -28,6 +43,10 @@ class Candidate(NamedTuple):
     power_w: float | None
     system_power_w: float | None
     area_m2: float | None
+
+    @property
+    def budget(self) -> Budget:
+        return Budget(self.power_w, self.system_power_w, self.area_m2)
 
 
 @dataclass(frozen=True)
@@ -53,14 +72,6 @@ class Goal:
     def rank(self, found: Candidate) -> tuple[bool, float]:
         """What picks a winner: any candidate that meets the limits beats all that do not."""
         return self.breach(found) > 0, self.cost(found)
-
-
-def budget(design: Design) -> tuple[Any, Any, Any]:
-    """Analog power, system power and area; each is None for a design that is not a circuit."""
-    chip = chip_of(design)
-    if not chip.devices:
-        return None, None, None
-    return power.power_w(chip)["total"], power.system_power_w(chip), power.area_m2(chip)["total"]
 
 
 @dataclass
@@ -94,4 +105,4 @@ class Scorer:
             # A normal fit gives the quantile far more steadily than counting a few dies does.
             spread = rates.std(ddof=1) if len(rates) > 1 else 0.0
             assured = min(accuracy, max(float(rates.mean() - NormalDist().inv_cdf(self.min_yield) * spread), 0.0))
-        return Candidate(point, accuracy, assured, *budget(design))
+        return Candidate(point, accuracy, assured, *Budget.of(design))

@@ -9,7 +9,6 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from analogfe.blocks import KINDS
 from analogfe.errors import ConfigError
@@ -117,8 +116,7 @@ def scoring(scorer: Scorer, jobs: int | None, processes: bool) -> Iterator[Score
     On the CPU the kernel takes the time, and threads share the audio. With a GPU, Python does, so processes run it.
     """
     if not processes or thread_count(jobs) == 1:
-        with threadpool_limits(1):
-            yield lambda draws, dies: list(in_threads(partial(scorer.first_valid, dies=dies), draws, jobs))
+        yield lambda draws, dies: list(in_threads(partial(scorer.first_valid, dies=dies), draws, jobs))
         return
     from joblib.externals.loky import ProcessPoolExecutor
 
@@ -134,7 +132,6 @@ _adopted: list[Scorer] = []
 
 def _adopt(scorer: Scorer, kinds: dict[str, Any]) -> None:
     KINDS.update(kinds)
-    threadpool_limits(1)
     _adopted.append(scorer)
 
 

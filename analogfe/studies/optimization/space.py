@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from pydantic import BaseModel
 
 from analogfe.design import Design, change, lookup, read_value
 from analogfe.design.graph import naming
+from analogfe.design.keys import unit_of
 from analogfe.errors import ConfigError
-from analogfe.units import Unit
 
 Over = str | Sequence[str] | Mapping[str, Any]
 
@@ -172,23 +171,3 @@ def _range(design: Design, keys: tuple[tuple[str, ...], ...], present: Any, boun
         raise ConfigError(f"a log scale needs a lower bound above 0, not {low:g}")
     wide = low > 0 and high >= _LOG_RATIO * low and "dB" not in units[0].symbol and units[0].symbol != "°C"
     return Range(keys, low, high, scale == "log" or (not scale and wide), integer, units[0].symbol)
-
-
-def unit_of(design: Design, key: str) -> Unit:
-    """The unit and the limits of the field at a dotted key."""
-    node: Any = design
-    found: list[Any] = []
-    for part in key.split("."):
-        if node is design and part in design.stages:
-            node = design.stages[part]
-        elif isinstance(node, BaseModel) and part in type(node).model_fields:
-            field = type(node).model_fields[part]
-            node, found = getattr(node, part), [*field.metadata, field.annotation]
-    low, high = -math.inf, math.inf
-    while found:
-        item = found.pop()
-        if isinstance(item, Unit):
-            return item
-        low, high = getattr(item, "ge", low), getattr(item, "le", high)
-        found += [*getattr(item, "__args__", ()), *getattr(item, "__metadata__", ())]
-    return Unit("", low, high)

@@ -24,7 +24,7 @@ from analogfe.studies.evaluation import yield_of
 from analogfe.studies.inputs import check_conditions, checked_data, design_with
 from analogfe.studies.optimization.defaults import default_keys
 from analogfe.studies.optimization.journal import Journal
-from analogfe.studies.optimization.report import FrontPoint, Optimization
+from analogfe.studies.optimization.result import FrontPoint, Optimization
 from analogfe.studies.optimization.scoring import Goal, Scorer
 from analogfe.studies.optimization.search import Plan, Search, run_search, scoring
 from analogfe.studies.optimization.space import Over, Space
@@ -103,8 +103,8 @@ def optimize(
     design = design_with(design, changes, classifier, training)
     goal = Goal(min_accuracy, max_power, max_area)
     co_design = pareto or goal != Goal()
-    if co_design and not chip_of(design).devices:
-        raise ConfigError(f"{design.name} is not a circuit, so it has no power or area to trade. Try nraf or ams")
+    if co_design:
+        chip_of(design).require_circuit("power or area to trade")
     if nested and pareto:
         raise ConfigError("a front is scored on held-out clips, and nested leaves none. Use one of nested and pareto")
     dies = CO_DESIGN_DIES * co_design if dies is None else dies

@@ -7,8 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from threadpoolctl import threadpool_limits
-
 from analogfe.errors import AnalogFEError, AnalogFEWarning, ConfigError
 from analogfe.files import atomic, cache_folder
 from analogfe.process import BUILT_IN
@@ -83,5 +81,4 @@ def _score(job: Job, sent: bytes) -> Record:
             with atomic(path) as scratch:
                 scratch.write_bytes(content)
         point = replace(point, design=point.design.model_copy(update={"process": str(path)}))
-    threadpool_limits(1)
     return job.score(point, threads=1)

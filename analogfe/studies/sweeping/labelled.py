@@ -34,7 +34,7 @@ _TEXTS = {
     "error": "why the point failed",
     "key": "hash of all that the point rests on",
 }
-_UNITS = {"": "1", "°C": "degC"}
+NETCDF_UNITS = {"": "1", "°C": "degC"}
 
 
 def to_dataset(
@@ -46,7 +46,7 @@ def to_dataset(
     dataset = xr.Dataset()
     for axis, drawn in zip(axes, zip(*rows, strict=True), strict=True):
         values = np.array(axis.values if is_grid else drawn)
-        units = {"units": _UNITS.get(axis.unit, axis.unit)} if axis.kind in (int, float) else {}
+        units = {"units": NETCDF_UNITS.get(axis.unit, axis.unit)} if axis.kind in (int, float) else {}
         dataset.coords[axis.name] = (axis.name if is_grid else "point", values, units)
 
     def column(name: str, missing: Any) -> np.ndarray:

@@ -11,8 +11,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from threadpoolctl import threadpool_limits
-
+from analogfe.parallel import one_blas_thread
 from analogfe.studies.sweeping.points import Job, Point, Record
 
 _BYTES_PER_PROCESS = 2e9  # a bench's audio and training frames at their largest
@@ -28,7 +27,7 @@ def on_cores(job: Job, runs: Sequence[Sequence[Point]], cores: int) -> Generator
     """Score points as they finish. Each run goes to one process; cores left over become threads within a point."""
     points = [point for run in runs for point in run]
     count = min(cores, len(runs), _room(job))
-    with threadpool_limits(1):
+    with one_blas_thread():
         if count > 1:
             yield from _in_processes(job, points, [len(run) for run in runs], count, cores)
         else:

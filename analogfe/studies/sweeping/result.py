@@ -15,12 +15,13 @@ from analogfe.report.plots import literal
 from analogfe.report.sheets import text_cell
 from analogfe.studies.result import Origin, PathLike, Result, check_output
 from analogfe.studies.sweeping import store
+from analogfe.studies.sweeping.labelled import NETCDF_UNITS
 from analogfe.studies.sweeping.space import CLEAN, CONDITIONS
 from analogfe.units import render
 
 _MOST_ROWS = 64
 _MOST_SERIES = 12
-_SYMBOLS = {"1": "", "degC": "°C"}
+_SYMBOLS = {name: symbol for symbol, name in NETCDF_UNITS.items()}
 
 
 @dataclass(frozen=True, repr=False, eq=False)

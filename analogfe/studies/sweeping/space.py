@@ -7,15 +7,15 @@ import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
-from pydantic import BaseModel
 
-from analogfe.design import Design, lookup, read_value
+from analogfe.design import Design, read_value
 from analogfe.design.graph import naming
+from analogfe.design.keys import type_of, unit_of
 from analogfe.errors import ConfigError
-from analogfe.units import Unit, parse
+from analogfe.units import parse
 
 MAX_POINTS = 10_000
 MAX_AXES = 24
@@ -165,22 +165,5 @@ def _kind(key: str, design: Design | None) -> tuple[type, str]:
         return float, "dB"
     if design is None:
         return str, ""
-    current = lookup(design, key)
-    node: Any = design
-    types: list[Any] = []
-    for part in key.split("."):
-        if node is design and part in design.stages:
-            node = design.stages[part]
-        elif isinstance(node, BaseModel) and (field := type(node).model_fields.get(part)):
-            node, types = getattr(node, part), _nested(field.rebuild_annotation())
-        elif isinstance(node, list | tuple):
-            node = node[int(part)]
-    if isinstance(current, dict | list | tuple):
-        return object, ""
-    if unit := next((item for item in types if isinstance(item, Unit)), None):
-        return float, unit.symbol
-    return next((kind for kind in (bool, float, int) if kind in types or type(current) is kind), str), ""
-
-
-def _nested(annotation: Any) -> list[Any]:
-    return [annotation, *(item for argument in get_args(annotation) for item in _nested(argument))]
+    kind = type_of(design, key)
+    return kind, unit_of(design, key).symbol if kind is float else ""

@@ -1,8 +1,6 @@
 """Checks of the AMS blocks alone."""
 
 from collections.abc import Callable, Iterator
-from copy import copy
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -74,14 +72,9 @@ def _butterworth(response: Response, low_pass: bool) -> Figures:
 @block_checks.register
 def _(block: OtaBands, bench: Bench, name: str, channel: int) -> Iterator[Job]:
     low_hz, high_hz = (edges[channel] for edges in block.spans_hz)
+    peak_v, cycles = 2 * np.min(bench.dies.models[name].drive_range_v), 2 + 3 * high_hz / (high_hz - low_hz)
     # In the middle of a wide band the OTAs see almost nothing, so the tone is near the upper edge.
-    tones_hz = 0.8 * block.spans_hz[1]
-    stage, slow = bench.chip.stages[name], _Slow(bench, high_hz)
-    slow.chip = copy(bench.chip)
-    signal = replace(stage.signal, frequency_hz=tones_hz)
-    slow.chip.stages = bench.chip.stages | {name: replace(stage, signal=signal)}
-    peak_v = 2 * np.min(bench.dies.models[name].drive_range_v)
-    yield partial(compression, slow, name, channel, peak_v, 2 + 3 * high_hz / (high_hz - low_hz))
+    yield partial(compression, _Slow(bench, high_hz), name, channel, peak_v, cycles, 0.8 * high_hz)
 
 
 @block_checks.register

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from functools import partial
-from itertools import chain as joined
 from typing import Any
 
 import numpy as np
 
 from analogfe.data import read_audio, speech_like
 from analogfe.design import Chip, DesignLike, chip_of, load_design, region
-from analogfe.design.decks import require_circuit
 from analogfe.errors import DataError
 from analogfe.parallel import in_threads, thread_count
 from analogfe.progress import track
@@ -18,7 +16,7 @@ from analogfe.studies.result import Origin, PathLike
 from analogfe.studies.validation import chain, linear
 from analogfe.studies.validation.bench import Bench
 from analogfe.studies.validation.checks import Job
-from analogfe.studies.validation.report import Validation
+from analogfe.studies.validation.result import Validation
 from analogfe.studies.validation.stages import block_checks
 
 LEVELS_DB = {0.0: "speech", 6.0: "speech"}
@@ -61,7 +59,7 @@ def validate(
         If ngspice is missing or a run fails. A check that fails raises nothing: see `passed`.
     """
     chip = chip_of(load_design(design, changes))
-    require_circuit(chip, "transistors to check")
+    chip.require_circuit("transistors to check")
     thread_count(jobs)
     version, rate_hz = ngspice_version(), chip.design.sample_rate
     sound = speech_like(_SPEECH_S, rate_hz, seed) if audio is None else _loudest(audio, rate_hz)
@@ -83,7 +81,7 @@ def validate(
     work = list(jobs_for(chip, heard, full, seed))
     done = track(in_threads(lambda job: job(), work, jobs), "Validating", len(work))
     order = [*chip.devices, "bias"]
-    checks = list(joined.from_iterable(done))
+    checks = [check for found in done for check in found]
     quantities = list(dict.fromkeys(check.quantity for check in checks))
     checks.sort(key=lambda check: (order.index(check.stage), quantities.index(check.quantity)))
     origin = Origin.of("validate", chip.design, audio=audio and str(audio), full=full, seed=seed)

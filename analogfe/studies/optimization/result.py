@@ -18,14 +18,12 @@ from analogfe.report.pareto import Series, pareto_chart
 from analogfe.report.plots import COLOURS, confusion_table, dies_chart
 from analogfe.report.sheets import text_cell
 from analogfe.studies.optimization.journal import write_design, write_text
-from analogfe.studies.optimization.scoring import Candidate, budget
+from analogfe.studies.optimization.scoring import Budget, Candidate
 from analogfe.studies.optimization.search import Search
 from analogfe.studies.optimization.space import Space
 from analogfe.studies.result import Origin, Result
 from analogfe.studies.validation import Validation
 from analogfe.units import render
-
-_BUDGET = "power_w", "system_power_w", "area_m2"
 
 
 class FrontPoint(NamedTuple):
@@ -110,11 +108,11 @@ class Optimization(Result):
             found |= {name: estimate.value, f"{name}_ci": estimate.ci}
         if self.dies:
             found |= {"die_accuracy": self.dies.die_accuracy, "min_accuracy": self.dies.threshold}
-        found |= {name: getattr(self._winner, name) for name in _BUDGET}
+        found |= self._winner.budget._asdict()
         found |= {name: getattr(self, name) for name in ("values", "feasible", "shortfalls", "classes", "confusion")}
         found["validated"] = self.validation.passed if self.validation else None
         found["front"] = [
-            {name: getattr(point.searched, name) for name in _BUDGET}
+            point.searched.budget._asdict()
             | {"accuracy": point.held_out.value, "accuracy_ci": point.held_out.ci, "median_die": point.median_die}
             | {"optimistic_accuracy": point.searched.assured, "values": self.space.values(point.searched.point)}
             for point in self.front
@@ -165,7 +163,7 @@ class Optimization(Result):
     def _answer(self) -> str:
         answer = f"{self.title}: {interval(*self.held_out)} accuracy on clips that the search never saw"
         if self._winner.power_w:
-            analog, system, area = _budget_cells(self._winner[-3:])
+            analog, system, area = _budget_cells(self._winner.budget)
             answer += f", for {analog} in the analog stages (about {system} as a system) on {area}"
         if self.dies:
             count = len(self.dies.die_accuracy)
@@ -200,7 +198,7 @@ class Optimization(Result):
             rows.append(["optimistic: assured over dies", "", percent(self._winner.assured)])
             rows.append([f"yield at {percent(self.dies.threshold)}, unseen clips", "", interval(*self.dies.share)])
         if self._winner.power_w:
-            cells = _budget_cells(budget(self.space.design)), _budget_cells(self._winner[-3:])
+            cells = _budget_cells(Budget.of(self.space.design)), _budget_cells(self._winner.budget)
             rows += map(list, zip(("analog power", "system power (estimate)", "area"), *cells, strict=True))
         return Table("Scores, with 95 % intervals", ["", "start", "best"], rows)
 
@@ -232,7 +230,7 @@ class Optimization(Result):
         rows = [
             [
                 str(i),
-                *_budget_cells(point.searched[-3:]),
+                *_budget_cells(point.searched.budget),
                 percent(point.searched.assured),
                 interval(*point.held_out),
                 "" if point.median_die is None else percent(point.median_die),

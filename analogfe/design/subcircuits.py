@@ -1,6 +1,5 @@
 """Each stage's device list as SPICE subcircuits: one for a channel, and one for what the channels share."""
 
-import textwrap
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,9 +9,7 @@ import numpy as np
 from analogfe.blocks import Capacitor, Device, Fet, Reference
 from analogfe.blocks.devices import rails
 from analogfe.design.chip import Chip, Dies
-from analogfe.spice import spice_name
-
-_LINE_WIDTH = 116
+from analogfe.spice import spice_name, wrapped
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,23 +51,23 @@ class Subcircuit:
 
     def parameters(self, channel: int) -> dict[str, str]:
         """One channel's values."""
+        return {name: f"{values[channel]:.6g}" for name, values in self._by_channel.items()}
+
+    @cached_property
+    def _by_channel(self) -> dict[str, list[float]]:
         cell, found = self.dies.cells[self.stage], {}
-
-        def own(value: Any) -> float:
-            return float(np.broadcast_to(value, cell.shape)[self.row, channel])
-
         for device in self.devices:
-            value = own(cell.values[device.name])
+            value = cell.values[device.name]
             if isinstance(device, Reference):
-                factor = own(self.dies.trims.get(self.stage, {}).get(device.name, 1.0))
-                found[f"i_{device.name}"] = f"{value / factor:.6g}"
+                factor = self.dies.trims.get(self.stage, {}).get(device.name, 1.0)
+                found[f"i_{device.name}"] = value / factor
                 if device.trim.bits:
-                    found[f"code_{device.name}"] = str(round((factor - 1 + device.trim.range) / device.trim.step))
+                    found[f"code_{device.name}"] = device.trim.code(factor)
             elif isinstance(device, Capacitor) and (self.dies.numbers or np.ndim(device.farads)):
-                found[f"c_{device.name}"] = f"{value:.6g}"
+                found[f"c_{device.name}"] = value
             elif isinstance(device, Fet) and self.dies.numbers:
-                found[f"dv_{device.name}"] = f"{value:.6g}"
-        return found
+                found[f"dv_{device.name}"] = value
+        return {name: np.broadcast_to(value, cell.shape)[self.row].tolist() for name, value in found.items()}
 
     def text(self) -> str:
         """The definition. Its defaults, and its hints for the operating point, are those of the middle channel."""
@@ -120,9 +117,3 @@ class Subcircuit:
 
 def _node(net: str) -> str:
     return "in1" if net == "in" else spice_name(net)  # PySpice objects to a Python keyword
-
-
-def wrapped(lines: list[str]) -> str:
-    """Join statements, continuing the long ones."""
-    wrapper = textwrap.TextWrapper(_LINE_WIDTH, subsequent_indent="+ ", break_long_words=False, break_on_hyphens=False)
-    return "".join(f"{wrapper.fill(line)}\n" for line in lines)

@@ -1,0 +1,87 @@
+"""Dotted keys such as `bandpass.pair.width`: their values, types and units."""
+
+import math
+import tomllib
+from typing import Any, get_args
+
+from pydantic import BaseModel
+
+from analogfe.design.schema import Design
+from analogfe.errors import ConfigError, unknown
+from analogfe.units import Unit
+
+
+def lookup(design: Design, key: str) -> Any:
+    """The value at a dotted key, in SI units."""
+    holder, last = locate(as_table(design, mode="python"), key)
+    return holder[last]
+
+
+def read_value(text: str) -> Any:
+    """A value typed on a command line: TOML where it parses as that, otherwise the text itself."""
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except tomllib.TOMLDecodeError:
+        return text.strip()
+
+
+def type_of(design: Design, key: str) -> type:
+    """bool, float, int or str; `object` for a list or a table."""
+    present, declared = lookup(design, key), _declaration(design, key)
+    if isinstance(present, dict | list | tuple):
+        return object
+    if any(isinstance(item, Unit) for item in declared):
+        return float
+    return next((kind for kind in (bool, float, int) if kind in declared or type(present) is kind), str)
+
+
+def unit_of(design: Design, key: str) -> Unit:
+    """The unit and the limits of the field at a key."""
+    low, high = -math.inf, math.inf
+    for item in _declaration(design, key):
+        if isinstance(item, Unit):
+            return item
+        low, high = getattr(item, "ge", low), getattr(item, "le", high)
+    return Unit("", low, high)
+
+
+def _declaration(design: Design, key: str) -> list[Any]:
+    """The types and constraints, however deeply nested, of the last field on the way to a key."""
+    node: Any = design
+    found: list[Any] = []
+    for part in key.strip().lower().split("."):
+        if node is design and part in design.stages:
+            node = design.stages[part]
+        elif isinstance(node, BaseModel) and (field := type(node).model_fields.get(part)):
+            node, found = getattr(node, part), _nested(field.rebuild_annotation())
+        elif isinstance(node, list | tuple):
+            node = node[int(part)]
+    return found
+
+
+def _nested(annotation: Any) -> list[Any]:
+    return [annotation, *(item for argument in get_args(annotation) for item in _nested(argument))]
+
+
+def as_table(design: Design, mode: str = "json") -> dict[str, Any]:
+    """A design as its file nests it. Mode "json" writes quantities as text, and "python" as SI numbers."""
+    stages = {name: {"block": block.kind, **block.model_dump(mode=mode)} for name, block in design.stages.items()}
+    return design.model_dump(mode=mode, exclude={"stages"}) | stages
+
+
+def locate(table: dict[str, Any], key: str) -> tuple[Any, Any]:
+    """The table or list that holds a dotted key's value, and its index there."""
+    holder: Any = None
+    last: Any = None
+    node: Any = table
+    for part in key.strip().lower().split("."):
+        if not isinstance(node, dict | list | tuple):
+            raise ConfigError(f"{key}: {last} is one value, and has no part '{part}'")
+        known = list(node) if isinstance(node, dict) else [str(i) for i in range(len(node))]
+        if part not in known:
+            inner = [f"{name}.{field}" for name in known if isinstance(table.get(name), dict) for field in table[name]]
+            meant = [name for name in inner if name.endswith(f".{part}")] if node is table else []
+            raise ConfigError(f"{key}: {unknown('key', part, meant or known)}")
+        holder, last = node, part if isinstance(node, dict) else int(part)
+        node = holder[last]
+    return holder, last
