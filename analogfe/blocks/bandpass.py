@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from analogfe.blocks.base import Block, Surroundings, register
-from analogfe.blocks.cells import biased, ota, tail, wide_ota
+from analogfe.blocks.cells import WIDE_SCALE, biased, ota, scaled_wide_ota, tail
 from analogfe.blocks.devices import Array, Capacitor, Device, Reference, Size, Trim, Value, um
 from analogfe.blocks.signals import VOLTAGE, Clock, Signal
 from analogfe.blocks.solver import Cell
@@ -36,7 +36,7 @@ class Coefficients(NamedTuple):
     per_volt: Value
     feedback: Value
     ahead: Value
-    range_v: Value
+    unit_v: Value
     offset_v: Value
     drive: Value
     leak: Value
@@ -150,33 +150,34 @@ class Bandpass(Block):
         drive, turn = model.gain * radius * width, centre * np.sqrt(radius)
         # The input OTA saturates on the error at the middle of a step. This split leaves the linear response as it is.
         feedback = 1 - np.minimum(drive, 1) / 2
+        unit_v = model.range_v / WIDE_SCALE
         coefficients = Coefficients(
             saturates=self.saturation,
-            per_volt=feedback / model.range_v,
+            per_volt=feedback / unit_v,
             feedback=feedback,
             ahead=feedback * turn / 2,
-            range_v=model.range_v,
+            unit_v=unit_v,
             offset_v=model.offset_v,
             drive=drive / feedback,
             leak=1 - radius**2 - drive,
             back=turn * (1 + drive / 2),
             turn=turn,
-            band_white=drive * clock.white(model.band_white) / model.range_v,
-            low_white=turn * clock.white(model.low_white) / model.range_v,
-            low_flicker=turn * clock.flicker(model.low_flicker) / model.range_v,
+            band_white=drive * clock.white(model.band_white) / unit_v,
+            low_white=turn * clock.white(model.low_white) / unit_v,
+            low_flicker=turn * clock.flicker(model.low_flicker) / unit_v,
         )
         return coefficients, (0.0, 0.0)
 
     @staticmethod
     def step(c: Coefficients, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
-        band, low = state  # in units of the OTAs' range, from rest
-        returned = wide_ota(low) if c.saturates else low
+        band, low = state  # in units of `unit_v`, from rest
+        returned = scaled_wide_ota(low) if c.saturates else low
         error = x * c.per_volt - c.feedback * band + c.ahead * returned
-        band += c.band_white * white[0] - c.leak * band - c.back * returned
-        band += c.drive * (wide_ota(error) if c.saturates else error)
-        low += c.turn * (wide_ota(band) if c.saturates else band)
-        low += c.low_white * white[1] + c.low_flicker * pink[0]
-        return (band, low), band * c.range_v + c.offset_v
+        band = band - c.leak * band + c.band_white * white[0] - c.back * returned
+        band += c.drive * (scaled_wide_ota(error) if c.saturates else error)
+        low = low + c.low_flicker * pink[0] + c.low_white * white[1]
+        low += c.turn * (scaled_wide_ota(band) if c.saturates else band)
+        return (band, low), band * c.unit_v + c.offset_v
 
     def noise_and_peak(self, model: Model) -> tuple[Value, Value]:
         band = model.band_white * model.gain**2 * model.bandwidth_hz

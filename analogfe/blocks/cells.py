@@ -10,6 +10,7 @@ from analogfe.blocks.fastmath import clip
 from analogfe.blocks.signals import Clock, Signal
 
 DECOUPLING_F = 10e-12
+WIDE_SCALE = 0.6576
 
 
 def biased(reference: Reference, polarity: Literal["n", "p"], size: Size, source: str = "") -> list[Device]:
@@ -74,9 +75,14 @@ def wide_ota(z: float) -> float:
 
     The shape belongs to the topology: in weak inversion it is within 0.04 on both built-in processes.
     """
-    z = clip(z, 1.6)
-    size = abs(z)
-    return z + z * (z * z) * (0.15 + size * (0.187 * size - 0.49))
+    return scaled_wide_ota(z * WIDE_SCALE) / WIDE_SCALE
+
+
+def scaled_wide_ota(u: float) -> float:
+    """`wide_ota` with its input and output times `WIDE_SCALE`, which saves a multiplication."""
+    u = clip(u, 1.0522)
+    beyond = abs(u) - 0.8616
+    return u + u * (u * u) * (beyond * beyond - 0.3955)
 
 
 def pole(lag_s: Value, clock: Clock, share: float = 1.0) -> tuple[Value, Value]:

@@ -97,7 +97,7 @@ class Compressor(Block):
 
     @staticmethod
     def step(c: Coefficients, state: float, x: float, white: Any, pink: Any) -> tuple[float, float]:
-        amps = c.limit_a * tanh(x * c.per_volt - c.offset) + c.white * white[0] + c.flicker * pink[0]
+        amps = c.flicker * pink[0] + c.white * white[0] + c.limit_a * tanh(x * c.per_volt - c.offset)
         return lagged(c.pole, state, amps) if c.lags else (state, amps)
 
     def noise_and_peak(self, model: Model) -> tuple[Value, Value]:

@@ -1,6 +1,20 @@
 """Functions for steps. Unlike those of `math`, they call no library, so a loop over them runs in SIMD lanes."""
 
+from typing import Any
+
 import numpy as np
+
+BITS_PER_OCTAVE = 1 << 23
+
+
+def bits(x: float) -> Any:
+    """A float's bits as an integer. For a positive `x` it grows by 2²³ an octave, linearly between powers of two."""
+    return np.float32(x).view(np.int32)
+
+
+def from_bits(number: Any) -> Any:
+    """The float that has these `bits`."""
+    return np.int32(number).view(np.float32)
 
 
 def clip(x: float, limit: float) -> float:
@@ -15,17 +29,21 @@ def tanh(x: float) -> float:
     return x * (945.0 + square * (105.0 + square)) / (945.0 + square * (420.0 + 15.0 * square))
 
 
+def rough_sqrt(x: float) -> float:
+    """The square root of the size of `x`, within 4 %."""
+    return from_bits(((bits(x) >> 1) & 0x3FFFFFFF) + 0x1FBB4F2E)
+
+
 def _split(x: float) -> tuple[float, float]:
     """The e and m of x = 2^e (1 + m)."""
-    bits = np.float32(x).view(np.int32)
-    mantissa = np.float32(np.int32(bits & 0x7FFFFF)) * 1.1920929e-07
-    return np.float32(np.int32((bits >> 23) - 127)), mantissa  # type: ignore[return-value]
+    mantissa = np.float32(np.int32(bits(x) & 0x7FFFFF)) * 1.1920929e-07
+    return np.float32(np.int32((bits(x) >> 23) - 127)), mantissa  # type: ignore[return-value]
 
 
 def rough_log2(x: float) -> float:
     """Base-2 logarithm of a positive number, within 0.001."""
-    exponent, m = _split(x)
-    return exponent + m * (1.422865 + m * (-0.582085 + m * 0.15922))
+    m = from_bits(bits(x) & 0x7FFFFF | 0x3F800000)  # the mantissa, from 1 to 2
+    return np.float32(bits(x)) * 1.1920929e-07 - 128.16417 + m * (2.064695 + m * (m * 0.15922 - 1.059745))
 
 
 def log2(x: float) -> float:
@@ -41,5 +59,5 @@ def exp2(x: float) -> float:
     x = clip(x, 126.0)
     whole = np.floor(x)
     f = x - whole
-    scale = np.int32((np.int32(whole) + 127) << 23).view(np.float32)
+    scale = from_bits((np.int32(whole) + 127) << 23)
     return scale * (1.0 + f * (0.6930321 + f * (0.2413797 + f * (0.0520323 + f * 0.0135557))))

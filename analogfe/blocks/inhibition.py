@@ -33,10 +33,9 @@ class Coefficients(NamedTuple):
 
 
 def _output(c: Coefficients, state: float, amps: float, white: Any, pink: Any) -> tuple[float, float]:
-    amps += c.offset_a
     if c.lags:
         state, amps = lagged(c.pole, state, amps)
-    return state, amps + c.white * white[0] + c.flicker * pink[0]
+    return state, amps + c.flicker * pink[0] + c.white * white[0]
 
 
 @register
@@ -94,7 +93,7 @@ class Mirror(Block):
 
     @staticmethod
     def step(c: Coefficients, state: float, x: Any, white: Any, pink: Any) -> tuple[float, float]:
-        return _output(c, state, c.own_gain * x, white, pink)
+        return _output(c, state, c.offset_a + c.own_gain * x, white, pink)
 
     def noise_and_peak(self, model: Model) -> tuple[Value, Value]:
         return audio_band_rms(model.output_white, model.output_flicker), model.peak_a
@@ -117,4 +116,4 @@ class Inhibition(Mirror):
 
     @staticmethod
     def step(c: Coefficients, state: float, x: Any, white: Any, pink: Any) -> tuple[float, float]:
-        return _output(c, state, c.own_gain * x[0] + c.neighbour_gain * x[1], white, pink)
+        return _output(c, state, c.offset_a + c.own_gain * x[0] + c.neighbour_gain * x[1], white, pink)

@@ -1,15 +1,15 @@
 """A class-AB half-wave rectifier, AC-coupled by a servo."""
 
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
+from analogfe.blocks import half_waves as waves
 from analogfe.blocks.base import Block, Surroundings, audio_band_rms, register
 from analogfe.blocks.cells import biased, ota, tail
 from analogfe.blocks.devices import CASCODE, Capacitor, Device, Fet, Reference, Size, Value, um
-from analogfe.blocks.fastmath import clip, rough_log2
+from analogfe.blocks.fastmath import clip
 from analogfe.blocks.signals import CURRENT, DIODE, Clock, Signal
 from analogfe.blocks.solver import Cell
 from analogfe.units import Amperes, Farads
@@ -37,49 +37,16 @@ class Model(NamedTuple):
 
 
 class Coefficients(NamedTuple):
-    """Currents are in units of C × slope per step."""
-
     real: bool
-    saturates: bool
-    per_amp: Value
-    amps: Value
-    quiescent: Value
-    leak: Value
-    passed_rate: Value
-    dumped_rate: Value
-    drift: Value
-    servo_limit: Value
-    passed_diode: Value
-    dumped_diode: Value
     white: Value
     flicker: Value
-
-
-def input_node(level: float, octaves: float, current: float, quiescent: float) -> tuple[float, float, float]:
-    """One step of the Riccati equation in level = exp(v / slope): the new level, its log2, and (P - N) / 2."""
-    growth = 1.0 + abs(current) * (0.5 + 0.25 * (current * current))  # (e^s - 1) / s for s = |current| up to 7
-    pull, rest = current * growth, quiescent * growth
-    level = (level * (1.0 + max(pull, 0.0)) + rest) / (1.0 - min(pull, 0.0) + rest * level)
-    reached = rough_log2(level)
-    # What did not charge the input capacitance went through the two halves.
-    return level, reached, 0.5 * (current - 0.693147 * (reached - octaves))
-
-
-def diode_step(per_unit: float, charge: float, fed: float) -> tuple[float, float]:
-    """One implicit step of a diode that stores log2 of its current: its new charge, and its mean current.
-
-    What is not stored is given out, so the mean is exact, although the power and the reciprocal come from float bits.
-    """
-    present: Any = np.int32(charge * 8388608.0 + 1065353216.0).view(np.float32)
-    stiffness = 1.0 + per_unit * max(fed, present)
-    stored: Any = (fed - present) * np.int32(0x7F000000 - np.float32(stiffness).view(np.int32)).view(np.float32)
-    return charge + per_unit * stored, fed - stored
-
-
-def charge_at(current: Value) -> Value:
-    """The charge at which `diode_step` carries a current."""
-    mantissa, exponent = np.frexp(current)
-    return exponent + 2 * mantissa - 2
+    saturates: bool = False
+    per_amp: Value = 0.0
+    amps: Value = 0.0
+    ahead: Value = 0.0
+    node: waves.Node = waves.Node()
+    servo: waves.Servo = waves.Servo()
+    diodes: tuple[waves.Diode, ...] = (waves.Diode(),) * 2
 
 
 @register
@@ -146,50 +113,45 @@ class Rectifier(Block):
             input_flicker=flicker,
         )
 
-    def discretise(self, model: Model, clock: Clock) -> tuple[Coefficients, tuple[Value, ...]]:
+    def discretise(self, model: Model, clock: Clock) -> tuple[Coefficients, tuple[Any, ...]]:
         white, flicker = clock.white(model.input_white), clock.flicker(model.input_flicker)
         if not self.parasitics:
-            return Coefficients(False, False, *[0.0] * 10, white, flicker), (0.0,) * 6  # type: ignore[call-arg]
-        amps = model.input_f * model.slope_v / clock.step_s
-        passed, dumped = model.passed_a / amps, model.dumped_a / amps
-        leak = model.leak_s * model.slope_v * math.log(2) / amps
+            return Coefficients(False, white, flicker), ((0.0, 0.0), *[0.0] * 4)
+        amps = waves.unit_a(model, clock)
+        (node, level), (servo, held) = waves.node_at_rest(model, clock), waves.servo_at_rest(model, clock)
+        passed_diode, passing = waves.diode_at_rest(model, clock, model.passed_c, model.passed_a)
+        dumped_diode, dumping = waves.diode_at_rest(model, clock, model.dumped_c, model.dumped_a)
+        ahead, difference = 1.5 * model.dumped_rate * clock.step_s, (model.passed_a - model.dumped_a) / amps
         coefficients = Coefficients(
             real=True,
+            white=white / amps,
+            flicker=flicker / amps,
             saturates=self.saturation,
             per_amp=1 / amps,
-            amps=amps,
-            quiescent=np.sqrt(passed * dumped),
-            leak=leak,
-            passed_rate=model.passed_rate * clock.step_s,
-            dumped_rate=model.dumped_rate * clock.step_s,
-            drift=(model.dumped_rate * dumped - model.passed_rate * passed) * clock.step_s,
-            servo_limit=model.servo_limit_a / amps,
-            passed_diode=amps * clock.step_s / model.passed_c / math.log(2),
-            dumped_diode=amps * clock.step_s / model.dumped_c / math.log(2),
-            white=white,
-            flicker=flicker,
+            amps=amps / 2,
+            ahead=ahead,
+            node=node,
+            servo=servo,
+            diodes=(passed_diode, dumped_diode),
         )
-        level = np.sqrt(passed / dumped)
-        servo = model.input_rest_a / amps - (passed - dumped) - leak * np.log2(level)
-        return coefficients, (level, np.log2(level), servo, (passed - dumped) / 2, charge_at(passed), charge_at(dumped))
+        return coefficients, (level, held - ahead * difference, difference, passing, dumping)
 
     @staticmethod
     def step(c: Coefficients, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
-        x += c.white * white[0] + c.flicker * pink[0]
         if not c.real:
-            return state, max(x, 0.0)
-        level, octaves, servo, half, passed_charge, dumped_charge = state
+            return state, max(x + c.white * white[0] + c.flicker * pink[0], 0.0)
+        level, held, difference, passing, dumping = state
         # The diodes take the last step's current. That offsets the half steps by which the filter and the smoother
         # lead, and cuts the chain of dependent operations in two, which the processor then overlaps.
-        root = math.sqrt(half * half + c.quiescent * c.quiescent)
-        passed_charge, passed = diode_step(c.passed_diode, passed_charge, root + half)
-        dumped_charge, dumped = diode_step(c.dumped_diode, dumped_charge, root - half)
-        level, octaves, new = input_node(level, octaves, x * c.per_amp - servo - c.leak * octaves, c.quiescent)
-        # The servo must not be late: carry P - N = 2 half on by 1.5 steps, to the middle of the next.
-        servo += c.passed_rate * passed + c.dumped_rate * (3.0 * (new - half) - dumped) + c.drift
-        if c.saturates:
-            servo = clip(servo, c.servo_limit)
-        return (level, octaves, servo, new, passed_charge, dumped_charge), passed * c.amps
+        passed, dumped = waves.half_waves(c.node, difference)
+        passing, passed = waves.diode_step(c.diodes[0], passing, passed)
+        dumping, dumped = waves.diode_step(c.diodes[1], dumping, dumped)
+        # The servo must not be late: carry P - N on by 1.5 steps, to the middle of this one.
+        servo = clip(held + c.ahead * difference, c.servo.limit) if c.saturates else held + c.ahead * difference
+        held = waves.servo_step(c.servo, servo - c.ahead * difference, passed, dumped)
+        others = c.flicker * pink[0] - servo - c.node.leak * level[1] + c.white * white[0]
+        level, difference = waves.node_step(c.node, level, others + c.per_amp * x)
+        return (level, held, difference, passing, dumping), passed * c.amps
 
     def noise_and_peak(self, model: Model) -> tuple[Value, Value]:
         return audio_band_rms(model.input_white, model.input_flicker), model.servo_limit_a

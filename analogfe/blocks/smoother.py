@@ -1,6 +1,5 @@
 """A first-order log-domain low-pass filter."""
 
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +8,7 @@ from pydantic import Field
 from analogfe.blocks.base import Block, Surroundings, register
 from analogfe.blocks.cells import biased
 from analogfe.blocks.devices import Capacitor, Device, Fet, Reference, Size, Trim, Value, rails, um
+from analogfe.blocks.fastmath import rough_sqrt
 from analogfe.blocks.signals import DIODE, SINK, Clock, Signal
 from analogfe.blocks.solver import Cell
 from analogfe.units import Farads, Seconds
@@ -125,8 +125,8 @@ class Smoother(Block):
     def step(c: Coefficients, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
         held, out = state
         # The input diode carries the peaks and the output only their mean, so the diode is the less exponential.
-        drive = c.drive + c.excess * (math.sqrt(abs(x)) - math.sqrt(abs(held))) if c.lags else c.drive
-        held += drive * x + held * (c.white * white[0] + c.flicker * pink[0] - c.closing)
+        drive = c.drive + c.excess * (rough_sqrt(x) - rough_sqrt(held)) if c.lags else c.drive
+        held = held + held * (c.flicker * pink[0] - c.closing + c.white * white[0]) + drive * x
         if not c.lags:
             return (held, out), held
         out += c.following * (held - out)

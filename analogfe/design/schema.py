@@ -62,7 +62,7 @@ class Design(Settings):
     level: SoundLevel | None = Field(None, description="the same in use, if it differs")
     sensitivity: Annotated[float, Unit("dBV/Pa", -100, 40)] = Field(-38.0, description="of the microphone")
     sample_rate: Annotated[float, Unit("Hz", 1000, 192000)] = Field(16000.0, description="audio is resampled to this")
-    samples_per_cycle: Annotated[float, Unit("", 4, 128)] = Field(7.3, description="least for any channel's step")
+    samples_per_cycle: Annotated[float, Unit("", 4, 128)] = Field(6.5, description="least for any channel's step")
     start: Literal["silence", "sounding"] = Field("silence", description="before a clip: silence or sounding")
     ideal: bool = Field(False, description="the mathematics alone: no circuit, so no power and no dies")
     noise: bool = Field(True, description="false turns it off in every stage, as for the next three")

@@ -1,18 +1,18 @@
 """A full-wave rectifier: the half-wave one, with copies of both halves summed."""
 
-import math
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
+from analogfe.blocks import half_waves as waves
 from analogfe.blocks.ams.diodes import diode_charge, turned, working_gain
 from analogfe.blocks.base import Surroundings, register
 from analogfe.blocks.cells import cascoded
 from analogfe.blocks.devices import Device, Fet, Size, Value, um
 from analogfe.blocks.fastmath import clip
-from analogfe.blocks.rectifier import Rectifier, charge_at, diode_step, input_node
+from analogfe.blocks.rectifier import Rectifier
 from analogfe.blocks.signals import CURRENT, Clock, Signal
 from analogfe.blocks.solver import Cell
 from analogfe.units import Amperes, Farads
@@ -42,23 +42,18 @@ class Halves(NamedTuple):
 
 
 class Coefficients(NamedTuple):
-    """Currents are in units of C × slope per step."""
-
     real: bool
     white: Value
     flicker: Value
     passed_gain: Value
     dumped_gain: Value
+    saturates: bool = False
     offset_a: Value = 0.0
     amps: Value = 0.0
     per_amp: Value = 0.0
-    quiescent: Value = 0.0
-    leak: Value = 0.0
-    speeds: Value = (0.0,) * len(_DIODES)
-    passed_rate: Value = 0.0
-    dumped_rate: Value = 0.0
-    drift: Value = 0.0
-    servo_limit: Value = 0.0
+    node: waves.Node = waves.Node()
+    servo: waves.Servo = waves.Servo()
+    diodes: tuple[waves.Diode, ...] = (waves.Diode(),) * len(_DIODES)
 
 
 def _renamed(device: Device, old: str, new: str) -> Device:
@@ -130,48 +125,44 @@ class FullWave(Rectifier):
         )
 
     def discretise(self, model: Any, clock: Clock) -> tuple[Any, Any]:
-        h, noise = clock.step_s, (clock.white(model.input_white), clock.flicker(model.input_flicker))
+        noise = clock.white(model.input_white), clock.flicker(model.input_flicker)
         if not self.parasitics:
-            return Coefficients(False, *noise, model.passed_gain, model.dumped_gain), (0.0,) * 6
-        amps = model.input_f * model.slope_v / h
-        passed, dumped = model.passed_a / amps, model.dumped_a / amps
-        leak = model.leak_s * model.slope_v * math.log(2) / amps
-        level = np.sqrt(passed / dumped)
-        servo = model.input_rest_a / amps - (passed - dumped) - leak * np.log2(level)
-        # Through a mismatched mirror, a saturated servo gives a little more than its tail current.
-        servo_limit = np.maximum(model.servo_limit_a / amps, np.abs(servo))
+            return Coefficients(False, *noise, model.passed_gain, model.dumped_gain), ((0.0, 0.0), *[0.0] * 4)
+        amps = waves.unit_a(model, clock)
+        (node, level), (servo, held) = waves.node_at_rest(model, clock), waves.servo_at_rest(model, clock)
+        carried = zip(model.diodes_c, (model.passed_a, model.dumped_a, model.passed_a), strict=True)
+        diodes, flowing = zip(*(waves.diode_at_rest(model, clock, *each) for each in carried), strict=True)
         coefficients = Coefficients(
             True,
             *noise,
             model.passed_gain,
             model.dumped_gain,
+            saturates=self.coupled and self.saturation,
             offset_a=model.offset_a,
-            amps=amps,
+            amps=amps / 2,
             per_amp=1 / amps,
-            quiescent=np.sqrt(passed * dumped),
-            leak=leak,
-            speeds=tuple(amps * h / model.diodes_c / math.log(2)),
-            passed_rate=model.passed_rate * h,
-            dumped_rate=model.dumped_rate * h,
-            drift=(model.dumped_rate * dumped - model.passed_rate * passed) * h,
-            servo_limit=servo_limit if self.coupled and self.saturation else 1e9,
+            node=node,
+            servo=servo,
+            diodes=diodes,
         )
-        return coefficients, (level, np.log2(level), servo, *map(charge_at, (passed, dumped, passed)))
+        return coefficients, (level, held, *flowing)
 
     @staticmethod
     def step(c: Any, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
         x += c.white * white[0] + c.flicker * pink[0]
         if not c.real:
             return state, max(c.passed_gain * x, -c.dumped_gain * x)
-        level, octaves, servo, passed_charge, dumped_charge, turn_charge = state
-        level, reached, half = input_node(level, octaves, x * c.per_amp - servo - c.leak * octaves, c.quiescent)
-        mean = math.sqrt(half * half + c.quiescent * c.quiescent)
-        passed_charge, passed = diode_step(c.speeds[0], passed_charge, mean + half)
-        dumped_charge, dumped = diode_step(c.speeds[1], dumped_charge, mean - half)
-        turn_charge, mirrored = diode_step(c.speeds[2], turn_charge, passed)
-        servo = clip(servo + c.passed_rate * passed - c.dumped_rate * dumped + c.drift, c.servo_limit)
+        level, held, passing, dumping, turning = state
+        level, difference = waves.node_step(c.node, level, x * c.per_amp - held - c.node.leak * level[1])
+        passed, dumped = waves.half_waves(c.node, difference)
+        passing, passed = waves.diode_step(c.diodes[0], passing, passed)
+        dumping, dumped = waves.diode_step(c.diodes[1], dumping, dumped)
+        turning, mirrored = waves.diode_step(c.diodes[2], turning, passed)
+        held = waves.servo_step(c.servo, held, passed, dumped)
+        if c.saturates:
+            held = clip(held, c.servo.limit)
         total = c.passed_gain * mirrored + c.dumped_gain * dumped
-        return (level, reached, servo, passed_charge, dumped_charge, turn_charge), total * c.amps + c.offset_a
+        return (level, held, passing, dumping, turning), total * c.amps + c.offset_a
 
     def noise_and_peak(self, model: Any) -> Any:
         return super().noise_and_peak(model) if self.coupled else None

@@ -1,0 +1,111 @@
+"""The parts of a class-AB rectifier's step: the input node, the diodes that its half-waves feed, and the servo.
+
+The node and the diodes store charge as the logarithm of a current. What they do not store they give out, so every
+mean is exact however roughly the logarithm is taken. Currents are in the node's unit, and half-waves are doubled.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from analogfe.blocks.devices import Value
+from analogfe.blocks.fastmath import BITS_PER_OCTAVE, bits, clip, from_bits, rough_log2
+from analogfe.blocks.signals import Clock
+
+# A real node has let go of a large current's charge by the time that the current reverses, between two steps. So
+# charge is counted up to this current. It gives the least error against finer steps, over processes and levels.
+_COUNTED_UNITS = 1.8
+
+
+class Node(NamedTuple):
+    """C dv/dt = input - leak v - (P - N), where P N = quiescent². A unit of current moves P an octave a step."""
+
+    quiescent: Value = 0.0
+    floor: Value = 0.0  # (2 quiescent)²
+    leak: Value = 0.0
+    inertia: Value = 0.0  # the fourth root of the weight that a step gives the old level
+    counted_octaves: Value = 0.0
+
+
+class Diode(NamedTuple):
+    """A diode's state is the current through it, in units that move it an octave a step."""
+
+    per_unit: Value = 0.0
+    units_per_bit: Value = 0.0
+
+
+class Servo(NamedTuple):
+    """What a step adds to the servo's current."""
+
+    per_passed: Value = 0.0
+    per_dumped: Value = 0.0
+    drift: Value = 0.0
+    limit: Value = 0.0
+
+
+def unit_a(model: Any, clock: Clock) -> Value:
+    """The node's unit of current."""
+    return model.input_f * model.slope_v * math.log(2) / clock.step_s
+
+
+def node_at_rest(model: Any, clock: Clock) -> tuple[Node, tuple[Value, Value]]:
+    """The node's coefficients, and its state: P / quiescent, and the log2 of that."""
+    quiescent = np.sqrt(model.passed_a * model.dumped_a) / unit_a(model, clock)
+    level = np.sqrt(model.passed_a / model.dumped_a)
+    node = Node(
+        quiescent=quiescent,
+        floor=4 * quiescent**2,
+        leak=model.leak_s * clock.step_s / model.input_f,
+        inertia=(quiescent / np.tanh(math.log(2) * quiescent)) ** 0.25,
+        counted_octaves=np.arcsinh(_COUNTED_UNITS / (2 * quiescent)) / math.log(2),
+    )
+    return node, (level, np.log2(level))
+
+
+def node_step(c: Node, state: tuple[float, float], current: float) -> tuple[tuple[float, float], float]:
+    """One step of the node's Riccati equation, for a current less its leak: the new state, and the mean of P - N."""
+    level, octaves = state
+    root = max(c.inertia - 0.095 * abs(current), 0.38)
+    root *= root
+    weight = max(current, 0.0) + root * root  # s / (1 - 2^-s), for a current s of up to ±8
+    level = (level * weight + c.quiescent) / (weight + (c.quiescent * level - current))
+    reached = rough_log2(level)
+    return (level, reached), current + clip(octaves, c.counted_octaves) - clip(reached, c.counted_octaves)
+
+
+def half_waves(c: Node, difference: float) -> tuple[float, float]:
+    """2 P and 2 N, from P - N."""
+    total = math.sqrt(difference * difference + c.floor)
+    return abs(total + difference), abs(total - difference)  # a GPU's root may round to below the difference
+
+
+def diode_at_rest(model: Any, clock: Clock, charge_c: Value, current_a: Value) -> tuple[Diode, Value]:
+    """A diode's coefficients and state. `charge_c` is its capacitance times its slope voltage."""
+    per_amp = clock.step_s / (charge_c * math.log(2))
+    per_unit = per_amp * unit_a(model, clock) / 2
+    return Diode(per_unit, 1 / (per_unit * BITS_PER_OCTAVE)), per_amp * current_a
+
+
+def diode_step(c: Diode, flowing: float, fed: float) -> tuple[float, float]:
+    """One implicit step of a diode: its new state, and its mean current. A float's bits serve as its logarithm."""
+    rise: Any = np.int32(bits(1.0 + c.per_unit * fed) - bits(1.0 + flowing))
+    return from_bits(bits(flowing) + rise), fed - c.units_per_bit * np.float32(rise)
+
+
+def servo_at_rest(model: Any, clock: Clock) -> tuple[Servo, Value]:
+    """The servo's coefficients, and the current with which it holds the node at rest."""
+    amps, node_v = unit_a(model, clock), model.slope_v * np.log(model.passed_a / model.dumped_a) / 2
+    held = (model.input_rest_a - model.passed_a + model.dumped_a - model.leak_s * node_v) / amps
+    servo = Servo(
+        per_passed=model.passed_rate * clock.step_s / 2,
+        per_dumped=model.dumped_rate * clock.step_s / 2,
+        drift=(model.dumped_rate * model.dumped_a - model.passed_rate * model.passed_a) * clock.step_s / amps,
+        # Through a mismatched mirror, a saturated servo gives a little more than its tail current.
+        limit=np.maximum(model.servo_limit_a / amps, np.abs(held)),
+    )
+    return servo, held
+
+
+def servo_step(c: Servo, held: float, passed: float, dumped: float) -> float:
+    return held + c.drift - c.per_dumped * dumped + c.per_passed * passed
