@@ -128,7 +128,8 @@ class Task:
     def _frames(self, design: Design) -> Iterator[np.ndarray]:
         source = extractor(chip_of(design))
         for snr in SNRS_DB:
-            playback = Playback(self.data, np.arange(len(self.data)), design.sample_rate, source.target, snr)
+            limits = source.target.batch_limits(len(source.frequency_hz))
+            playback = Playback(self.data, np.arange(len(self.data)), design.sample_rate, source.target, limits, snr)
             parts = [source.run_batch(playback.batch(part))[0] for part in range(len(playback.parts))]
             yield np.concatenate(parts)[np.argsort(np.concatenate(playback.parts))]
 

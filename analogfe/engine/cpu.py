@@ -1,42 +1,74 @@
-"""The CPU target: 64 lanes at a time, in SIMD registers."""
+"""The CPU target: lanes in SIMD registers. Signals lie in memory as (time, channel, job), in the order of the lanes."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from analogfe.engine.intrinsics import FAST_MATH
-from analogfe.engine.program import Program, load_kernel, load_module
+from analogfe.engine.kernels import load_kernel, load_module
+from analogfe.engine.program import Program
+from analogfe.engine.resampling import MARGIN, interpolator
+from analogfe.engine.target import Target, Work
+from analogfe.engine.tiles import LANES, lay_out
+
+_NARROW_CHANNELS = 32
+_SAMPLES_PER_CLIP = 125_000  # longer clips make smaller batches
 
 
-class Cpu:
-    """What the simulator asks of a target. Arrays live in the target's memory until `download`."""
+class Cpu(Target):
+    most_samples = 1 << 14  # a kernel cannot be interrupted
+    most_jobs = LANES
 
-    chunk_samples = 4096  # keeps a batch's oversampled input in the processor's cache
-    batch_clips = 64
-    batch_samples = 8_000_000
+    def batch_limits(self, channels: int) -> tuple[int, int]:
+        clips = LANES if channels < _NARROW_CHANNELS else LANES // 2  # smaller batches share out better among threads
+        return clips, clips * _SAMPLES_PER_CLIP
 
-    def upload(self, array: np.ndarray) -> Any:
-        return array
+    def upload(self, table: np.ndarray) -> Any:
+        return table
 
-    def download(self, array: Any) -> np.ndarray:
-        return array
+    def upload_signal(self, signal: np.ndarray) -> Any:
+        jobs, frames, channels = signal.shape
+        return _transposed(signal.reshape(jobs, -1)).reshape(frames, channels, jobs).transpose(2, 0, 1)
 
-    def empty(self, *shape: int) -> Any:
-        return np.empty(shape, np.float32)
+    def download_signal(self, signal: Any) -> np.ndarray:
+        return _transposed(_by_time(signal).reshape(-1, len(signal))).reshape(signal.shape)
+
+    def empty_signal(self, jobs: int, frames: int, channels: int) -> Any:
+        return np.empty((frames, channels, jobs), np.float32).transpose(2, 0, 1)
 
     def kernel(self, program: Program) -> Any:
-        return load_kernel(program, "cpu", forceinline=True, fastmath=FAST_MATH, error_model="numpy").run
+        helpers = {name: getattr(load_module("cpu_windows"), name) for name in ("cut", "upsample", "fill_inputs")}
+        options = {"forceinline": True, "fastmath": FAST_MATH, "error_model": "numpy"}
+        return load_kernel(program, "cpu", LANES, helpers, options).run
 
-    def run(self, kernel: Any, tiles: int, *arguments: Any) -> None:
-        kernel(tiles, *arguments)
+    def run(self, kernel: Any, work: Work, out: Any) -> Any:
+        layout, (x, signals, *heard), (source_start, *span), jobs, coefficients, start = work
+        source = _by_time(x), signals, np.array_equal(signals, np.arange(len(x))), *heard
+        parents = tuple(tuple(layout.parents[first : first + count].tolist()) for first, count in layout.groups[:, :2])
+        inputs = source, source_start, _folded_taps(layout.most_phases), layout.groups, *lay_out(parents, len(jobs))
+        end = np.empty((len(jobs), *start.shape[1:]), np.float32)
+        frames = _by_time(out).reshape(out.shape[1], out.shape[2] * len(jobs))
+        kernel(*inputs, jobs, coefficients, start, end, frames, layout.shifts, layout.reaches, *span)
+        return end
 
-    def cut(self, x: Any, lengths: Any, start: int, mirrored: bool, scale: Any, window: Any) -> None:
-        """Fill `window` (source × channel, 1, time) from `x` (source, time, channel)."""
-        self._resample("cut", x, lengths, start, mirrored, scale, window)
 
-    def upsample(self, window: Any, taps: Any, out: Any) -> None:
-        """Fill `out` (row, phase, time) from a window that is longer by the interpolator's margins."""
-        self._resample("upsample", window, taps, out)
+def _by_time(signal: np.ndarray) -> np.ndarray:
+    return signal.transpose(1, 2, 0)
 
-    def _resample(self, name: str, *arguments: Any) -> None:
-        getattr(load_module("cpu_resampling"), name)(*arguments)
+
+def _transposed(rows: np.ndarray) -> np.ndarray:
+    if 1 in rows.shape:
+        return np.ascontiguousarray(rows.T)
+    columns = np.empty(rows.shape[::-1], np.float32)
+    load_module("cpu_windows").transpose(np.ascontiguousarray(rows), columns)  # several times as fast as numpy's copy
+    return columns
+
+
+@cache
+def _folded_taps(phases: int) -> np.ndarray:
+    """For each phase before the middle one: the even and odd part of its taps, and the middle one's taps."""
+    taps = interpolator(phases)
+    early = taps[: max(phases // 2 - 1, 1)]
+    parts = (early + early[:, ::-1]) / 2, (early - early[:, ::-1]) / 2, taps[phases // 2 - 1]
+    return np.stack(np.broadcast_arrays(*parts), axis=-1)[:, :MARGIN].copy()

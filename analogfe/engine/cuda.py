@@ -11,14 +11,17 @@ from typing import Any
 import numpy as np
 from numba import config, cuda
 
-from analogfe.engine.cpu import Cpu
-from analogfe.engine.program import LANES, Program, load_kernel, load_module
+from analogfe.engine.kernels import load_kernel, load_module
+from analogfe.engine.program import Program
+from analogfe.engine.resampling import MARGIN, interpolator
+from analogfe.engine.target import Target, Work
 from analogfe.errors import ConfigError
 from analogfe.parallel import thread_count
 
 _SIMULATED = config.ENABLE_CUDASIM  # type: ignore[attr-defined]
 _BYTES_PER_SAMPLE = 128  # a batch's buffers, with room for rounding their sizes up
-_RESAMPLING_THREADS = 128
+_LANES = 64
+_WINDOW_THREADS = 128
 
 _local = threading.local()
 _idle: list["_Queue"] = []
@@ -65,38 +68,64 @@ def _memory_bytes() -> int:
     return 2**33 if _SIMULATED else int(cuda.current_context().get_memory_info().total)
 
 
-class Cuda(Cpu):
+class Cuda(Target):
     """Each host thread has its own stream, so one batch is scored while the next is simulated."""
 
-    chunk_samples = 1 << 17
-    batch_clips = 2048
+    most_samples = 1 << 17
+    most_jobs = 2048
 
     def __init__(self) -> None:
-        self.batch_samples = _memory_bytes() // (_BYTES_PER_SAMPLE * thread_count(None))
+        self._batch_samples = _memory_bytes() // (_BYTES_PER_SAMPLE * thread_count(None))
 
-    def upload(self, array: np.ndarray) -> Any:
+    def batch_limits(self, channels: int) -> tuple[int, int]:
+        return self.most_jobs, self._batch_samples
+
+    def upload(self, table: np.ndarray) -> Any:
         queue = _queue()
-        copy = queue.empty(array.shape, array.dtype)
-        copy.copy_to_device(np.ascontiguousarray(array), stream=queue.stream)
+        copy = queue.empty(table.shape, table.dtype)
+        copy.copy_to_device(np.ascontiguousarray(table), stream=queue.stream)
         queue.stream.synchronize()  # another thread's stream may read it next
         return copy
 
-    def download(self, array: Any) -> np.ndarray:
+    def upload_signal(self, signal: np.ndarray) -> Any:
+        return self.upload(signal)
+
+    def download_signal(self, signal: Any) -> np.ndarray:
         stream = _queue().stream
         stream.synchronize()
-        copy = array.copy_to_host(stream=stream)
+        copy = signal.copy_to_host(stream=stream)
         stream.synchronize()
         return copy
 
-    def empty(self, *shape: int) -> Any:
-        return _queue().empty(shape, np.dtype(np.float32))
+    def empty_signal(self, jobs: int, frames: int, channels: int) -> Any:
+        return _empty(jobs, frames, channels)
 
     def kernel(self, program: Program) -> Any:
-        return load_kernel(program, "cuda", fastmath=True).run
+        return load_kernel(program, "cuda", _LANES, {}, {"fastmath": True}).run
 
-    def run(self, kernel: Any, tiles: int, *arguments: Any) -> None:
-        kernel[tiles, LANES, _queue().stream](*arguments)
+    def run(self, kernel: Any, work: Work, out: Any) -> Any:
+        layout, _, span, jobs, coefficients, start = work
+        parents, described, *wiring = map(self.upload, (layout.parents, jobs, layout.shifts, layout.reaches))
+        window, end, reach = self._window(work), _empty(len(jobs), *start.shape[1:]), int(layout.reaches[-1])
+        for group in layout.groups.tolist():
+            tiles = math.ceil((len(jobs) * group[1] - reach) / (_LANES - reach))
+            arrays = described, coefficients, start, end, out, *wiring
+            kernel[tiles, _LANES, _queue().stream](window, parents, *group, *arrays, *span[1:])
+        return end
 
-    def _resample(self, name: str, *arguments: Any) -> None:
-        kernel = getattr(load_module("cuda_resampling"), name)
-        kernel[arguments[-1].shape[0], _RESAMPLING_THREADS, _queue().stream](*arguments)
+    def _window(self, work: Work) -> Any:
+        """The span of the source that the work needs, at its fastest group's rate."""
+        (x, signals, lengths, mirrored, scale), phases, span = work.source, work.layout.most_phases, work.span
+        kernels, rows, margin = load_module("cuda_windows"), len(signals) * x.shape[2], MARGIN * (phases > 1)
+        launch, taps = (rows, _WINDOW_THREADS, _queue().stream), self.upload(interpolator(phases))
+        window, first = _empty(rows, 1, span.samples + 2 * margin), span.source_start - margin
+        kernels.cut[launch](x, self.upload(signals), self.upload(lengths), mirrored, scale, first, window)
+        if phases == 1:
+            return window
+        phased = _empty(rows, phases, span.samples)
+        kernels.upsample[launch](window, taps, phased)
+        return phased
+
+
+def _empty(*shape: int) -> Any:
+    return _queue().empty(shape, np.dtype(np.float32))

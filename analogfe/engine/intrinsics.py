@@ -1,4 +1,4 @@
-"""Two things that CPU kernels need and numba has no words for."""
+"""What CPU kernels need and numba has no words for."""
 
 import platform
 from typing import Any
@@ -6,26 +6,96 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
-SPLAT_LANES = 16
+RUN_LANES = 16
 FLUSH_DENORMALS = 0x8040
-# Without "arcp" and "afn": true division is faster here, and rounds alike on every processor.
-FAST_MATH = {"nnan", "ninf", "nsz", "contract", "reassoc"}
+# No reordering, since steps are written so that late values come last. True division rounds alike everywhere.
+FAST_MATH = {"nnan", "ninf", "nsz", "contract"}
+_FEATURES = cpu_target.target_context.codegen().magic_tuple()[2]  # of the processor that numba compiles for
+WIDE_LANES = 64 if "+avx512f" in _FEATURES else 32  # about four registers
+
+_INT32 = ir.IntType(32)
+_RUN = ir.VectorType(ir.FloatType(), RUN_LANES)
 
 
-@intrinsic
-def splat(typing: Any, array: Any, index: Any, value: Any) -> Any:
-    """Set `array[index : index + SPLAT_LANES]` to `value` with one store."""
+@intrinsic(prefer_literal=True)
+def for_lanes(typing: Any, count: Any, width: Any, body: Any, arguments: Any) -> Any:
+    """Call `body(lane, *arguments)` for `count` independent lanes, `width` at a time.
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-        kind = ir.VectorType(ir.FloatType(), SPLAT_LANES)
-        first = builder.insert_element(kind(ir.Undefined), arguments[2], ir.IntType(32)(0))
-        everywhere = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), SPLAT_LANES)(None))
-        builder.store(everywhere, builder.bitcast(builder.gep(data, [arguments[1]]), kind.as_pointer()), align=4)
+    A step is a long chain of dependent operations. Left to itself, LLVM runs one register of lanes down the whole
+    chain, and the processor waits on each link.
+    """
+    called = body.get_call_type(typing, (types.uintp, *arguments), {})
 
-    return types.void(array, types.intp, types.float32), generate
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        module, entry = builder.module, builder.block
+        loop, after = builder.append_basic_block("lanes"), builder.append_basic_block("lanes.done")
+        builder.assume(
+            builder.icmp_unsigned(">=", values[0], values[0].type(width.literal_value))
+        )  # so no scalar loop is made
+        builder.branch(loop)
+        builder.position_at_end(loop)
+        lane = builder.phi(values[0].type)
+        context.get_function(body, called)(builder, [lane, *cgutils.unpack_tuple(builder, values[3])])
+        following = builder.add(lane, lane.type(1), flags=["nuw", "nsw"])
+        lane.add_incoming(lane.type(0), entry)
+        lane.add_incoming(following, builder.block)
+        latch = builder.cbranch(builder.icmp_unsigned("!=", following, values[0]), loop, after)
+
+        accesses = _distinct(module)
+        for instruction in loop.instructions:
+            if isinstance(instruction, ir.CallInstr):
+                instruction.set_metadata("llvm.access.group", accesses)
+        hints = {
+            "vectorize.width": _INT32(width.literal_value),
+            "interleave.count": _INT32(1),
+            "parallel_accesses": accesses,
+        }
+        identity = _distinct(module)
+        identity.operands = identity, *(module.add_metadata([f"llvm.loop.{k}", v]) for k, v in hints.items())
+        latch.set_metadata("llvm.loop", identity)
+        builder.position_at_end(after)
+
+    return types.void(types.intp, width, body, arguments), generate
+
+
+class _Distinct(ir.MDValue):
+    """A metadata node that LLVM does not merge with equal ones."""
+
+    def descr(self, buffer: list[str]) -> None:
+        buffer.append("distinct ")
+        super().descr(buffer)
+
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
+
+def _distinct(module: Any) -> Any:
+    return _Distinct(module, [], name=str(len(module.metadata)))
+
+
+def _run_mover(splats: bool) -> Any:
+    def typed(typing: Any, target: Any, index: Any, source: Any, source_index: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+            to, origin = (
+                builder.gep(context.make_array(signature.args[i])(context, builder, values[i]).data, [values[i + 1]])
+                for i in (0, 2)
+            )
+            if splats:
+                first = builder.insert_element(_RUN(ir.Undefined), builder.load(origin), _INT32(0))
+                run = builder.shuffle_vector(first, first, ir.VectorType(_INT32, RUN_LANES)(None))
+            else:
+                run = builder.load(builder.bitcast(origin, _RUN.as_pointer()), align=4)
+            builder.store(run, builder.bitcast(to, _RUN.as_pointer()), align=4)
+
+        return types.void(target, types.intp, source, types.intp), generate
+
+    return intrinsic(typed)
+
+
+# Each sets `RUN_LANES` numbers of `target` with one store: to those from `source_index` on, or all to that one.
+copy_run, splat_run = _run_mover(splats=False), _run_mover(splats=True)
 
 
 @intrinsic

@@ -1,7 +1,6 @@
-"""Cut a window from a pass's input and interpolate it, one sample at a time, for either target."""
+"""How either target reads a pass's input beyond its ends, and between its samples."""
 
 from functools import cache
-from typing import Any
 
 import numpy as np
 from numba.extending import register_jitable
@@ -23,10 +22,12 @@ def interpolator(factor: int) -> np.ndarray:
 
 
 @register_jitable
-def fetch(x: Any, source: int, index: int, channel: int, length: int, mirrored: bool) -> np.float32:
-    """A sample of a signal that is silent after its end, and before its start unless `mirrored` there."""
-    if index < 0 and mirrored:
+def heard_index(index: int, length: int, mirrored: bool) -> int:
+    """Which sample of a signal sounds at a time, or -1 for silence: after its end, and before it unless `mirrored`."""
+    if mirrored and 0 < -index < length:
+        return -index
+    if mirrored and index < 0:
         period = max(2 * length - 2, 1)
         index = -index % period
         index = min(index, period - index)
-    return x[source, index, channel] if 0 <= index < length else np.float32(0)
+    return index if 0 <= index < length else -1

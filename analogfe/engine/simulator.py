@@ -2,23 +2,24 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
 from analogfe.design import Chip, Dies
+from analogfe.engine.batch import Batch
 from analogfe.engine.cpu import Cpu
 from analogfe.engine.noise import text_key
 from analogfe.engine.plan import plan
 from analogfe.engine.runner import Jobs, Runner, State
+from analogfe.engine.target import Target
 from analogfe.errors import ConfigError, unknown
 
 DEVICES = ("cpu", "cuda")
 _STREAM_SAMPLES = 1 << 16
 
 
-def target_for(device: str) -> Cpu:
+def target_for(device: str) -> Target:
     """The target of this name, or the reason why it cannot run."""
     if device not in DEVICES:
         raise ConfigError(unknown("device", device, DEVICES))
@@ -27,23 +28,6 @@ def target_for(device: str) -> Cpu:
     from analogfe.engine.cuda import Cuda
 
     return Cuda()
-
-
-@dataclass(frozen=True)
-class Batch:
-    """Clips in a target's memory as (clip, time, channel), padded to one length. Any design can run on them."""
-
-    samples: Any
-    lengths: np.ndarray
-    keys: np.ndarray
-
-    @classmethod
-    def of(cls, clips: Sequence[np.ndarray], keys: Iterable[int], target: Cpu) -> Self:
-        lengths = np.array([len(clip) for clip in clips])
-        samples = np.zeros((len(clips), lengths.max(), clips[0][0].size), np.float32)
-        for row, clip in zip(samples, clips, strict=True):
-            row[: len(clip)] = clip.reshape(len(clip), -1)
-        return cls(target.upload(samples), lengths, np.array(list(keys), np.uint64))
 
 
 class Simulator:
@@ -90,9 +74,20 @@ class Simulator:
 
     def run_batch(self, batch: Batch, dies: Any = 0, clips: Any = None) -> tuple[np.ndarray, np.ndarray]:
         """Run job j as clip `clips[j]` on the `dies[j]`-th die: (job, frame, channel), and each job's frame count."""
-        jobs = self._jobs(batch.keys, dies, clips)
-        out, _ = self._through(batch.samples, batch.lengths, jobs)
-        return self.target.download(out), np.maximum(batch.lengths[jobs.sources] // self.frame_samples, 1)
+        jobs, most = self._jobs(batch.keys, dies, clips), self.target.most_jobs
+        counts = np.maximum(batch.lengths[jobs.sources] // self.frame_samples, 1)
+
+        def run(first: int) -> np.ndarray:
+            out, _ = self._through(batch.samples, batch.lengths, jobs.part(slice(first, first + most)))
+            return self.target.download_signal(out)
+
+        if len(counts) <= most:
+            return run(0), counts
+        out = np.zeros((len(counts), counts.max(), len(self.frequency_hz)), np.float32)
+        for first in range(0, len(counts), most):
+            part = run(first)
+            out[first : first + most, : part.shape[1]] = part
+        return out, counts
 
     def stream(self, chunks: Iterable[np.ndarray], key: int) -> Iterator[np.ndarray]:
         """One recording's output in pieces of (die, frame, channel) that join to what `run` gives."""
@@ -106,7 +101,7 @@ class Simulator:
     def _jobs(self, keys: np.ndarray, dies: Any, clips: Any) -> Jobs:
         dies, clips = np.broadcast_arrays(dies, np.arange(len(keys)) if clips is None else clips)
         mixed = keys[clips] + self._die_keys[dies] * np.uint64(0x9E3779B97F4A7C15)
-        return Jobs(clips, dies, (mixed % (1 << 47)).astype(np.int64))
+        return Jobs(clips.astype(np.int64), dies, (mixed % (1 << 47)).astype(np.int64))
 
     def _on_every_die(self, key: int) -> Jobs:
         return self._jobs(np.array([key], np.uint64), np.arange(len(self._die_keys)), 0)
@@ -118,16 +113,16 @@ class Simulator:
             span = range(-runner.lead_in, int(spans.max()) * runner.plan.hop)
             x, end = runner.advance(x, lengths, jobs, State(start, jobs.dies), span, spans)
             lengths, jobs = spans, jobs.chained()
-            ends.append(end.groups)
+            ends.append(end.numbers)
         return x, ends
 
     def _settle(self) -> None:
         """Let each die listen to silence, so that clips start from the level that its noise holds it at."""
         settle_s = max(current.settle_s for current in self.passes)
         samples = max(math.ceil(settle_s * self.frame_rate_hz), 1) * self.frame_samples
-        silence = self.target.upload(np.zeros((1, samples, 1), np.float32))
+        silence = self.target.upload_signal(np.zeros((1, samples, 1), np.float32))
         out, self._starts = self._through(silence, np.array([samples]), self._on_every_die(0))
-        self.target.download(out)  # waits for a GPU, so that other threads may read the state
+        self.target.download_signal(out)  # waits for a GPU, so that other threads may read the state
 
     def _streamed(self, runner: Runner, pieces: Iterator[np.ndarray], jobs: Jobs, state: State) -> Iterator[np.ndarray]:
         held, offset, done = next(pieces), 0, -runner.lead_in  # `held` starts at sample `offset`
@@ -139,9 +134,9 @@ class Simulator:
             stop = (max(known, least) if piece is None else known - margin) // hop * hop
             # The lead-in mirrors the start, so it must wait until that much has come.
             if stop > max(done, 0) and (piece is None or known > runner.lead_in + margin):
-                x, lengths = self.target.upload(np.ascontiguousarray(held)), np.full(len(held), held.shape[1])
+                x, lengths = self.target.upload_signal(held), np.full(len(held), held.shape[1])
                 out, state = runner.advance(x, lengths, jobs, state, range(done, stop), stop, offset)
-                yield self.target.download(out)
+                yield self.target.download_signal(out)
                 done, dropped = stop, max(stop - margin, 0) - offset
                 held, offset = held[:, dropped:], offset + dropped
             if piece is None:

@@ -29,7 +29,7 @@ class MelSpectrum:
 
     def run_batch(self, batch: Batch, dies: Any = 0) -> tuple[np.ndarray, np.ndarray]:
         counts = np.maximum(batch.lengths - self._window, 0) // self.frame_samples + 1
-        return self._spectrum(batch.samples[..., 0]), counts
+        return self._spectrum(self.target.download_signal(batch.samples)[..., 0]), counts
 
     def stream(self, chunks: Iterable[np.ndarray], key: int) -> Iterator[np.ndarray]:
         held, started = np.zeros(0, np.float32), False
@@ -89,14 +89,3 @@ def top_hz(chip: Chip) -> float:
     """The highest frequency that the design listens to."""
     tops = (stage.signal.frequency_hz.max() for stage in chip.stages.values())
     return float(max(tops, default=chip.design.sample_rate / 2))
-
-
-def batches_by_length(lengths: np.ndarray, most_clips: int, most_samples: int) -> list[np.ndarray]:
-    """Indices of clips, in batches of similar length, so that little padding is simulated."""
-    order, batches, first = np.argsort(-lengths, kind="stable"), [], 0
-    while first < len(order):
-        longest = lengths[order[first]]
-        batch = order[first : first + int(np.clip(most_samples // max(longest, 1), 1, most_clips))]
-        batches.append(batch[lengths[batch] * 2 >= longest])
-        first += len(batches[-1])
-    return batches

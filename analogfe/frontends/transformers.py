@@ -11,9 +11,9 @@ from analogfe.classifiers import Pooling, Projection
 from analogfe.data import Dataset, as_clip, clip_key
 from analogfe.data.audio import resampled
 from analogfe.design import DesignLike, chip_of, load_design, region
-from analogfe.engine import Batch
+from analogfe.engine import Batch, batches_by_length
 from analogfe.errors import ConfigError, DataError
-from analogfe.frontends.extractor import batches_by_length, extractor, unpadded
+from analogfe.frontends.extractor import extractor, unpadded
 from analogfe.parallel import in_threads
 
 
@@ -77,7 +77,8 @@ class FrontEnd(TransformerMixin, BaseEstimator):
         dies = [] if self.die is None else [self.die]
         source = extractor(chip_of(self.design_), dies, self.seed, noise_seed=self.noise_seed, device=self.device)
         target = source.target
-        groups = batches_by_length(np.array([len(clip) for clip in clips]), target.batch_clips, target.batch_samples)
+        lengths = np.array([len(clip) for clip in clips])
+        groups = batches_by_length(lengths, *target.batch_limits(len(source.frequency_hz)))
 
         def run(rows: np.ndarray) -> dict[int, np.ndarray]:
             batch = Batch.of([clips[row] for row in rows], keys[rows], target)

@@ -15,7 +15,7 @@ from analogfe.data import Dataset
 from analogfe.design import Design, chip_of
 from analogfe.design.schema import NOMINAL_TEMPERATURE_C
 from analogfe.engine import target_for
-from analogfe.frontends.extractor import Extractor, extractor, is_logarithmic, unpadded
+from analogfe.frontends.extractor import MEL_BANDS, Extractor, extractor, is_logarithmic, unpadded
 from analogfe.parallel import in_threads
 from analogfe.progress import track
 from analogfe.studies.calibration import Correction, corrector, responses
@@ -25,7 +25,6 @@ TRAINING_DIES = range(-48, 0)  # test dies are numbered from 0, so the two never
 DIES_PER_TRAINING_CLIP = 3
 TRAINING_BYTES = 500e6  # of frames; beyond it, training uses a random share of the clips
 _LANES_SOLVED_TOGETHER, _DIES_SOLVED_TOGETHER = 1024, 16
-_FEW_CHANNELS = 32
 _CLIPS_SCORED_TOGETHER = 256
 
 Scored = tuple[np.ndarray, np.ndarray]  # some rows of the dataset, and their scores as rows × classes
@@ -116,11 +115,12 @@ class Bench:
 
     def _playback(self, design: Design, rows: np.ndarray, snr: float | None) -> Playback:
         device = self.device if design.stages else "cpu"
-        few_channels = bool(design.stages) and _channels(design) < _FEW_CHANNELS
-        key = design.sample_rate, rows.tobytes(), snr, device, few_channels
+        target = target_for(device)
+        limits = target.batch_limits(_channels(design))
+        key = design.sample_rate, rows.tobytes(), snr, device, limits
         draws = self.level_spread, self.seed, self.noise_seed
         playback = self._playbacks.get(key) or Playback(
-            self.data, rows, design.sample_rate, target_for(device), snr, *draws, few_channels
+            self.data, rows, design.sample_rate, target, limits, snr, *draws
         )
         # Keep this one and the last, which are usually the training and test clips.
         others = [item for item in self._playbacks.items() if item[0] != key]
@@ -247,4 +247,4 @@ class Bench:
 
 
 def _channels(design: Design) -> int:
-    return max(stage.signal.channels for stage in chip_of(design).stages.values())
+    return max((stage.signal.channels for stage in chip_of(design).stages.values()), default=MEL_BANDS)

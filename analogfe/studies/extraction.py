@@ -14,10 +14,10 @@ from analogfe.data import as_clip, check_audio, clip_key, read_audio, stream_aud
 from analogfe.data.audio import resampled
 from analogfe.data.wording import count
 from analogfe.design import Chip, DesignLike, chip_of, load_design, region
-from analogfe.engine import Batch
+from analogfe.engine import Batch, batches_by_length
 from analogfe.errors import ConfigError
 from analogfe.files import PathLike, atomic
-from analogfe.frontends.extractor import Extractor, batches_by_length, extractor, output_label, top_hz, unpadded
+from analogfe.frontends.extractor import Extractor, extractor, output_label, top_hz, unpadded
 from analogfe.parallel import in_threads
 from analogfe.progress import track
 from analogfe.report import Part
@@ -213,7 +213,7 @@ def _extract(
                 append(row, frames)
 
     streamed, whole = np.flatnonzero(seconds > _STREAMED_S), np.flatnonzero(seconds <= _STREAMED_S)
-    groups = batches_by_length(seconds[whole] * rate_hz, source.target.batch_clips, source.target.batch_samples)
+    groups = batches_by_length(seconds[whole] * rate_hz, *source.target.batch_limits(len(source.frequency_hz)))
     batches = [*streamed[:, None], *(whole[group] for group in groups)]
     done = in_threads(simulate, batches, jobs)
     list(track(done, "Simulating", len(batches)) if len(batches) > 1 else done)

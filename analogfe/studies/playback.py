@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from analogfe.data import Dataset, add_white_noise
-from analogfe.engine import Batch
-from analogfe.engine.cpu import Cpu
-from analogfe.frontends.extractor import batches_by_length
+from analogfe.engine import Batch, batches_by_length
+from analogfe.engine.target import Target
 
 _KEPT_SAMPLES = 100_000_000  # beyond this, audio is read again each time it is played
 
@@ -19,19 +18,18 @@ class Playback:
     data: Dataset
     rows: np.ndarray
     rate_hz: float
-    target: Cpu
+    target: Target
+    batch_limits: tuple[int, int]
     snr_db: float | None = None
     level_spread_db: float = 0.0
     seed: int = 0
     noise_seed: int = 0
-    few_channels: bool = False  # then a batch of long clips needs many of them to fill the lanes
     _kept: dict[int, Batch] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         lengths = self.data.durations_s[self.rows] * self.rate_hz
         self._keep = lengths.sum() <= _KEPT_SAMPLES
-        most_samples = max(self.target.batch_samples, _KEPT_SAMPLES * (self._keep and self.few_channels))
-        self.parts = [self.rows[part] for part in batches_by_length(lengths, self.target.batch_clips, most_samples)]
+        self.parts = [self.rows[part] for part in batches_by_length(lengths, *self.batch_limits)]
         self._keys = self.data.keys
 
     def batch(self, part: int) -> Batch:

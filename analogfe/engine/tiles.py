@@ -1,0 +1,54 @@
+"""Cut a pass's lanes into tiles for the CPU."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numba.extending import register_jitable
+
+from analogfe.engine.intrinsics import RUN_LANES, WIDE_LANES
+
+LANES = 128
+BLOCK_STEPS = 256  # enough to pay for fetching a tile's numbers, while its wires stay in the cache
+INPUT_ROW = LANES + RUN_LANES  # a store for the last lanes runs past them
+
+
+def width_for(numbers: int) -> int:
+    """How many lanes to step at once. A segment with many numbers would run out of registers on as many."""
+    return WIDE_LANES if numbers <= 30 else WIDE_LANES // 2
+
+
+@register_jitable
+def aligned(count: int) -> Any:
+    """Zeros that start on a cache line."""
+    memory = np.zeros(count + 16, np.float32)
+    return memory[(-np.int64(memory.ctypes.data) & 63) // 4 :]
+
+
+@lru_cache(maxsize=64)
+def lay_out(parents: tuple[tuple[int, ...], ...], jobs: int) -> tuple[np.ndarray, np.ndarray]:
+    """Tiles as (group, first lane, first run, last run), and their runs, given the input channel of each column.
+
+    A run is (first lane, first row of the window, stride): lanes that read one row, or consecutive rows. A tile that
+    reads what the one before it has just read has none.
+    """
+    tiles = []
+    runs: list[tuple[int, int, int]] = []
+    for group, channels in enumerate(parents):
+        rows = (np.array(channels)[:, None] * jobs + np.arange(jobs)).ravel().tolist()
+        for first in reversed(range(0, len(rows), LANES)):
+            own, first_run = rows[first : first + LANES], len(runs)
+            if own != rows[first + LANES : first + 2 * LANES]:
+                runs += _runs(own)
+            tiles.append((group, first, first_run, len(runs)))
+    return np.array(tiles), np.array(runs)
+
+
+def _runs(rows: list[int]) -> Iterator[tuple[int, int, int]]:
+    lane = 0
+    while lane < len(rows):
+        first, *others = rows[lane : lane + RUN_LANES]
+        stride = int(others[:1] != [first])
+        yield lane, first, stride
+        lane += next((i for i, row in enumerate(others, start=1) if row != first + stride * i), RUN_LANES)
