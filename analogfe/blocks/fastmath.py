@@ -22,6 +22,12 @@ def clip(x: float, limit: float) -> float:
     return min(max(x, -limit), limit)
 
 
+def floor(x: float) -> Any:
+    """The largest whole number up to `x`, for |x| under 2³¹. Unlike `np.floor`, it compiles for a GPU."""
+    towards_zero = np.float32(np.int32(x))
+    return towards_zero - 1.0 if towards_zero > x else towards_zero
+
+
 def tanh(x: float) -> float:
     """Hyperbolic tangent, within 0.15 %: Lambert's continued fraction, cut where it reaches 1."""
     x = clip(x, 3.64)
@@ -57,7 +63,7 @@ def log2(x: float) -> float:
 def exp2(x: float) -> float:
     """2 to the power `x`, within 5e-6 of itself, for |x| up to 126."""
     x = clip(x, 126.0)
-    whole = np.floor(x)
+    whole = floor(x)
     f = x - whole
     scale = from_bits((np.int32(whole) + 127) << 23)
     return scale * (1.0 + f * (0.6930321 + f * (0.2413797 + f * (0.0520323 + f * 0.0135557))))

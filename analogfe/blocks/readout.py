@@ -3,12 +3,11 @@
 import math
 from typing import Annotated, Any, ClassVar, NamedTuple
 
-import numpy as np
 from pydantic import Field
 
 from analogfe.blocks.base import Block, register
 from analogfe.blocks.devices import Value
-from analogfe.blocks.fastmath import log2
+from analogfe.blocks.fastmath import floor, log2
 from analogfe.blocks.signals import DIODE, LOGARITHM, NUMBER, SINK, Clock, Port, Signal
 from analogfe.units import Amperes, Seconds, Unit
 
@@ -26,7 +25,7 @@ class Coefficients(NamedTuple):
 def _converted(c: Coefficients, level: float) -> float:
     if c.saturates:
         level = min(level, c.top)
-    return np.floor(level / c.step + 0.5) * c.step if c.quantises else level
+    return floor(level / c.step + 0.5) * c.step if c.quantises else level
 
 
 class Converter(Block):
