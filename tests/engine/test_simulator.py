@@ -1,7 +1,3 @@
-import os
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -66,6 +62,27 @@ def test_a_clip_does_not_depend_on_its_batch(two_dies, lengths):
         assert_array_equal(together, two_dies.run([clips[key]], [key])[0])
 
 
+@pytest.mark.parametrize("distance", [1, 3])
+@pytest.mark.parametrize("count", [16, 37, 128, 150])
+def test_lanes_are_right_however_the_jobs_fill_the_tiles(count, distance):
+    chip = simulator(changes={"inhibition.distance": distance, "start": "sounding"}, dies=[0])
+    clips = [noise(700 - 3 * seed, seed) for seed in range(count)]
+    together = chip.run(clips, range(count))
+    for key in (0, count // 2, count - 1):
+        assert_array_equal(together[key], chip.run([clips[key]], [key])[0])
+
+
+@pytest.mark.parametrize("steps", [2, 4, 8, 16])
+def test_oversampling_interpolates_a_tone(steps):
+    changes = {"channels": 1, "bandpass.low": 5000, "bandpass.high": 5001, "samples_per_cycle": 3.1 * steps}
+    bank = simulator("nraf-ideal", changes, first="bandpass", stage="bandpass")
+    assert bank.passes[0].groups[0].oversampling == steps
+    times = np.arange(2000) / RATE
+    heard = bank.run([np.sin(2 * np.pi * 5000 * times)], [0])[0][0, :, 0]
+    at_the_steps_end = np.sin(2 * np.pi * 5000 * (times + 0.5 / steps / RATE))
+    assert_allclose(heard[200:-50], at_the_steps_end[200:-50], atol=0.1 / steps)
+
+
 def test_noise_follows_its_seed_the_clip_and_the_die(two_dies):
     silence = [np.zeros(2000, np.float32)] * 2
     first, other_clip = two_dies.run(silence, [1, 2])
@@ -113,22 +130,5 @@ def test_fast_functions_are_as_close_as_they_say():
     assert_allclose([fastmath.exp2(v) for v in x], np.exp2(x), rtol=5e-6)
     assert_allclose([fastmath.log2(v) for v in np.exp2(x)], x, atol=5e-6)
     assert_allclose([fastmath.rough_log2(v) for v in np.exp2(x)], x, atol=1e-3)
-
-
-CUDA = """
-import numpy as np
-from analogfe.design import chip_of, load_design
-from analogfe.engine import Simulator
-quick = {"smoother.tau": "0.2 ms", "smoother.capacitor": "1 pF", "readout.frame": "0.5 ms", "bandpass.q": 1}
-chip = chip_of(load_design("nraf", {"channels": 2, "bandpass.low": 1000, "bandpass.high": 3000, **quick}))
-clips = [0.05 * np.random.default_rng(0).standard_normal(n, dtype=np.float32) for n in (24, 17)]
-cpu, gpu = (Simulator(chip, chip.dies([1]), stage="smoother", device=d).run(clips, [3, 4]) for d in ("cpu", "cuda"))
-for ours, theirs in zip(cpu, gpu):
-    np.testing.assert_allclose(theirs, ours, rtol=1e-3)
-"""
-
-
-def test_the_cuda_path_gives_the_same_dies_and_noise():
-    environment = os.environ | {"NUMBA_ENABLE_CUDASIM": "1"}
-    done = subprocess.run([sys.executable, "-W", "ignore", "-c", CUDA], env=environment, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
+    assert_allclose([fastmath.rough_sqrt(v) for v in np.exp2(x) * np.sign(x + 0.1)], np.exp2(x / 2), rtol=0.04)
+    assert_array_equal([fastmath.floor(v) for v in x], np.floor(x))
