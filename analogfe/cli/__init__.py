@@ -1,5 +1,6 @@
 """The `analogfe` command: parse, call, print. Commands import their study when they run, so `--help` is instant."""
 
+import gc
 import sys
 import warnings
 from typing import Any
@@ -11,6 +12,7 @@ from analogfe.errors import AnalogFEError, AnalogFEWarning
 
 def main() -> None:
     """Run the command line. Bad input exits with 2 and one message."""
+    gc.set_threshold(100_000)  # importing the libraries makes many objects, and next to no garbage
     others = warnings.showwarning
 
     def show(message: Warning | str, category: type[Warning], *where: Any, **more: Any) -> None:

@@ -11,14 +11,20 @@ from analogfe.engine.program import Program
 from analogfe.engine.resampling import MARGIN, interpolator
 from analogfe.engine.target import Target, Work
 from analogfe.engine.tiles import LANES, lay_out
+from analogfe.parallel import in_threads
 
 _NARROW_CHANNELS = 32
 _SAMPLES_PER_CLIP = 125_000  # longer clips make smaller batches
 
 
 class Cpu(Target):
+    """With several `threads`, a pass's groups run side by side."""
+
     most_samples = 1 << 14  # a kernel cannot be interrupted
     most_jobs = LANES
+
+    def __init__(self, threads: int = 1) -> None:
+        self._threads = threads
 
     def batch_limits(self, channels: int) -> tuple[int, int]:
         clips = LANES if channels < _NARROW_CHANNELS else LANES // 2  # smaller batches share out better among threads
@@ -45,11 +51,18 @@ class Cpu(Target):
     def run(self, kernel: Any, work: Work, out: Any) -> Any:
         layout, (x, signals, *heard), (source_start, *span), jobs, coefficients, start = work
         source = _by_time(x), signals, np.array_equal(signals, np.arange(len(x))), *heard
-        parents = tuple(tuple(layout.parents[first : first + count].tolist()) for first, count in layout.groups[:, :2])
-        inputs = source, source_start, _folded_taps(layout.most_phases), layout.groups, *lay_out(parents, len(jobs))
         end = np.empty((len(jobs), *start.shape[1:]), np.float32)
         frames = _by_time(out).reshape(out.shape[1], out.shape[2] * len(jobs))
-        kernel(*inputs, jobs, coefficients, start, end, frames, layout.shifts, layout.reaches, *span)
+
+        def run(groups: np.ndarray) -> None:
+            parents = tuple(tuple(layout.parents[first : first + count].tolist()) for first, count in groups[:, :2])
+            inputs = source, source_start, _folded_taps(groups[:, 3].max()), groups, *lay_out(parents, len(jobs))
+            kernel(*inputs, jobs, coefficients, start, end, frames, layout.shifts, layout.reaches, *span)
+
+        if self._threads > 1 and len(layout.groups) > 1:
+            list(in_threads(run, layout.groups[::-1, None].copy(), self._threads))  # the fastest takes longest
+        else:
+            run(layout.groups)
         return end
 
 

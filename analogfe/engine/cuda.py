@@ -115,7 +115,8 @@ class Cuda(Target):
 
     def _window(self, work: Work) -> Any:
         """The span of the source that the work needs, at its fastest group's rate."""
-        (x, signals, lengths, mirrored, scale), phases, span = work.source, work.layout.most_phases, work.span
+        (x, signals, lengths, mirrored, scale), span = work.source, work.span
+        phases = int(work.layout.groups[:, 3].max())
         kernels, rows, margin = load_module("cuda_windows"), len(signals) * x.shape[2], MARGIN * (phases > 1)
         launch, taps = (rows, _WINDOW_THREADS, _queue().stream), self.upload(interpolator(phases))
         window, first = _empty(rows, 1, span.samples + 2 * margin), span.source_start - margin

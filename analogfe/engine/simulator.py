@@ -19,12 +19,12 @@ DEVICES = ("cpu", "cuda")
 _STREAM_SAMPLES = 1 << 16
 
 
-def target_for(device: str) -> Target:
+def target_for(device: str, threads: int = 1) -> Target:
     """The target of this name, or the reason why it cannot run."""
     if device not in DEVICES:
         raise ConfigError(unknown("device", device, DEVICES))
     if device == "cpu":
-        return Cpu()
+        return Cpu(threads)
     from analogfe.engine.cuda import Cuda
 
     return Cuda()
@@ -35,7 +35,7 @@ class Simulator:
 
     The output is that of `stage` (by default the last), once in `hop` of its samples (by default as often as the
     next stage reads it). The input is audio with full scale at 1 or, with `first`, that stage's own input in volts or
-    amperes, as (time, channel).
+    amperes, as (time, channel). `threads` share each run, for a recording too long to wait for on one core.
     """
 
     def __init__(
@@ -48,9 +48,10 @@ class Simulator:
         hop: int | None = None,
         noise_seed: int = 0,
         device: str = "cpu",
+        threads: int = 1,
     ) -> None:
         dies = dies or chip.nominal
-        self.target = target_for(device)
+        self.target = target_for(device, threads)
         self.passes = plan(chip, stage, first, hop)
         self._runners = [Runner(current, chip, dies, self.target, raw=bool(first)) for current in self.passes]
         self._die_keys = np.array([text_key(f"{noise_seed}/{die}") for die in dies.numbers or ["nominal"]], np.uint64)

@@ -32,10 +32,6 @@ class Layout(NamedTuple):
     shifts: np.ndarray
     reaches: np.ndarray
 
-    @property
-    def most_phases(self) -> int:
-        return int(self.groups[:, 3].max())
-
 
 class Span(NamedTuple):
     """Some samples, which start at `source_start` in the source. Each `hop` of them ends a frame of the output."""

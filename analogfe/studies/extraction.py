@@ -18,7 +18,7 @@ from analogfe.engine import Batch, batches_by_length
 from analogfe.errors import ConfigError
 from analogfe.files import PathLike, atomic
 from analogfe.frontends.extractor import Extractor, extractor, output_label, top_hz, unpadded
-from analogfe.parallel import in_threads
+from analogfe.parallel import in_threads, thread_count
 from analogfe.progress import track
 from analogfe.report import Part
 from analogfe.report.plots import spectrum_chart
@@ -136,7 +136,11 @@ def features(
         raise ConfigError(f"die is {die}; dies are numbered from 0")
     recordings = _recordings(audio, rate_hz, chip)
     region.warn_of_problems(chip, max(recording.peak for recording in recordings))
-    source = extractor(chip, () if die is None else [die], seed, stage=stage, noise_seed=noise_seed, device=device)
+    threads = (
+        max(thread_count(jobs) // len(recordings), 1) if min(r.duration_s for r in recordings) > _STREAMED_S else 1
+    )
+    options = {"stage": stage, "noise_seed": noise_seed, "device": device, "threads": threads}
+    source = extractor(chip, () if die is None else [die], seed, **options)
     dct = dct_matrix(len(source.frequency_hz), design.features.dct) if design.features.dct and not stage else None
     window = 1 if stage else max(round((design.features.average or 0) * source.frame_rate_hz), 1)
     values, frames = _extract(source, recordings, design.sample_rate, dct, jobs)

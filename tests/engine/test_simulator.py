@@ -54,6 +54,11 @@ def test_chunked_input_equals_whole_input(two_dies, length, cuts):
     assert_array_equal(chunked, two_dies.run([audio], [5])[0])
 
 
+def test_threads_that_share_a_run_change_nothing(two_dies):
+    shared = simulator(dies=[0, 1], stage="smoother", threads=3)
+    assert_array_equal(shared.run([noise(20_000)], [5])[0], two_dies.run([noise(20_000)], [5])[0])
+
+
 @settings(max_examples=8)
 @given(st.lists(st.integers(1, 5000), min_size=2, max_size=9))
 def test_a_clip_does_not_depend_on_its_batch(two_dies, lengths):
