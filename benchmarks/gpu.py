@@ -4,12 +4,12 @@ python benchmarks/gpu.py SHARED/data/fourclass [DIES]
 """
 
 import json
-import subprocess
 import sys
 import time
 
 import numpy as np
 from numba import cuda
+from timing import command
 
 import analogfe
 from analogfe.design import chip_of, load_design
@@ -45,22 +45,9 @@ def main(folder: str, dies: str = "1000") -> None:
     for name, stage in (("nraf", "smoother"), ("nraf-ideal", None), ("ams-ideal", None), ("ams", None)):
         print(f"{name}: largest difference from the CPU {agreement(data, name, stage):.1e} of the peak", flush=True)
     print(f"nraf, bare: {audio_s_per_s(data):,.0f} s of audio a second", flush=True)
-    start = time.perf_counter()
-    command = [
-        sys.executable,
-        "-m",
-        "analogfe",
-        "evaluate",
-        "nraf",
-        folder,
-        "--dies",
-        dies,
-        "--device",
-        "cuda",
-        "--json",
-    ]
-    result = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
-    print(f"evaluate nraf --dies {dies}: {time.perf_counter() - start:.1f} s, whole process")
+    cost = command("evaluate", "nraf", folder, "--dies", dies, "--device", "cuda", "--json")
+    result = json.loads(cost.printed)
+    print(f"evaluate nraf --dies {dies}: {cost.wall_s:.1f} s, whole process")
     print(f"nominal accuracy {result['accuracy']:.4f}, dies {np.quantile(result['die_accuracy'], [0, 0.5, 1])}")
 
 

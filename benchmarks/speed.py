@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -28,38 +29,41 @@ def white(clips: int, samples: int) -> np.ndarray:
     return 0.05 * np.random.default_rng(1).standard_normal((clips, samples), dtype=np.float32)
 
 
-def audio_s_per_cpu_s(name: str, audio: np.ndarray, changes: dict | None = None) -> float:
-    """A circuit runs on a mismatched die, with its noise."""
+def timed(name: str, audio: np.ndarray, changes: dict | None = None, dies: int = 1) -> Callable[[], float]:
+    """What measures the seconds of audio per CPU second. A circuit runs on mismatched dies, with its noise."""
     chip = chip_of(load_design(name, changes))
-    simulator = Simulator(chip, chip.dies([0]) if chip.devices else None)
+    simulator = Simulator(chip, chip.dies(range(dies)) if chip.devices else None)
     batch = Batch.of(audio, range(len(audio)), simulator.target)
-    return audio.size / chip.design.sample_rate / best_cpu_s(lambda: simulator.run_batch(batch), repeats=5)
+    audio_s = dies * audio.size / chip.design.sample_rate
+    return lambda: audio_s / best_cpu_s(lambda: simulator.run_batch(batch, np.arange(dies)), repeats=2)
 
 
 def kernels(yardstick: dict[str, float], peers: str | None) -> None:
-    clips, burst = white(64, 16_000), white(64, 64_000)
+    """Each batch is as large as `evaluate` makes it. The cases take turns, so that a busy spell spoils none alone."""
+    clips, burst, long_clips = white(128, 16_000), white(64, 32_000), white(128, 5 * 22_050)
     burst[:, 800:] = 0
     cases = {
-        "nraf": ("nraf", clips, None),
-        "nraf, one clip of 20 s": ("nraf", white(1, 320_000), None),
-        "nraf, a burst and then silence": ("nraf", burst, None),
-        "nraf, 8 channels": ("nraf", clips, {"channels": 8}),
-        "nraf, 1,024 channels": ("nraf", clips[:8], {"channels": 1024}),
-        "nraf-ideal": ("nraf-ideal", clips, None),
-        "nraf-ideal, a burst and then silence": ("nraf-ideal", burst, None),
+        "`nraf`, 64 clips": (128, timed("nraf", clips[:64])),
+        "`nraf`, a burst and then silence": (128, timed("nraf", burst)),
+        "`nraf`, one clip of 20 s": (128, timed("nraf", white(1, 320_000))),
+        "`nraf`, 8 channels, 128 clips": (8, timed("nraf", clips, {"channels": 8})),
+        "`nraf`, 8 channels, 128 dies": (8, timed("nraf", clips[:1], {"channels": 8}, dies=128)),
+        "`nraf`, 1,024 channels, 8 clips": (1024, timed("nraf", clips[:8], {"channels": 1024})),
+        "`nraf-ideal`": (128, timed("nraf-ideal", clips[:64])),
+        "`nraf-ideal`, a burst and then silence": (128, timed("nraf-ideal", burst)),
+        "`ams-ideal`": (0, timed("ams-ideal", long_clips)),
+        "`ams`": (0, timed("ams", long_clips[:, :22_050])),
     }
+    speeds = np.max([[measure() for _, measure in cases.values()] for _ in range(8)], axis=0).tolist()
     rows = [["SciPy yardstick, NRAF", yardstick["nraf"], 128 * 0.016 * yardstick["nraf"], 1.0]]
-    for label, (name, audio, changes) in cases.items():
-        speed, channels = audio_s_per_cpu_s(name, audio, changes), (changes or {}).get("channels", 128)
-        rows.append([label, speed, channels * 0.016 * speed, speed * channels / 128 / yardstick["nraf"]])
+    rows.append(["SciPy yardstick, AMS", yardstick["ams"], "", 1.0])
+    for (label, (channels, _)), speed in zip(cases.items(), speeds, strict=True):
+        ratio = speed * channels / 128 / yardstick["nraf"] if channels else speed / yardstick["ams"]
+        rows.append([label, speed, channels * 0.016 * speed or "", ratio])
     if peers:
         printed = subprocess.run([peers, Path(__file__).with_name("peers.py")], capture_output=True, check=True).stdout
         for label, rate in json.loads(printed.splitlines()[-1]).items():
             rows.append([label, "", rate / 1e6, rate / 128 / 16_000 / yardstick["nraf"]])
-    rows.append(["SciPy yardstick, AMS", yardstick["ams"], "", 1.0])
-    for name in ("ams-ideal", "ams"):
-        speed = audio_s_per_cpu_s(name, white(60, 5 * 22_050))
-        rows.append([name, speed, "", speed / yardstick["ams"]])
     table(["", "s of audio per CPU s", "M channel-samples per CPU s", "times the yardstick"], rows)
 
 
@@ -81,7 +85,7 @@ def targets(yardstick: dict[str, float], fourclass: Path) -> None:
         start = time.perf_counter()
         list(bench.die_answers(design, dies))
         wall_s[jobs] = time.perf_counter() - start
-    bare_s = len(dies) * len(some) / audio_s_per_cpu_s("nraf", np.stack(some.load(slice(64), 16_000)))
+    bare_s = len(dies) * len(some) / timed("nraf", np.stack(some.load(slice(64), 16_000)))()
     rows.append([f"100 dies on {len(some)} clips, over their bare simulation", wall_s[1] / bare_s])
     rows.append(["the same, two cores over one", wall_s[1] / wall_s[2]])
     table(["", "measured"], rows)

@@ -49,8 +49,9 @@ class Cpu(Target):
         return load_kernel(program, "cpu", LANES, helpers, options).run
 
     def run(self, kernel: Any, work: Work, out: Any) -> Any:
-        layout, (x, signals, *heard), (source_start, *span), jobs, coefficients, start = work
-        source = _by_time(x), signals, np.array_equal(signals, np.arange(len(x))), *heard
+        layout, (x, signals, lengths, mirrored, scale), (source_start, *span), jobs, coefficients, start = work
+        in_order = np.array_equal(signals, np.arange(len(x)))
+        source = _by_time(x), signals, in_order, lengths, mirrored, scale
         end = np.empty((len(jobs), *start.shape[1:]), np.float32)
         frames = _by_time(out).reshape(out.shape[1], out.shape[2] * len(jobs))
 
@@ -60,7 +61,7 @@ class Cpu(Target):
             kernel(*inputs, jobs, coefficients, start, end, frames, layout.shifts, layout.reaches, *span)
 
         if self._threads > 1 and len(layout.groups) > 1:
-            list(in_threads(run, layout.groups[::-1, None].copy(), self._threads))  # the fastest takes longest
+            list(in_threads(run, layout.groups[::-1, None].copy(), self._threads))  # the highest rate first
         else:
             run(layout.groups)
         return end

@@ -22,7 +22,7 @@ _RUN = ir.VectorType(ir.FloatType(), RUN_LANES)
 
 @intrinsic(prefer_literal=True)
 def for_lanes(typing: Any, count: Any, width: Any, body: Any, arguments: Any) -> Any:
-    """Call `body(lane, *arguments)` for `count` independent lanes, `width` at a time.
+    """Call `body(lane, *arguments)` for independent lanes, `width` at a time. `count` is a positive multiple of that.
 
     A step is a long chain of dependent operations. Left to itself, LLVM runs one register of lanes down the whole
     chain, and the processor waits on each link.
@@ -32,17 +32,16 @@ def for_lanes(typing: Any, count: Any, width: Any, body: Any, arguments: Any) ->
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         module, entry = builder.module, builder.block
         loop, after = builder.append_basic_block("lanes"), builder.append_basic_block("lanes.done")
-        builder.assume(
-            builder.icmp_unsigned(">=", values[0], values[0].type(width.literal_value))
-        )  # so no scalar loop is made
+        lanes = values[0]
+        builder.assume(builder.icmp_unsigned(">=", lanes, lanes.type(width.literal_value)))  # so no scalar loop is made
         builder.branch(loop)
         builder.position_at_end(loop)
-        lane = builder.phi(values[0].type)
+        lane = builder.phi(lanes.type)
         context.get_function(body, called)(builder, [lane, *cgutils.unpack_tuple(builder, values[3])])
         following = builder.add(lane, lane.type(1), flags=["nuw", "nsw"])
         lane.add_incoming(lane.type(0), entry)
         lane.add_incoming(following, builder.block)
-        latch = builder.cbranch(builder.icmp_unsigned("!=", following, values[0]), loop, after)
+        latch = builder.cbranch(builder.icmp_unsigned("!=", following, lanes), loop, after)
 
         accesses = _distinct(module)
         for instruction in loop.instructions:

@@ -15,7 +15,7 @@ INPUT_ROW = LANES + RUN_LANES  # a store for the last lanes runs past them
 
 
 def width_for(numbers: int) -> int:
-    """How many lanes to step at once. A segment with many numbers would run out of registers on as many."""
+    """How many lanes to step at once. A segment with many numbers has registers for only half as many."""
     return WIDE_LANES if numbers <= 30 else WIDE_LANES // 2
 
 

@@ -1,5 +1,6 @@
 """Graphs of users' blocks, against numpy."""
 
+import math
 import os
 import subprocess
 import sys
@@ -70,6 +71,40 @@ class Hiss(Product):
     @staticmethod
     def step(c, state, x, white, pink):
         return state, c[0] * white[0] + c[1] * pink[0]
+
+
+TABLE = np.linspace(0.5, 2.0, 8, dtype=np.float32)
+
+
+@register
+class Awkward(Product):
+    """What does not vectorise well: a table, a computed index, a loop of varying length and a library call."""
+
+    kind = "test_awkward"
+
+    def discretise(self, model, clock):
+        return (0.5, 0.25, 0.125), 0.0
+
+    @staticmethod
+    def step(c, state, x, white, pink):
+        size, halvings = abs(x) * 400.0, 0
+        while size > 1.0:
+            size, halvings = size * 0.5, halvings + 1
+        state = state * c[halvings % 3] + TABLE[halvings % 8] * math.sin(size)
+        return state, state
+
+
+def test_a_step_that_ignores_the_advice_is_still_right(capfd):
+    design = from_toml('[n]\nblock = "test_awkward"')
+    clips = np.random.default_rng(0).standard_normal((70, 50), dtype=np.float32)
+    ours = Simulator(chip_of(design)).run(clips, range(70))
+    for clip, out in zip(clips * np.float32(design.microphone_v_per_full_scale), ours, strict=True):
+        state, expected = 0.0, []
+        for x in clip:
+            state, y = Awkward.step((0.5, 0.25, 0.125), state, x, (), ())
+            expected.append(y)
+        assert_allclose(out[0, :, 0], expected, rtol=1e-5)
+    assert capfd.readouterr().err == ""
 
 
 def fan(x):
