@@ -1,9 +1,9 @@
 """Real clips through a small bank in ngspice, classified by a classifier that was trained on the model.
 
-    python benchmarks/closed_loop.py DATA [CLIPS]
+    python benchmarks/closed_loop.py DATA [CLIPS [MILLISECONDS]]
 
-Each clip is cut to its loudest 64 ms. The classifier is trained on the clips outside one fold, and CLIPS (40) of
-that fold go through both simulators. ngspice has no transient noise, so the model's is off too.
+Each clip is cut to its loudest MILLISECONDS (64). The classifier is trained on the clips outside one fold, and
+CLIPS (40) of that fold go through both simulators. ngspice has no transient noise, so the model's is off too.
 """
 
 import os
@@ -23,14 +23,13 @@ from analogfe.studies.validation import Bench
 from analogfe.studies.validation.checks import rms
 
 BANK = {"channels": 4, "bandpass.low": 200, "bandpass.high": 1200, "bandpass.q": 2, "noise": False}
-SAMPLES = 1024
 
 
-def excerpt(clip: np.ndarray) -> np.ndarray:
+def excerpt(clip: np.ndarray, samples: int) -> np.ndarray:
     """The loudest part, faded in over 2 ms."""
     energy = np.cumsum(np.square(clip, dtype=float))
-    start = int(np.argmax(energy[SAMPLES:] - energy[:-SAMPLES]))
-    return clip[start : start + SAMPLES] * np.minimum(np.arange(SAMPLES) / 32, 1).astype(np.float32)
+    start = int(np.argmax(energy[samples:] - energy[:-samples]))
+    return clip[start : start + samples] * np.minimum(np.arange(samples) / 32, 1).astype(np.float32)
 
 
 def share(hits: np.ndarray) -> str:
@@ -38,12 +37,13 @@ def share(hits: np.ndarray) -> str:
     return interval(hits.mean(), *binomtest(int(hits.sum()), len(hits)).proportion_ci(method="wilson"))
 
 
-def main(folder: str, count: str = "40") -> None:
+def main(folder: str, count: str = "40", milliseconds: str = "64") -> None:
     data, chip = open_dataset(folder), chip_of(load_design("nraf", BANK))
     train, unseen = data.holdout()
     test = np.random.default_rng(0).choice(unseen, int(count), replace=False)
     labels, simulator = np.asarray(data.labels), Simulator(chip)
-    clips = [excerpt(clip) for clip in data.load(slice(None), chip.design.sample_rate)]
+    samples = round(float(milliseconds) * chip.design.sample_rate / 1000)
+    clips = [excerpt(clip, samples) for clip in data.load(slice(None), chip.design.sample_rate)]
     simulator.run(clips[:1], [0])
     start_s = time.process_time()
     frames = [out[0] for out in simulator.run(clips, range(len(clips)))]
