@@ -63,8 +63,6 @@ def wire(design: Design) -> dict[str, Stage]:
             block = block.model_copy(update=off).among(design.stages)
             source = _joined(block, inputs[name], signals)
             signal = signals[name] = block.output(source, design.channels + spare[name])
-            if signal.decimation > 1 and AUDIO in inputs[name]:
-                raise ConfigError("it decimates, so it cannot read the audio itself. Put a preamplifier before it")
             if not 0 < signal.channels <= MAX_CHANNELS + MAX_REACH:
                 raise ConfigError(f"it would have {signal.channels} channels; the range is 1 to {MAX_CHANNELS}")
         own = np.arange(signal.channels) if signal.parents is None else np.array(signal.parents)

@@ -97,6 +97,8 @@ def _entries(stages: dict[str, Stage]) -> dict[str, Stage]:
     opened: dict[object, Stage] = {}
     for name, stage in stages.items():
         signal, sources = stage.signal, {tap.source for tap in stage.taps}
+        if signal.decimation > 1 and AUDIO in sources:
+            raise ConfigError(f"{name}: it decimates, so it cannot read the audio itself. Put a preamplifier before it")
         if signal.parents is not None or signal.decimation > 1 or AUDIO in sources:
             found = {opened.setdefault((s, signal.parents, signal.decimation, signal.averages), stage) for s in sources}
         else:

@@ -10,7 +10,6 @@ import numpy as np
 
 from analogfe.design import Chip, DesignLike, chip_of, load_design, region
 from analogfe.design import power as accounts
-from analogfe.errors import ConfigError
 from analogfe.report import Part, Table
 from analogfe.report.plots import power_chart
 from analogfe.studies.result import Origin, Result
@@ -93,8 +92,7 @@ class Power(Result):
 def power(design: DesignLike, *, changes: Mapping[str, Any] | None = None) -> Power:
     """Power, area, noise and dynamic range per stage, and the whole system's budget."""
     chip = chip_of(load_design(design, changes))
-    if not chip.devices:
-        raise ConfigError(f"{chip.design.name} is mathematics, not a circuit, so it has no power. Try nraf or ams")
+    chip.require_circuit("power")
     return budget_of(chip, region.warn_of_problems(chip))
 
 

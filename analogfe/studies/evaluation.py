@@ -10,7 +10,6 @@ from analogfe.classifiers import metrics
 from analogfe.classifiers.metrics import Estimate
 from analogfe.data import Dataset, DataSource
 from analogfe.design import Design, DesignLike, chip_of
-from analogfe.errors import ConfigError
 from analogfe.frontends.extractor import extractor, output_label
 from analogfe.report import Chart, Part, Table, interval, percent
 from analogfe.report.plots import confusion_chart, confusion_table, dies_chart, spectrum_chart
@@ -186,8 +185,8 @@ def evaluate(
     chip = chip_of(design)
     check_conditions(design, dies, min_accuracy, snr, level_spread)
     check_threshold(dies, min_accuracy)
-    if blame and not chip.devices:
-        raise ConfigError(f"{design.name} is not a circuit, so it has no noise, mismatch or saturation to blame")
+    if blame:
+        chip.require_circuit("noise, mismatch or saturation to blame")
     dataset = checked_data(design, data, test)
     wanted = keyword_classes(keywords, dataset.classes, false_accept)
     own = None if isinstance(classifier, str) else classifier

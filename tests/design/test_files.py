@@ -80,9 +80,3 @@ def test_a_bad_file_is_named(tmp_path, text, words):
     (tmp_path / "bad.toml").write_text(text)
     with pytest.raises(ConfigError, match=f"bad.toml.*{words}"):
         load_design(tmp_path / "bad.toml")
-
-
-def test_a_stage_that_decimates_the_audio_itself_is_refused():
-    with pytest.raises(ConfigError, match="mean: it decimates"):
-        from_toml("[mean]")
-    assert from_toml("[preamplifier]\n[mean]").stages["mean"]

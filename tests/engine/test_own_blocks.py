@@ -123,6 +123,12 @@ def test_fan_out_with_decimation(mean):
     assert_allclose(np.concatenate(list(simulator.stream(np.array_split(audio, 11), 0)), axis=1)[0], ours, rtol=0)
 
 
+def test_a_stage_that_decimates_the_audio_itself_opens_but_does_not_run():
+    design = from_toml('[a]\nblock = "test_fan"\nevery = 2')
+    with pytest.raises(ConfigError, match="a: it decimates"):
+        Simulator(chip_of(design))
+
+
 def test_branches_merge():
     text = '[a]\nblock = "test_fan"\n[b]\nblock = "test_fan"\ninput = "audio"\n[c]\nblock = "test_product"\n'
     design = from_toml(text + 'input = ["a", "b"]')
