@@ -1,9 +1,9 @@
 """Real clips through a small bank in ngspice, classified by a classifier that was trained on the model.
 
-    python benchmarks/closed_loop.py DATA [CLIPS [MILLISECONDS]]
+    python benchmarks/closed_loop.py DATA [CLIPS]
 
-Each clip is cut to its loudest MILLISECONDS (64). The classifier is trained on the clips outside one fold, and
-CLIPS (40) of that fold go through both simulators. ngspice has no transient noise, so the model's is off too.
+Each clip is cut to its loudest 64 ms. The classifier is trained on the clips outside one fold, and CLIPS (100) of
+that fold go through both simulators. ngspice has no transient noise, so the model's is off too.
 """
 
 import os
@@ -23,13 +23,14 @@ from analogfe.studies.validation import Bench
 from analogfe.studies.validation.checks import rms
 
 BANK = {"channels": 4, "bandpass.low": 200, "bandpass.high": 1200, "bandpass.q": 2, "noise": False}
+SAMPLES = 1024
 
 
-def excerpt(clip: np.ndarray, samples: int) -> np.ndarray:
+def excerpt(clip: np.ndarray) -> np.ndarray:
     """The loudest part, faded in over 2 ms."""
     energy = np.cumsum(np.square(clip, dtype=float))
-    start = int(np.argmax(energy[samples:] - energy[:-samples]))
-    return clip[start : start + samples] * np.minimum(np.arange(samples) / 32, 1).astype(np.float32)
+    start = int(np.argmax(energy[SAMPLES:] - energy[:-SAMPLES]))
+    return clip[start : start + SAMPLES] * np.minimum(np.arange(SAMPLES) / 32, 1).astype(np.float32)
 
 
 def share(hits: np.ndarray) -> str:
@@ -37,13 +38,12 @@ def share(hits: np.ndarray) -> str:
     return interval(hits.mean(), *binomtest(int(hits.sum()), len(hits)).proportion_ci(method="wilson"))
 
 
-def main(folder: str, count: str = "40", milliseconds: str = "64") -> None:
+def main(folder: str, count: str = "100") -> None:
     data, chip = open_dataset(folder), chip_of(load_design("nraf", BANK))
     train, unseen = data.holdout()
     test = np.random.default_rng(0).choice(unseen, int(count), replace=False)
     labels, simulator = np.asarray(data.labels), Simulator(chip)
-    samples = round(float(milliseconds) * chip.design.sample_rate / 1000)
-    clips = [excerpt(clip, samples) for clip in data.load(slice(None), chip.design.sample_rate)]
+    clips = [excerpt(clip) for clip in data.load(slice(None), chip.design.sample_rate)]
     simulator.run(clips[:1], [0])
     start_s = time.process_time()
     frames = [out[0] for out in simulator.run(clips, range(len(clips)))]
@@ -57,7 +57,9 @@ def main(folder: str, count: str = "40", milliseconds: str = "64") -> None:
     for i in track(test, "ngspice", len(test)):
         traces = bench.transients("bandpass", "smoother", channels, bench.arriving("bandpass", clips[i]))
         model, spice = (np.stack([getattr(t, side) for t in traces], axis=1) for side in ("model", "spice"))
-        heard.append(readout.run([spice], [0])[0][0])
+        sampled = spice[simulator.frame_samples - 1 :: simulator.frame_samples]  # as the readout does
+        heard.append(readout.run([sampled], [0])[0][0])
+        assert heard[-1].shape == frames[i].shape
         errors.append(rms(model - spice) / rms(spice - [t.rest for t in traces]))
     spice_s = (sum(os.times()[2:4]) - start_s) / len(test)
 

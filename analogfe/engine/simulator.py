@@ -35,7 +35,7 @@ class Simulator:
 
     The output is that of `stage` (by default the last), once in `hop` of its samples (by default as often as the
     next stage reads it). The input is audio with full scale at 1 or, with `first`, that stage's own input in volts or
-    amperes, as (time, channel). `threads` share each run, for a recording too long to wait for on one core.
+    amperes, as (time, channel), after any decimation. `threads` share each run, for one long recording.
     """
 
     def __init__(
