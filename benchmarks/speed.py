@@ -38,8 +38,8 @@ def timed(name: str, audio: np.ndarray, changes: dict | None = None, dies: int =
     return lambda: audio_s / best_cpu_s(lambda: simulator.run_batch(batch, np.arange(dies)), repeats=2)
 
 
-def kernels(yardstick: dict[str, float], peers: str | None) -> None:
-    """Each batch is as large as `evaluate` makes it. The cases take turns, so that a busy spell spoils none alone."""
+def kernels(measure_yardstick: Callable[[], dict[str, float]], peers: str | None) -> None:
+    """Each batch is as large as `evaluate` makes it. All take turns, so that a busy spell spoils none alone."""
     clips, burst, long_clips = white(128, 16_000), white(64, 32_000), white(128, 5 * 22_050)
     burst[:, 800:] = 0
     cases = {
@@ -54,7 +54,9 @@ def kernels(yardstick: dict[str, float], peers: str | None) -> None:
         "`ams-ideal`": (0, timed("ams-ideal", long_clips)),
         "`ams`": (0, timed("ams", long_clips[:, :22_050])),
     }
-    speeds = np.max([[measure() for _, measure in cases.values()] for _ in range(8)], axis=0).tolist()
+    rounds = [[*measure_yardstick().values(), *(measure() for _, measure in cases.values())] for _ in range(5)]
+    nraf, ams, *speeds = np.max(rounds, axis=0).tolist()
+    yardstick = {"nraf": nraf, "ams": ams}
     rows = [["SciPy yardstick, NRAF", yardstick["nraf"], 128 * 0.016 * yardstick["nraf"], 1.0]]
     rows.append(["SciPy yardstick, AMS", yardstick["ams"], "", 1.0])
     for (label, (channels, _)), speed in zip(cases.items(), speeds, strict=True):
@@ -98,12 +100,12 @@ def main() -> None:
     parser.add_argument("--peers", help="a Python that has the peers installed; see peers.py")
     options = parser.parse_args()
     shared = options.shared.absolute()
-    yardstick = runpy.run_path(str(shared / "yardstick.py"))["speeds"]()
+    yardstick = runpy.run_path(str(shared / "yardstick.py"))["speeds"]
     print(f"{os.cpu_count()} cores, Python {sys.version.split()[0]}, load {os.getloadavg()[0]:.1f}\n")
     if "kernels" in options.only:
         kernels(yardstick, options.peers)
     if "targets" in options.only:
-        targets(yardstick, shared / "data" / "fourclass")
+        targets(yardstick(), shared / "data" / "fourclass")
     if "commands" in options.only:
         with tempfile.TemporaryDirectory() as folder:
             time_commands(Path(folder), shared / "data" / "fourclass")

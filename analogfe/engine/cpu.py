@@ -1,5 +1,6 @@
 """The CPU target: lanes in SIMD registers. Signals lie in memory as (time, channel, job), in the order of the lanes."""
 
+import math
 from functools import cache
 from typing import Any
 
@@ -10,7 +11,7 @@ from analogfe.engine.kernels import load_kernel, load_module
 from analogfe.engine.program import Program
 from analogfe.engine.resampling import MARGIN, interpolator
 from analogfe.engine.target import Target, Work
-from analogfe.engine.tiles import LANES, lay_out
+from analogfe.engine.tiles import LANES, LINE, aligned, lay_out
 from analogfe.parallel import in_threads
 
 _NARROW_CHANNELS = 32
@@ -41,7 +42,7 @@ class Cpu(Target):
         return _transposed(_by_time(signal).reshape(-1, len(signal))).reshape(signal.shape)
 
     def empty_signal(self, jobs: int, frames: int, channels: int) -> Any:
-        return np.empty((frames, channels, jobs), np.float32).transpose(2, 0, 1)
+        return _empty(frames, channels, jobs).transpose(2, 0, 1)
 
     def kernel(self, program: Program) -> Any:
         helpers = {name: getattr(load_module("cpu_windows"), name) for name in ("cut", "upsample", "fill_inputs")}
@@ -67,6 +68,10 @@ class Cpu(Target):
         return end
 
 
+def _empty(*shape: int) -> np.ndarray:
+    return aligned(np.empty(math.prod(shape) + LINE, np.float32)).reshape(shape)
+
+
 def _by_time(signal: np.ndarray) -> np.ndarray:
     return signal.transpose(1, 2, 0)
 
@@ -74,7 +79,7 @@ def _by_time(signal: np.ndarray) -> np.ndarray:
 def _transposed(rows: np.ndarray) -> np.ndarray:
     if 1 in rows.shape:
         return np.ascontiguousarray(rows.T)
-    columns = np.empty(rows.shape[::-1], np.float32)
+    columns = _empty(*rows.shape[::-1])
     load_module("cpu_windows").transpose(np.ascontiguousarray(rows), columns)  # several times as fast as numpy's copy
     return columns
 

@@ -9,6 +9,7 @@ from numba.extending import register_jitable
 
 from analogfe.engine.intrinsics import RUN_LANES, WIDE_LANES
 
+LINE = 16  # numbers in a cache line
 LANES = 128
 BLOCK_STEPS = 256  # enough to pay for fetching a tile's numbers, while its wires stay in the cache
 INPUT_ROW = LANES + RUN_LANES  # a store for the last lanes runs past them
@@ -20,10 +21,14 @@ def width_for(numbers: int) -> int:
 
 
 @register_jitable
-def aligned(count: int) -> Any:
-    """Zeros that start on a cache line."""
-    memory = np.zeros(count + 16, np.float32)
-    return memory[(-np.int64(memory.ctypes.data) & 63) // 4 :]
+def aligned(memory: Any) -> Any:
+    """All but a `LINE` of an array, starting on a cache line."""
+    return memory[(-np.int64(memory.ctypes.data) & 63) // 4 :][: len(memory) - LINE]
+
+
+@register_jitable
+def zeros(count: int) -> Any:
+    return aligned(np.zeros(count + LINE, np.float32))
 
 
 @lru_cache(maxsize=64)
