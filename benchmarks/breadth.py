@@ -7,23 +7,22 @@ from pathlib import Path
 import numpy as np
 import own_block
 import soundfile
-from timing import command, python, table
+from timing import python, table
 
 import analogfe
 from analogfe.classifiers import NAMES
 from analogfe.data import speech_like
 
-# The call's time, without imports: it runs once on the warm-up arguments first.
+# The call's time, without importing the libraries.
 CALL = """
 import sys, time, analogfe
 sys.path.append({folder!r})
 import own_block
-{warm_up}
+import analogfe.studies.evaluation
 start = time.perf_counter()
 analogfe.{call}
 print(time.perf_counter() - start)
 """
-WARM_UP = "analogfe.evaluate('nraf', 'demo', changes={'channels': 2})"
 OVER = "over={'channels': [8, 16], 'bandpass.q': [2, 4]}"
 
 
@@ -89,23 +88,18 @@ def write_inputs(folder: Path, fourclass: Path) -> None:
 
 
 def time_commands(folder: Path, fourclass: Path) -> None:
-    """Cold means an empty kernel cache. It is left out for long runs, to which it adds the same seconds."""
+    """Cold means an empty kernel cache. A case without a command line is cold and warm as a Python script."""
     write_inputs(folder, fourclass)
 
     def rows() -> Iterator[list[object]]:
         for i, (label, line, call) in enumerate(cases(fourclass)):
-            script = CALL.format(
-                folder=str(Path(__file__).parent), warm_up=WARM_UP, call=call.replace("{new}", f"a{i}")
+            options = {"cwd": folder, "env": os.environ | {"ANALOGFE_CACHE": str(folder / f"cache{i}")}}
+            script = CALL.format(folder=str(Path(__file__).parent), call=call)
+            arguments = ["-m", "analogfe", *line.split()] if line else ["-c", script]
+            cold, warm, called = (
+                python(*(word.replace("{new}", f"{run}{i}") for word in words), **options)
+                for run, words in (("a", arguments), ("b", arguments), ("c", ["-c", script]))
             )
-            called = python("-c", script, cwd=folder)
-            call_s = float(called.printed.split()[-1])
-            if line is None:
-                yield [label, "", "", call_s, called.peak_mb]
-                continue
-            warm, cold_s = command(*line.replace("{new}", f"b{i}").split(), cwd=folder), ""
-            if warm.wall_s < 10:
-                empty = os.environ | {"ANALOGFE_CACHE": str(folder / f"cache{i}")}
-                cold_s = command(*line.replace("{new}", f"c{i}").split(), cwd=folder, env=empty).wall_s
-            yield [label, cold_s, warm.wall_s, call_s, warm.peak_mb]
+            yield [label, cold.wall_s, warm.wall_s, float(called.printed.split()[-1]), warm.peak_mb]
 
     table(["", "cold, s", "warm, s", "Python call, s", "peak MB"], rows())

@@ -58,7 +58,8 @@ class Cpu(Target):
 
         def run(groups: np.ndarray) -> None:
             parents = tuple(tuple(layout.parents[first : first + count].tolist()) for first, count in groups[:, :2])
-            inputs = source, source_start, _folded_taps(groups[:, 3].max()), groups, *lay_out(parents, len(jobs))
+            top = int(groups[:, 3].max())
+            inputs = source, source_start, top, _folded_taps(top), groups, *lay_out(parents, len(jobs))
             kernel(*inputs, jobs, coefficients, start, end, frames, layout.shifts, layout.reaches, *span)
 
         if self._threads > 1 and len(layout.groups) > 1:

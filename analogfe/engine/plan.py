@@ -50,6 +50,15 @@ class Pass:
         return reach
 
     @property
+    def oversamples(self) -> bool:
+        return any(group.oversampling > 1 for group in self.groups)
+
+    @property
+    def may_oversample(self) -> bool:
+        """Whether it does, or would with other parameters."""
+        return self.oversamples or any(np.any(stage.block.fastest_hz(stage.signal)) for stage in self.stages)
+
+    @property
     def settle_s(self) -> float:
         return max(stage.block.settle_s(stage.signal) for stage in self.stages)
 

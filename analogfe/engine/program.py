@@ -40,6 +40,7 @@ class Program:
     coefficients: int
     states: int
     averages: bool
+    may_oversample: bool
     segments: list[Segment] = field(default_factory=lambda: [Segment()])
     state_stages: list[int] = field(default_factory=list)
     shifts: list[int] = field(default_factory=list)
@@ -58,7 +59,8 @@ class Program:
 
 def write_program(current: Pass, trees: list[tuple[Any, Any]]) -> Program:
     """Lay out a pass, given an example of each stage's coefficients and state."""
-    program = Program(_count(tree[0] for tree in trees), _count(tree[1] for tree in trees), current.averages)
+    coefficient_count, state_count = (len(list(leaves(part))) for part in zip(*trees, strict=True))
+    program = Program(coefficient_count, state_count, current.averages, current.may_oversample)
     coefficient_slots, state_slots = iter(range(program.coefficients)), iter(range(program.coefficients, sys.maxsize))
     made = {current.source: ("x0", program.segments[0])}  # each stage's variable, and the segment that has it
     wires: dict[str, int] = {}
@@ -99,10 +101,6 @@ def write_program(current: Pass, trees: list[tuple[Any, Any]]) -> Program:
     program.wires = len(wires)
     program.segments[-1].statements.append(f"W({program.output}) {'+=' if current.averages else '='} y{len(trees) - 1}")
     return program
-
-
-def _count(trees: Iterator[Any]) -> int:
-    return len(list(leaves(tuple(trees))))
 
 
 def _tuple(items: list[str]) -> str:

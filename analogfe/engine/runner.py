@@ -44,7 +44,7 @@ class Runner:
 
     def __init__(self, current: Pass, chip: Chip, dies: Dies, target: Target, raw: bool = False) -> None:
         self.plan, self.target = current, target
-        self.margin = MARGIN if any(group.oversampling > 1 for group in current.groups) else 0
+        self.margin = MARGIN if current.oversamples else 0
         self.lead_in = 0 if chip.design.start == "silence" else self.settle_samples
         self._scale = np.float32(chip.design.microphone_v_per_full_scale if current.source == AUDIO and not raw else 1)
         self._dies = max(len(dies.numbers), 1)
