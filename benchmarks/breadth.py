@@ -43,7 +43,7 @@ def cases(fourclass: Path) -> Iterator[tuple[str, str | None, str]]:
     for label, name in (("1 s", "second"), ("6 min", "minutes"), ("1 hour", "hour")):
         yield f"`features`, {label}", f"features nraf {name}.wav -o f.npz", f"features('nraf', '{name}.wav', 'f.npz')"
     yield "`features`, 6 min, `nraf-ideal`", None, "features('nraf-ideal', 'minutes.wav')"
-    yield "`features`, 6 min, a user's block", None, "features('own.toml', 'minutes.wav')"
+    yield "`features`, 6 min, the same with a user's block", None, "features('own.toml', 'minutes.wav')"
     for label, data in (("1,600", fourclass), ("16,000", "many")):
         yield f"`evaluate`, {label} clips", f"evaluate nraf {data}", f"evaluate('nraf', '{data}')"
     for name in sorted(set(analogfe.presets()) - {"nraf"}):
