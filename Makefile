@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SYNC := $(BIN)/uv sync --quiet --locked --inexact --compile-bytecode --python $(BIN)/python
 
-.PHONY: demo install test lint validate-full netlists dev ngspice
+.PHONY: demo install test lint validate-full dev ngspice
 
 demo: install
 	$(BIN)/analogfe demo

@@ -73,6 +73,29 @@ class Hiss(Product):
         return state, c[0] * white[0] + c[1] * pink[0]
 
 
+@register
+class Slope(Product):
+    kind = "test_slope"
+
+    @property
+    def shifts(self):
+        return 0, 2
+
+    @staticmethod
+    def step(c, state, x, white, pink):
+        return state, x[0] - 0.5 * x[1]
+
+
+@pytest.mark.parametrize("count", [1, 50, 128])
+def test_neighbours_of_neighbours(count):
+    slopes = '[c]\nblock = "test_slope"\n[d]\nblock = "test_slope"'
+    design = from_toml(f'[a]\nblock = "test_fan"\n[b]\nblock = "test_fan"\n{slopes}')
+    clips = np.random.default_rng(0).standard_normal((count, 300), dtype=np.float32)
+    for clip, ours in zip(clips, Simulator(chip_of(design)).run(clips, range(count)), strict=True):
+        x = fan(fan(clip[:, None] * design.microphone_v_per_full_scale))
+        assert_allclose(ours[0], x[:, :-4] - x[:, 2:-2] + 0.25 * x[:, 4:], rtol=1e-4)
+
+
 TABLE = np.linspace(0.5, 2.0, 8, dtype=np.float32)
 
 
