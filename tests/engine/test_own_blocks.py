@@ -93,7 +93,7 @@ def test_neighbours_of_neighbours(count):
     clips = np.random.default_rng(0).standard_normal((count, 300), dtype=np.float32)
     for clip, ours in zip(clips, Simulator(chip_of(design)).run(clips, range(count)), strict=True):
         x = fan(fan(clip[:, None] * design.microphone_v_per_full_scale))
-        assert_allclose(ours[0], x[:, :-4] - x[:, 2:-2] + 0.25 * x[:, 4:], rtol=1e-4)
+        assert_allclose(ours[0], x[:, :-4] - x[:, 2:-2] + 0.25 * x[:, 4:], rtol=0, atol=1e-6 * x.max())
 
 
 TABLE = np.linspace(0.5, 2.0, 8, dtype=np.float32)
