@@ -41,7 +41,8 @@ def errors(clips: list[np.ndarray], changes: dict) -> list[str]:
 
 def main(folder: str) -> None:
     data = open_dataset(folder)
-    clips = data.load(slice(0, None, len(data) // 32), 16_000)
+    stride = len(data) // 32
+    clips = data.load(slice(stride // 2, None, stride), 16_000)  # the step's constants were chosen on rows 0, stride...
     columns = ["Mean and worst channel, %", *(f"{count:g} samples a cycle" for count in SAMPLES_PER_CYCLE)]
     table(columns, ([label, *errors(clips, changes)] for label, changes in CASES.items()))
 
