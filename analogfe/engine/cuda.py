@@ -118,13 +118,13 @@ class Cuda(Target):
         (x, signals, lengths, mirrored, scale), span = work.source, work.span
         phases = int(work.layout.groups[:, 3].max())
         kernels, rows, margin = load_module("cuda_windows"), len(signals) * x.shape[2], MARGIN * (phases > 1)
-        launch, taps = (rows, _WINDOW_THREADS, _queue().stream), self.upload(interpolator(phases))
+        launch = rows, _WINDOW_THREADS, _queue().stream
         window, first = _empty(rows, 1, span.samples + 2 * margin), span.source_start - margin
         kernels.cut[launch](x, self.upload(signals), self.upload(lengths), mirrored, scale, first, window)
         if phases == 1:
             return window
         phased = _empty(rows, phases, span.samples)
-        kernels.upsample[launch](window, taps, phased)
+        kernels.upsample[launch](window, self.upload(interpolator(phases)), phased)
         return phased
 
 
