@@ -8,6 +8,7 @@ import numpy as np
 from analogfe.blocks.devices import CASCODE, Capacitor, Device, Fet, Reference, Size, Value
 from analogfe.blocks.fastmath import clip
 from analogfe.blocks.signals import Clock, Signal
+from analogfe.blocks.solver import Cell
 
 DECOUPLING_F = 10e-12
 WIDE_SCALE = 0.6576
@@ -61,6 +62,11 @@ def ota(name: str, plus: str, minus: str, out: str, tail: Fet, pair: Size, mirro
 def tail(gate: str, size: Size, copies: int = 1) -> Fet:
     """The template of an OTA's tail, mirroring the diode on `gate`."""
     return Fet("", "n", "", gate, "0", size, copies)
+
+
+def diode_charge(cell: Cell, fet: str, farads: Value) -> Value:
+    """A diode's capacitance times its slope voltage."""
+    return farads * cell.amps(fet) / cell.gm(fet)
 
 
 def slow_mirror(lag_s: Value, signal: Signal) -> list[str]:

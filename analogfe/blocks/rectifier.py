@@ -7,7 +7,7 @@ from pydantic import Field
 
 from analogfe.blocks import half_waves as waves
 from analogfe.blocks.base import Block, Surroundings, audio_band_rms, register
-from analogfe.blocks.cells import biased, ota, tail
+from analogfe.blocks.cells import biased, diode_charge, ota, tail
 from analogfe.blocks.devices import CASCODE, Capacitor, Device, Fet, Reference, Size, Value, um
 from analogfe.blocks.fastmath import clip
 from analogfe.blocks.signals import CURRENT, DIODE, Clock, Signal
@@ -107,8 +107,8 @@ class Rectifier(Block):
             passed_rate=rate * cell.amps("sense_passed") / passed_a,
             dumped_rate=rate * cell.amps("sense_dumped") / dumped_a,
             servo_limit_a=cell.amps("servo_tail"),
-            passed_c=seen.c[2, 2] * cell.amps("diode") / cell.gm("diode"),
-            dumped_c=seen.c[3, 3] * cell.amps("dump_diode") / cell.gm("dump_diode"),
+            passed_c=diode_charge(cell, "diode", seen.c[2, 2]),
+            dumped_c=diode_charge(cell, "dump_diode", seen.c[3, 3]),
             input_white=white,
             input_flicker=flicker,
         )
@@ -147,7 +147,9 @@ class Rectifier(Block):
         passing, passed = waves.diode_step(c.diodes[0], passing, passed)
         dumping, dumped = waves.diode_step(c.diodes[1], dumping, dumped)
         # The servo must not be late: carry P - N on by 1.5 steps, to the middle of this one.
-        servo = clip(held + c.ahead * difference, c.servo.limit) if c.saturates else held + c.ahead * difference
+        servo = held + c.ahead * difference
+        if c.saturates:
+            servo = clip(servo, c.servo.limit)
         held = waves.servo_step(c.servo, servo - c.ahead * difference, passed, dumped)
         others = c.flicker * pink[0] - servo - c.node.leak * level[1] + c.white * white[0]
         level, difference = waves.node_step(c.node, level, others + c.per_amp * x)

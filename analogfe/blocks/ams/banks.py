@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import Field
 
 from analogfe.blocks.ams.ideal import REST, Bands, Bank, Modulation
-from analogfe.blocks.ams.otas import Ota, OtaBlock, ota_output
+from analogfe.blocks.ams.otas import Ota, OtaBlock, ota_output, scaled_ota
 from analogfe.blocks.ams.sections import Section, butterworth, settling_s, warped_hz
 from analogfe.blocks.bandpass import IDEAL_RANGE_V, parabola
 from analogfe.blocks.base import Surroundings, register
@@ -188,7 +188,7 @@ class Biquads(OtaBlock, Bank):
                 feed[i],
                 back[i],
                 forward[i],
-                tuple(Ota(1 / range_v[i], turn[i] * range_v[i]) for turn, range_v in otas),
+                tuple(scaled_ota(range_v[i], turn[i] * range_v[i]) for turn, range_v in otas),
                 tuple(h * scale[i] for scale in noise),
             )
             for i in range(3)

@@ -14,11 +14,6 @@ def diode_lag(held: float, fed: float, speed: float) -> float:
     return held * (1.0 + speed * fed) / (1.0 + speed * held)
 
 
-def diode_charge(cell: Cell, fet: str, farads: Value) -> Value:
-    """A diode's capacitance times its slope voltage."""
-    return farads * cell.amps(fet) / cell.gm(fet)
-
-
 def turned(gate: str, copy: Size, mirror: Size) -> list[Device]:
     """An NMOS copy of the diode on `gate`, turned round by a PMOS mirror so that it flows out."""
     return [

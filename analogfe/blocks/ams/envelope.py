@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from analogfe.blocks.ams.diodes import diode_charge, diode_lag, turned, working_gain
+from analogfe.blocks.ams.diodes import diode_lag, turned, working_gain
 from analogfe.blocks.ams.ideal import Envelope
 from analogfe.blocks.ams.sections import chebyshev_corner_hz
 from analogfe.blocks.base import Surroundings, register
-from analogfe.blocks.cells import biased
+from analogfe.blocks.cells import biased, diode_charge
 from analogfe.blocks.devices import Capacitor, Device, Fet, Reference, Size, Value, um
 from analogfe.blocks.signals import CURRENT, Clock, Signal
 from analogfe.blocks.smoother import SLOPE_GUESS_V

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from analogfe.blocks.ams.diodes import diode_lag
 from analogfe.blocks.ams.ideal import stop_edge_hz
-from analogfe.blocks.ams.otas import Ota, OtaBlock, ota_output, wide_otas
+from analogfe.blocks.ams.otas import OtaBlock, ota_output, scaled_ota, wide_otas
 from analogfe.blocks.bandpass import IDEAL_RANGE_V
 from analogfe.blocks.base import Block, Surroundings, register
 from analogfe.blocks.cells import biased
@@ -196,7 +196,7 @@ class LogCompression(LogAmplifier):
     def discretise(self, model: Law, clock: Clock) -> tuple[Any, Any]:
         logarithm, lagged = self._coefficients(model, clock)
         closing = -np.expm1(-2 * np.pi * model.effect * clock.step_s)
-        smoother = Ota(1 / model.range_v, closing * model.range_v)
+        smoother = scaled_ota(model.range_v, closing * model.range_v)
         return (logarithm, self.saturation, smoother, model.scale), (lagged, _at_rest(model)[1])
 
     @staticmethod
@@ -259,7 +259,7 @@ class LogDepth(LogAmplifier):
 
     def discretise(self, model: Law, clock: Clock) -> tuple[Any, Any]:
         logarithm, lagged = self._coefficients(model, clock)
-        scaler = Ota(1 / model.range_v, model.effect / model.octave_v * model.range_v)
+        scaler = scaled_ota(model.range_v, model.effect / model.octave_v * model.range_v)
         return (logarithm, self.saturation, scaler, model.scale), lagged
 
     @staticmethod

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from analogfe.blocks.bandpass import IDEAL_RANGE_V
 from analogfe.blocks.base import Block, Surroundings, audio_band_rms, register
-from analogfe.blocks.cells import biased, ota, tail, wide_ota
+from analogfe.blocks.cells import WIDE_SCALE, biased, ota, scaled_wide_ota, tail, wide_ota
 from analogfe.blocks.devices import Device, Fet, Reference, Size, Trim, Value, um
 from analogfe.blocks.signals import CURRENT, VOLTAGE, Clock, Signal
 from analogfe.blocks.solver import Cell
@@ -19,15 +19,20 @@ wide_otas = np.vectorize(wide_ota, otypes=[float])
 
 
 class Ota(NamedTuple):
-    """A wide OTA: one over its input range, and its largest output in whatever unit the step needs."""
+    """A wide OTA's coefficients, from `scaled_ota`."""
 
     per_volt: Value
-    limit: Value
+    unit: Value
+
+
+def scaled_ota(range_v: Value, limit: Value) -> Ota:
+    """An OTA with this input range, and this largest output in whatever unit the step needs."""
+    return Ota(WIDE_SCALE / range_v, limit / WIDE_SCALE)
 
 
 def ota_output(c: Ota, volts: float, saturates: bool) -> float:
-    z = volts * c.per_volt
-    return c.limit * (wide_ota(z) if saturates else z)
+    u = volts * c.per_volt
+    return c.unit * (scaled_wide_ota(u) if saturates else u)
 
 
 class OtaBlock(Block):
@@ -80,7 +85,7 @@ class Transconductor(OtaBlock):
 
     def discretise(self, model: Transconductance, clock: Clock) -> tuple[Any, Any]:
         noise = clock.white(model.output_white), clock.flicker(model.output_flicker)
-        return (self.saturation, Ota(1 / model.range_v, model.limit_a), model.offset_a, *noise), ()
+        return (self.saturation, scaled_ota(model.range_v, model.limit_a), model.offset_a, *noise), ()
 
     @staticmethod
     def step(c: Any, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:

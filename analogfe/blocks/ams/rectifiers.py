@@ -7,9 +7,9 @@ import numpy as np
 from pydantic import Field
 
 from analogfe.blocks import half_waves as waves
-from analogfe.blocks.ams.diodes import diode_charge, turned, working_gain
+from analogfe.blocks.ams.diodes import turned, working_gain
 from analogfe.blocks.base import Surroundings, register
-from analogfe.blocks.cells import cascoded
+from analogfe.blocks.cells import cascoded, diode_charge
 from analogfe.blocks.devices import Device, Fet, Size, Value, um
 from analogfe.blocks.fastmath import clip
 from analogfe.blocks.rectifier import Rectifier
