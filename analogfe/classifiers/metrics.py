@@ -9,8 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from analogfe.classifiers.resampling import (
+    Z,
     Estimate,
     Floats,
+    coverage_factor,
     group_codes,
     group_counts,
     group_weights,
@@ -45,6 +47,18 @@ def confusion_matrix(true: ArrayLike, predicted: ArrayLike, classes: ArrayLike |
     return np.bincount(rows * len(classes) + columns, minlength=len(classes) ** 2).reshape(len(classes), -1)
 
 
+def chance_level(true: ArrayLike) -> float:
+    """The best accuracy that can be had without listening: the largest class's share of the clips."""
+    counts = np.unique(*_per_clip(true=true), return_counts=True)[1]
+    return float(counts.max() / counts.sum())
+
+
+def classes_unequal(true: ArrayLike) -> bool:
+    """Whether the classes differ enough in size, by over a tenth, that accuracy alone could mislead."""
+    counts = np.unique(*_per_clip(true=true), return_counts=True)[1]
+    return bool(counts.max() > 1.1 * counts.min())
+
+
 def accuracy(true: ArrayLike, predicted: ArrayLike, groups: ArrayLike | None = None, *, seed: int = 0) -> Estimate:
     """Share of clips classified correctly."""
     true, predicted = _per_clip(true=true, predicted=predicted)
@@ -71,7 +85,7 @@ def paired_difference(
         return Estimate(value, -1.0, 1.0)
     leads, sizes = resample(table, np.random.default_rng(seed))
     # One imagined disagreement each way keeps the interval open when the two always agree.
-    half = student(count) * float(np.sqrt(np.var(leads / sizes) * count / (count - 1) + 2 / (len(lead) + 2) ** 2))
+    half = float(np.hypot(coverage_factor(table[1]) * np.std(leads / sizes), student(count) * 2**0.5 / (len(lead) + 2)))
     return Estimate(value, max(value - half, -1.0), min(value + half, 1.0))
 
 
@@ -119,22 +133,27 @@ def die_yield(
     die_accuracy, threshold = against_threshold(table.sum(axis=1))
     value = float(np.mean(die_accuracy >= threshold - SLACK))
     rng = np.random.default_rng(seed)
-    low, high = _yield_interval(np.subtract(*against_threshold(resample(table, rng))), rng)
+    headroom = np.subtract(*against_threshold(resample(table, rng)))
+    low, high = _yield_interval(headroom, coverage_factor(table[-1]) / Z, rng)
     if table.shape[1] < 2:
         low, high = 0.0, 1.0
     return Yield(Estimate(value, min(low, value), max(high, value)), die_accuracy, float(threshold))
 
 
-def _yield_interval(headroom: Floats, rng: np.random.Generator) -> tuple[float, float]:
-    """Limits from each die's accuracy above the threshold, as dies × resamples of the clips."""
+def _yield_interval(headroom: Floats, stretch: float, rng: np.random.Generator) -> tuple[float, float]:
+    """Limits from each die's accuracy above the threshold, as dies × resamples of the clips.
+
+    Resamples of few groups vary less than new groups would, by the factor `stretch`.
+    """
     dies = len(headroom)
     common = headroom.mean(axis=0)
     own = headroom - common
+    common = common.mean() + stretch * (common - common.mean())
     # A finite set of clips spreads the dies further than they truly differ, and resampling does so again. That pulls
     # the yield towards a half, so the interval also covers the dies with both shares of that spread taken out.
     noise = 2 * own.var(axis=1).mean() / np.maximum(own.var(axis=0), SLACK**2)
     narrowed = common + own * np.sqrt(np.maximum(1 - noise, 0))
-    passed = (np.stack([headroom, narrowed]) >= -SLACK).sum(axis=1).repeat(8, axis=1)
+    passed = (np.stack([common + own, narrowed]) >= -SLACK).sum(axis=1).repeat(8, axis=1)
     # Dies are redrawn from Clopper and Pearson's beta distributions, which stay open when all pass or all fail.
     lower = np.where(passed > 0, rng.beta(np.maximum(passed, 1), dies - passed + 1), 0)
     upper = np.where(passed < dies, rng.beta(passed + 1, np.maximum(dies - passed, 1)), 1)
@@ -195,7 +214,7 @@ def false_reject_rate(
     rates = np.concatenate([score(part)[1] for part in group_weights(count, np.random.default_rng(seed), len(true))])
     triggered = best > thresholds[fold]
     return KeywordErrors(
-        wilson(value, rates, is_keyword.sum(), len(np.unique(codes[is_keyword]))),
+        wilson(value, rates, is_keyword.sum(), np.unique(codes[is_keyword], return_counts=True)[1]),
         mean_rate(triggered, ~is_keyword[None], groups, seed),
         thresholds,
     )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.special import stdtrit
 
 from analogfe.errors import DataError
 
@@ -64,24 +65,42 @@ def ratio(hits: Floats, totals: Floats) -> Floats:
     return hits / np.where(totals > 0, totals, np.nan)
 
 
-def student(groups: int) -> float:
-    """The 97.5 % point of Student's t for the mean of two groups or more (Cornish-Fisher series)."""
-    freedom = groups - 1
-    if freedom < 4:
-        return (12.706, 4.303, 3.182)[freedom - 1]
-    return Z + 2.37227 / freedom + 2.82250 / freedom**2 + 2.55585 / freedom**3 + 1.58953 / freedom**4
+def student(groups: float) -> float:
+    """The 97.5 % point of Student's t for the mean of this many groups, two or more."""
+    return float(stdtrit(groups - 1, 0.975))
 
 
-def wilson(value: float, resampled: Floats, clips: int, groups: int) -> Estimate:
+def effective_groups(sizes: ArrayLike) -> float:
+    """How many equal groups would show a mean's variance as well as groups of these sizes do, and at least two.
+
+    A group adds to the variance as the square of its size, so a few large groups decide it: 5 groups of 100 clips
+    and 35 of 5 count as 5.2. This is Satterthwaite's approximation, for clips that are alike within a group.
+    """
+    squares = np.square(np.sort(sizes), dtype=np.float64)
+    return max(float(squares.sum() ** 2 / np.square(squares).sum()), 2.0)
+
+
+def coverage_factor(sizes: ArrayLike) -> float:
+    """The half-width of a 95 % interval, in standard deviations of the resamples of groups of these sizes."""
+    groups = effective_groups(sizes)
+    return student(groups) * (groups / (groups - 1)) ** 0.5
+
+
+def wilson(value: float, resampled: Floats, clips: float, sizes: Floats) -> Estimate:
     """Wilson's interval, for the number of independent clips that would vary as much as the resamples do.
 
-    Percentiles of the resamples would be too narrow with few groups, and a point when every answer is right.
+    `sizes` is each group's weight in the value. Percentiles of the resamples would be too narrow with few groups,
+    and a point when every answer is right.
     """
-    if groups < 2:
+    if len(sizes) < 2:
         return Estimate(float(value), 0.0, 1.0)
-    variance = np.nanvar(resampled) * groups / (groups - 1)
-    effective = min(clips, value * (1 - value) / max(variance, 1e-300)) if 0 < value < 1 else groups
-    pull = student(groups) ** 2 / effective
+    # `pull` is Wilson's z² / n. No set of groups varies more than one whose groups are each wholly right or wrong.
+    sizes, t_squared = np.sort(sizes), student(len(sizes)) ** 2
+    pull = all_or_nothing = t_squared * np.square(sizes).sum() / sizes.sum() ** 2
+    if 0 < value < 1:
+        variance = np.nanvar(resampled) / (value * (1 - value))
+        unequal = min(coverage_factor(sizes) ** 2 * variance, all_or_nothing)
+        pull = max(unequal, t_squared * variance * len(sizes) / (len(sizes) - 1), t_squared / clips)
     centre = (value + pull / 2) / (1 + pull)
     half = np.sqrt(pull * value * (1 - value) + pull**2 / 4) / (1 + pull)
     return Estimate(float(value), float(np.clip(centre - half, 0, value)), float(np.clip(centre + half, value, 1)))
@@ -94,4 +113,5 @@ def mean_rate(hit: np.ndarray, members: np.ndarray, groups: ArrayLike | None, se
     hits, totals = np.split(table.sum(axis=1), 2)
     resampled = np.nanmean(ratio(*np.split(resample(table, np.random.default_rng(seed)), 2)), axis=0)
     clips = len(totals) ** 2 / np.sum(1 / totals)  # a small set weighs as much as a large one
-    return wilson(np.mean(hits / totals), resampled, clips, table.shape[1])
+    sizes = (table[len(totals) :] / totals[:, None]).sum(axis=0)
+    return wilson(np.mean(hits / totals), resampled, clips, sizes)

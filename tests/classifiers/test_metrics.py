@@ -9,15 +9,15 @@ from scipy import stats
 from sklearn import metrics as reference
 
 from analogfe.classifiers import metrics
-from analogfe.classifiers.resampling import student
+from analogfe.classifiers.resampling import coverage_factor
 from analogfe.errors import ConfigError, DataError
 
 TRIALS = 200
 LEAST_COVERAGE = 0.91  # 95 % less 2.5 standard errors of 200 trials
 
 
-def coverage(trial, truth):
-    estimates = np.array([trial(np.random.default_rng(seed)) for seed in range(TRIALS)])
+def coverage(trial, truth, trials=TRIALS):
+    estimates = np.array([trial(np.random.default_rng(seed)) for seed in range(trials)])
     _, low, high = estimates.T
     return np.mean((low <= truth) & (truth <= high)), np.mean(high - low) / (3.92 * estimates[:, 0].std() + 1e-12)
 
@@ -41,9 +41,15 @@ def test_values_match_sklearn_and_ignore_order(rows):
         assert metric(true[::-1], predicted[::-1], groups[::-1]) == estimate
 
 
-def test_student_matches_scipy():
+def test_equal_groups_get_students_interval():
     for groups in range(2, 60):
-        assert student(groups) == pytest.approx(stats.t.ppf(0.975, groups - 1), rel=1e-3)
+        expected = stats.t.ppf(0.975, groups - 1) * np.sqrt(groups / (groups - 1))
+        assert coverage_factor([7] * groups) == pytest.approx(expected)
+
+
+def test_chance_is_the_largest_class():
+    assert metrics.chance_level(list("aaab")) == 0.75 and metrics.classes_unequal(list("aaab"))
+    assert metrics.chance_level(list("abcd")) == 0.25 and not metrics.classes_unequal(list("abcd"))
 
 
 @pytest.mark.parametrize(("count", "rate"), [(12, 0.7), (80, 0.7), (40, 0.95)])
@@ -51,6 +57,32 @@ def test_accuracy_coverage(count, rate):
     groups = np.repeat(np.arange(count), 4 + np.arange(count) % 9)
     covered, width = coverage(lambda rng: metrics.accuracy(groups >= 0, answers(rng, rate, groups), groups), rate)
     assert covered >= LEAST_COVERAGE and width < 1.5
+
+
+UNEQUAL = np.repeat(np.arange(40), [100] * 5 + [5] * 35)
+EVERY = UNEQUAL >= 0
+HALVES = np.arange(len(UNEQUAL)) % 2 == 0
+
+
+def unequal_yield(rng):
+    rates = np.linspace(-0.3, 0.3, 30)[:, None] * 0.2 + 0.1 + 0.8 * rng.beta(1, 1, 40)
+    sizes = np.bincount(UNEQUAL)
+    return metrics.die_yield(rng.binomial(sizes, rates), sizes=sizes, min_accuracy=0.5).share
+
+
+@pytest.mark.parametrize(
+    ("trial", "truth"),
+    [
+        (lambda rng: metrics.accuracy(EVERY, answers(rng, 0.7, UNEQUAL), UNEQUAL), 0.7),
+        (lambda rng: metrics.accuracy(EVERY, answers(rng, 0.9, UNEQUAL), UNEQUAL), 0.9),
+        (lambda rng: metrics.balanced_accuracy(HALVES, answers(rng, 0.7, UNEQUAL) == HALVES, UNEQUAL), 0.7),
+        (lambda rng: metrics.paired_difference(EVERY, EVERY, answers(rng, 0.7, UNEQUAL), UNEQUAL), 0.3),
+        (unequal_yield, 0.5),
+    ],
+)
+def test_a_few_large_groups_among_many_small_ones_are_covered(trial, truth):
+    covered, width = coverage(trial, truth, trials=400)
+    assert covered >= 0.93 and width < 1.5
 
 
 def test_balanced_accuracy_coverage():
