@@ -10,8 +10,19 @@ from typer import Argument, Context, Option, Typer
 import analogfe
 from analogfe.cli import common as c
 from analogfe.cli.common import app
+from analogfe.errors import ConfigError
 
 _figure = partial(c.number, "VALUE")
+
+
+def _by_corner(assignments: list[str]) -> dict[str, str]:
+    factors: dict[str, str] = {}
+    for assignment in assignments:
+        corner, _, factor = (part.strip() for part in assignment.partition("="))
+        if not factor or corner in factors:
+            raise ConfigError(f"--capacitor-corner {assignment}: give each corner once, as in slow=1.1.")
+        factors[corner] = factor
+    return factors
 
 
 @app.command()
@@ -23,6 +34,10 @@ def characterize(
     pmos: Annotated[str | None, Option(help="PMOS model or subcircuit, if there are several.")] = None,
     corner: Annotated[
         list[str] | None, Option(metavar="[NAME=]SECTION", help="A corner, typical first; may be repeated.")
+    ] = None,
+    capacitor_corner: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=FACTOR", help="A corner's capacitance over typical, as in slow=1.1; may be repeated."),
     ] = None,
     name: Annotated[str | None, Option(help="What results call the process.")] = None,
     min_width: Annotated[float, _figure("Narrowest transistor to measure.", "m")] = 1.5e-6,
@@ -49,6 +64,7 @@ def characterize(
 
     process = analogfe.characterize(
         models, output=output, supply_v=supply, nmos=nmos, pmos=pmos, corners=corner or (), name=name,
+        capacitor_corners=_by_corner(capacitor_corner or []),
         min_width_m=min_width, min_length_m=min_length, max_width_m=max_width, max_length_m=max_length,
         diffusion_m=diffusion, capacitor_f_per_m2=si(capacitor_density, 1e-3), leakage_a_per_m2=si(leakage, 1e-3),
         avt_n_v_m=si(avt_n, 1e-9), avt_p_v_m=si(avt_p, 1e-9), capacitor_match_m=si(capacitor_match, 1e-8),
@@ -56,7 +72,8 @@ def characterize(
         assumed=assumed or (), jobs=jobs,
     )  # fmt: skip
     if as_json:
-        print(process.model_dump_json(include={"name", "digest", "supply_v", "corners", "variation", "assumed"}))
+        shown = {"name", "digest", "supply_v", "corners", "capacitor_corners", "variation", "assumed"}
+        print(process.model_dump_json(include=shown))
         return
     print(f"Wrote {output}: {process.name}, with the corners {', '.join(process.corners)}.")
     print(f"Assumed: {', '.join(process.assumed) or 'nothing'}.")

@@ -57,12 +57,12 @@ class Chip:
     @cached_property
     def nominal(self) -> Dies:
         """The die without variation."""
-        return self._make(Draws(self.process))
+        return self._make(Draws(self.technology))
 
     def dies(self, numbers: Sequence[int], seed: int = 0) -> Dies:
         """Mismatched dies, trimmed. Each depends on its number and the seed alone."""
         self.require_dies()
-        return self._make(Draws(self.process, numbers, seed, self.design.chip_variation))
+        return self._make(Draws(self.technology, numbers, seed, self.design.chip_variation))
 
     def require_circuit(self, wanted: str) -> None:
         """Refuse a design without transistors."""

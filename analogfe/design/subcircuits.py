@@ -102,7 +102,8 @@ class Subcircuit:
                 circuit, name, nodes, device.polarity, *size, m=device.copies, offset_v=offset
             )
         elif isinstance(device, Capacitor):
-            circuit.C(name, *nodes, f"{{c_{name}}}" if f"c_{name}" in parameters else f"{device.farads:.6g}")
+            farads = self.dies.cells[self.stage].values[device.name]
+            circuit.C(name, *nodes, f"{{c_{name}}}" if f"c_{name}" in parameters else f"{farads:.6g}")
         elif trim := device.trim.bits and device.trim:
             # A current-steering DAC: a fixed leg, a leg per bit, and the legs that are steered away.
             lsb, code = f"i_{name}*{trim.step:.9g}", f"code_{name}"

@@ -9,22 +9,25 @@ import numpy as np
 from analogfe.blocks import Capacitor, Device, Fet
 from analogfe.blocks.devices import Array, Value
 from analogfe.design.graph import Stage
-from analogfe.process import Process
+from analogfe.process import Technology
 
 
 class Draws:
-    """The variation of some dies. Without any, it is the nominal die's: none."""
+    """How some dies of one corner depart from what was drawn. Without any dies, only the corner's shift is left."""
 
-    def __init__(self, process: Process, dies: Sequence[int] = (), seed: int = 0, chip_wide: bool = True) -> None:
-        self.process, self.dies, self.seed, self.chip_wide = process, tuple(dies), seed, chip_wide
+    def __init__(self, technology: Technology, dies: Sequence[int] = (), seed: int = 0, chip_wide: bool = True) -> None:
+        self.technology, self.dies, self.seed, self.chip_wide = technology, tuple(dies), seed, chip_wide
         self._chip = cache(self._whole_chip)
 
     def values(self, stage: Stage, devices: Sequence[Device], drawn: Mapping[str, Value]) -> dict[str, Value]:
         """Each device's threshold offset, capacitance or current on each die and channel, given its `drawn` value."""
-        return {device.name: self._value(stage, device, drawn[device.name]) for device in devices}
+        values = {device.name: self._varied(stage, device, drawn[device.name]) for device in devices}
+        capacitors = (device.name for device in devices if isinstance(device, Capacitor))
+        return values | {name: values[name] * self.technology.capacitor_factor for name in capacitors}
 
-    def _value(self, stage: Stage, device: Device, drawn: Value) -> Value:
-        figures = self.process.variation
+    def _varied(self, stage: Stage, device: Device, drawn: Value) -> Value:
+        process = self.technology.process
+        figures = process.variation
         if not self.dies or figures is None:
             return drawn
         if isinstance(device, Fet):
@@ -33,7 +36,7 @@ class Draws:
             shift = figures.chip_threshold_v * self._chip(f"threshold_{device.polarity}")
             return shift + sigma * self._local(stage, device)
         if isinstance(device, Capacitor):
-            sigma = figures.capacitor_match_m / np.sqrt(drawn / self.process.capacitor_f_per_m2)
+            sigma = figures.capacitor_match_m / np.sqrt(drawn / process.capacitor_f_per_m2)
             shift = figures.chip_capacitance * self._chip("capacitance")
             return drawn * np.exp(shift + sigma * self._local(stage, device))
         return drawn * np.exp(figures.chip_bias * self._chip("bias"))

@@ -2,15 +2,15 @@
 
 import re
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from analogfe.errors import ConfigError
+from analogfe.errors import ConfigError, unknown
 from analogfe.process.cards import Card
-from analogfe.process.description import Description
+from analogfe.process.description import CAPACITOR_FACTOR, Description, unstated_capacitor_corners
 from analogfe.process.process import Process, load_process, save_process
 from analogfe.process.tabulate import measure_tables
 from analogfe.spice.library import read_library, section_names
@@ -43,6 +43,7 @@ def characterize(
     nmos: str | None = None,
     pmos: str | None = None,
     corners: Sequence[str] = (),
+    capacitor_corners: Mapping[str, Quantity] | None = None,
     name: str | None = None,
     diffusion_m: Quantity | None = None,
     capacitor_f_per_m2: Quantity | None = None,
@@ -74,6 +75,8 @@ def characterize(
         Model or subcircuit (pins d, g, s, b; parameters w, l). Needed if the files define several.
     corners : sequence of str
         Each "SECTION", "NAME=SECTION" or "NAME=SECTION+SECTION"; the typical one first.
+    capacitor_corners : mapping, optional
+        By corner's name, capacitance over its typical value, as in `{"slow": 1.1, "fast": 0.9}`.
     name : str, optional
         What results call the process; by default, the stem of `output`.
     diffusion_m, capacitor_f_per_m2 : quantity, optional
@@ -108,6 +111,7 @@ def characterize(
     notes = list(assumed)
     notes += [] if typical.states("jss?") else ["junction leakage (ngspice's default)"]
     notes += [] if typical.states("noia|kf") else ["flicker noise (ngspice's default)"]
+    notes += unstated_capacitor_corners(list(cards), capacitor_corners or {})
     figures = _with_defaults(notes, diffusion_m=diffusion_m, capacitor_f_per_m2=capacitor_f_per_m2)
     spreads = {"capacitor_match_m": capacitor_match_m, "chip_threshold_v": chip_threshold_v}
     spreads |= {"chip_capacitance": chip_capacitance, "chip_bias": chip_bias}
@@ -124,6 +128,7 @@ def characterize(
         max_width_m=_largest_m(typical, "w") if max_width_m is None else max_width_m,
         max_length_m=_largest_m(typical, "l") if max_length_m is None else max_length_m,
         corners=list(cards),
+        capacitor_corners=_capacitor_factors(list(cards), capacitor_corners or {}),
         assumed=notes,
         cards=[card.text for card in cards.values()],
     )
@@ -160,6 +165,20 @@ def _read_corners(paths: list[Path], corners: Sequence[str]) -> dict[str, Card]:
         wanted = [section.strip() for section in (sections or name).split("+")]
         cards[name] = Card(f"{source} ({name})", read_library(paths, wanted))
     return cards
+
+
+def _capacitor_factors(corners: list[str], given: Mapping[str, Quantity]) -> dict[str, float]:
+    factors = {}
+    for corner, value in given.items():
+        if corner not in corners:
+            raise ConfigError(f"capacitor_corners: {unknown('corner', corner, corners)}")
+        try:
+            factors[corner] = CAPACITOR_FACTOR.read(value)
+        except ValueError as error:
+            raise ConfigError(f"capacitor_corners: {corner}: {error}. For 10 % more capacitance, give 1.1.") from None
+    if factors.get(corners[0], 1) != 1:
+        raise ConfigError(f"capacitor_corners: {corners[0]} is the typical corner, to which the others are relative.")
+    return factors
 
 
 def _with_defaults(notes: list[str], **given: Quantity | None) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """What a process states besides its tables: supply, sizes, mismatch, and how a deck uses its transistors."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 from pydantic import BaseModel, Field
@@ -13,10 +13,17 @@ if TYPE_CHECKING:
     from PySpice.Spice.Netlist import Netlist
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.-]*$")]
+CAPACITOR_FACTOR = Unit("", 0.5, 2)  # a corner's capacitance over the typical one
 
 
 class _Frozen(BaseModel, frozen=True, extra="forbid", defer_build=True):
     pass
+
+
+def unstated_capacitor_corners(corners: Sequence[str], stated: Container[str]) -> list[str]:
+    """The entry for a process's `assumed` list if some corner, other than the typical one, has no capacitor figure."""
+    missing = [corner for corner in corners[1:] if corner not in stated]
+    return [f"no capacitor shift at {' or '.join(missing)}"] if missing else []
 
 
 class Variation(_Frozen, frozen=True):
@@ -52,6 +59,7 @@ class Description(_Frozen, frozen=True):
     diffusion_m: Metres
     capacitor_f_per_m2: Annotated[float, Unit("F/m²", 1e-5, 0.1)]
     corners: tuple[Name, ...]
+    capacitor_corners: dict[Name, Annotated[float, CAPACITOR_FACTOR]] = {}  # 1 for a corner that is left out
     assumed: tuple[str, ...]
     variation: Variation | None
     nmos: KitDevice

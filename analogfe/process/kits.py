@@ -19,6 +19,7 @@ def built_in_arguments(name: str) -> dict[str, Any]:
         return {
             "models": shipped("ngspice_models") / "c5.lib",
             "corners": ["typical", "slow", "fast"],
+            "capacitor_corners": {"slow": 1.1, "fast": 0.9},
             "supply_v": 2.5,
             "min_width_m": 1.5e-6,
             "min_length_m": 1.8e-6,
@@ -28,11 +29,18 @@ def built_in_arguments(name: str) -> dict[str, Any]:
             "capacitor_f_per_m2": 912e-6,
             "avt_n_v_m": 14e-9,
             "avt_p_v_m": 20e-9,
-            "assumed": ["threshold mismatch", "corners", "junction leakage", "flicker noise", "Early voltage"],
+            "assumed": [
+                "threshold mismatch",
+                "transistor and capacitor corners",
+                "junction leakage",
+                "flicker noise",
+                "Early voltage",
+            ],
         }
     return {
         "models": _gf180mcu_files(),
         "corners": [f"{corner}={section}" for corner, section in _GF180MCU_SECTIONS.items()],
+        "capacitor_corners": {"slow": 1.1, "fast": 0.9},  # mim_corner_2p0fF in mimcap_ss and mimcap_ff
         **_GF180MCU_DEVICES,
         "supply_v": 3.3,
         "min_width_m": 1.5e-6,

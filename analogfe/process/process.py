@@ -11,14 +11,14 @@ from pydantic import Field, InstanceOf
 
 from analogfe.errors import ConfigError, unknown
 from analogfe.files import atomic, shipped
-from analogfe.process.description import Description
+from analogfe.process.description import Description, unstated_capacitor_corners
 from analogfe.process.kits import gf180mcu_card
 from analogfe.process.tables import TEMPERATURES_C, Table, thermal_voltage
 from analogfe.process.transistors import Size, Transistors
 from analogfe.units import render
 
 BUILT_IN = ("c5", "gf180mcu")
-_FORMAT = 1
+_FORMAT = 2
 _TABLES = ("reference", "current", "leakage", "capacitance", "noise", "flicker_exponent")
 
 
@@ -73,6 +73,11 @@ class Technology:
     def thermal_v(self) -> float:
         return thermal_voltage(self.temperature_c)
 
+    @property
+    def capacitor_factor(self) -> float:
+        """What this corner multiplies every drawn capacitance by."""
+        return self.process.capacitor_corners.get(self.corner, 1.0)
+
     def transistors(self, sizes: tuple[Size, ...]) -> Transistors:
         """The devices with these (polarity, width, length), ready to be evaluated together."""
         return _transistors(self, sizes)
@@ -125,8 +130,11 @@ def _load(path: Path, _version: tuple[int, ...]) -> Process:
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
             found = int(arrays["analogfe_process"])
-            if found == _FORMAT:
+            if 1 <= found <= _FORMAT:
                 description = Description.model_validate_json(arrays["description"].tobytes())
+                if found == 1:  # it had no capacitor corners, and did not say so
+                    assumed = (*description.assumed, *unstated_capacitor_corners(description.corners, ()))
+                    description = description.model_copy(update={"assumed": assumed})
                 tables = {name: Table(*(arrays[f"{name}.{key.name}"] for key in fields(Table))) for name in _TABLES}
                 digest = hashlib.sha256(path.read_bytes()).hexdigest()[:16]
                 return Process(**dict(description), digest=digest, tables=tables)
@@ -136,4 +144,4 @@ def _load(path: Path, _version: tuple[int, ...]) -> Process:
         raise ConfigError(
             f"{path} is not a process file, or is damaged. `analogfe characterize` makes one from a model card."
         ) from None
-    raise ConfigError(f"{path} has process format {found}, and this analogfe reads {_FORMAT}. Characterize it again.")
+    raise ConfigError(f"{path} has process format {found}, and this analogfe reads 1 to {_FORMAT}. Upgrade analogfe.")

@@ -4,7 +4,10 @@ from numpy.testing import assert_allclose
 
 import analogfe
 from analogfe.design import chip_of, load_design
+from analogfe.design.decks import Decks, drive_net, net, slice_of
+from analogfe.design.power import area_m2
 from analogfe.errors import ConfigError
+from analogfe.spice import run
 
 
 def chip(**changes):
@@ -36,6 +39,32 @@ def test_a_fixed_bias_drifts_with_temperature_and_a_ptat_one_does_not():
     cold = centre_hz(chip().nominal)
     assert_allclose(centre_hz(chip(temperature=85, bias="fixed").nominal) / cold, 300.15 / 358.15, rtol=0.03)
     assert_allclose(centre_hz(chip(temperature=85).nominal) / cold, 1, rtol=0.03)
+
+
+def peak_in_ngspice_hz(sized, channel):
+    part = slice_of(sized, [("bandpass", channel)])
+    drives = [f"V{drive_net(source)} {drive_net(source)} 0 0 ac 1" for source in part.driven]
+    (plot,) = run(Decks(sized).complete(part, [*drives, ".ac dec 1500 300 3k"]), stage="bandpass")
+    return plot.axis[np.abs(plot[net(("bandpass", channel))]).argmax()]
+
+
+@pytest.mark.parametrize("process", ["c5", "gf180mcu"])
+def test_a_corner_s_capacitors_move_the_centre_as_in_ngspice_and_take_no_more_area(process):
+    typical = chip(process=process)
+    typical_hz = peak_in_ngspice_hz(typical, 6)
+    for corner, factor in {"slow": 1.1, "fast": 0.9}.items():
+        shifted = chip(process=process, corner=corner)
+        drift = centre_hz(shifted.nominal) / centre_hz(typical.nominal)
+        assert_allclose(drift, 1 / factor, rtol=0.025)  # gm/C, and the transistors' own corner changes gm little
+        assert drift[0, 6] == pytest.approx(peak_in_ngspice_hz(shifted, 6) / typical_hz, rel=0.003)
+        assert area_m2(shifted) == area_m2(typical)
+
+
+def test_a_die_s_capacitors_shift_with_its_corner_and_trimming_takes_the_shift_out():
+    typical, slow = (chip(corner=corner).dies([3]).cells["bandpass"].values["band"] for corner in ("typical", "slow"))
+    assert_allclose(slow / typical, 1.1)
+    trimmed = chip(corner="slow", bandpass__trim={"bits": 6, "range": 0.25})
+    assert_allclose(centre_hz(trimmed.nominal), centre_hz(chip().nominal), rtol=0.25 / 32)
 
 
 def test_a_die_depends_on_its_number_and_seed_alone():

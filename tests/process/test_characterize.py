@@ -49,9 +49,11 @@ def test_shipped_tables_are_what_ngspice_measures(name, tmp_path):
     shipped, arguments = load_process(name), built_in_arguments(name)
     width_m, length_m = shipped.min_width_m, shipped.min_length_m
     arguments |= {"corners": arguments["corners"][1:2], "max_width_m": 2 * width_m, "max_length_m": 1.5 * length_m}
+    arguments["capacitor_corners"] = None
     fresh = characterize(output=tmp_path / f"{name}.npz", jobs=1, **arguments)
-    subset = {"digest", "tables", "cards", "corners", "max_width_m", "max_length_m"}
+    subset = {"digest", "tables", "cards", "corners", "capacitor_corners", "max_width_m", "max_length_m"}
     assert fresh.model_dump(exclude=subset) == shipped.model_dump(exclude=subset)
+    assert shipped.capacitor_corners == built_in_arguments(name)["capacitor_corners"]
     assert shipped.cards[1:2] in ((), fresh.cards)
     sizes = (("n", width_m, length_m), ("p", width_m, length_m))
     for celsius in -20, 27, 85:
@@ -69,6 +71,7 @@ def test_a_kit_of_subcircuits_and_sections_matches_ngspice_without_the_kit(tmp_p
     assert (process.name, process.corners, process.at("typical").corner) == ("my_180", ("tt", "slow"), "tt")
     assert (process.variation.avt_p_v_m, process.variation.chip_bias) == pytest.approx((5e-9, 0.01), abs=0)
     assert {"capacitor density", "junction leakage (ngspice's default)"} <= set(process.assumed)
+    assert "no capacitor shift at slow" in process.assumed
     assert "chip-to-chip bias spread" not in process.assumed
     assert "pch_hv" not in process.model_card()
     technology = process.at("slow", 45)
@@ -105,6 +108,9 @@ def test_plain_cards_need_only_a_supply_and_take_the_user_s_leakage(tmp_path, di
         (CARDS, {"min_length_m": "3 µm"}, "not below max_length_m"),
         (CARDS, {"avt_n_v_m": 5e-9}, "needs both"),
         (CARDS, {"avt_n_v_m": 5, "avt_p_v_m": 5e-9}, "avt_n_v_m: 5"),
+        (CARDS, {"capacitor_corners": {"slow": 1.1}}, "unknown corner 'slow'"),
+        (CARDS, {"capacitor_corners": {"typical": 1.1}}, "is the typical corner"),
+        (KIT, {"pmos": "pfet", "corners": ["tt", "ss"], "capacitor_corners": {"ss": "10 %"}}, "give 1.1"),
         (CARDS, {"name": "a\n.end"}, "name: .* only letters"),
         (".model n nmos level=1 vto=0.7\n.model p pmos level=1 vto=-0.7", {}, "weak inversion"),
     ],

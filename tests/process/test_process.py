@@ -1,4 +1,6 @@
+import json
 import pickle
+import re
 import subprocess
 import sys
 
@@ -92,6 +94,30 @@ def test_a_damaged_or_newer_file_is_refused(tmp_path):
     path.write_bytes((shipped("ngspice_models") / "c5.npz").read_bytes()[:100_000])
     with pytest.raises(ConfigError, match="damaged"):
         load_process(path)
-    np.savez(path, analogfe_process=2)
-    with pytest.raises(ConfigError, match="format 2"):
+    np.savez(path, analogfe_process=3)
+    with pytest.raises(ConfigError, match="format 3"):
         load_process(path)
+
+
+def test_gf180mcu_s_capacitor_corners_are_those_of_the_kit_s_densest_capacitor():
+    kit = kits._gf180mcu_files()[1].read_text()
+    for corner, section in {"typical": "typical", "slow": "ss", "fast": "ff"}.items():
+        stated = re.search(rf"\.LIB mimcap_{section}\n.*?mim_corner_2p0fF=(\S+)", kit, re.DOTALL)[1]
+        assert load_process("gf180mcu").at(corner).capacitor_factor == float(stated)
+
+
+def test_a_file_of_format_1_opens_whole_and_says_that_it_has_no_capacitor_corners(tmp_path):
+    arrays = dict(np.load(shipped("ngspice_models") / "c5.npz"))
+    stored = json.loads(arrays["description"].tobytes())
+    keys = """name supply_v min_width_m max_width_m min_length_m max_length_m diffusion_m capacitor_f_per_m2 corners
+        assumed variation cards""".split()  # noqa: SIM905
+    old = {key: stored[key] for key in keys}
+    for kind in "nmos", "pmos":
+        old[kind] = {key: stored[kind][key] for key in ("model", "subcircuit", "has_delvto", "parameters", "scale_m")}
+    arrays |= {"analogfe_process": 1, "description": np.frombuffer(json.dumps(old).encode(), np.uint8)}
+    np.savez(tmp_path / "old.npz", **arrays)
+    opened, current = load_process(tmp_path / "old.npz"), load_process("c5")
+    assert opened.assumed == (*current.assumed, "no capacitor shift at slow or fast")
+    assert opened.at("slow").capacitor_factor == 1
+    assert opened.model_card("slow") == current.model_card("slow")
+    assert_allclose(*(process.at("slow").transistors(PAIR).gate_voltage(1e-9, 0) for process in (opened, current)))
