@@ -1,0 +1,124 @@
+"""What a command may replace, and how files and folders of files change whole."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from itertools import combinations
+from pathlib import Path
+
+from analogfe.errors import ConfigError
+from analogfe.files import PathLike, atomic, interrupts_held, naming_failed_write
+from analogfe.outputs.seals import is_sealed, seal
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """Writes the files of one run of `command`, which reads the files `inputs`.
+
+    Call `check` on each output before any work, and then `writing` or `write_folder`, which check again::
+
+        outputs = Outputs("features", inputs=[recording], force=force)
+        path = outputs.check(output, ".npz")
+        with outputs.writing(path) as scratch:
+            np.savez(scratch, values=work())
+    """
+
+    command: str
+    inputs: Sequence[PathLike] = ()
+    force: bool = False
+
+    def check(self, path: PathLike, *suffixes: str) -> Path:
+        """Refuse a file that may not be written, or that has none of `suffixes`. Return it, with ~ expanded."""
+        path = Path(path).expanduser()
+        if suffixes and path.suffix.lower() not in suffixes:
+            raise ConfigError(f"cannot write {path}: give a file whose name ends in {', '.join(suffixes)}")
+        folder = next(parent for parent in path.absolute().parents if os.path.lexists(parent))
+        if not folder.is_dir() or not os.access(folder, os.W_OK):
+            raise ConfigError(f"cannot write {path}: {folder} is not a writable folder")
+        # Until `new` is made, new/../table.csv does not exist, but it is table.csv that would be replaced.
+        found = Path(os.path.realpath(path.parent), path.name)
+        if not os.path.lexists(found):
+            return path
+        if found.exists() and not found.is_file():
+            raise ConfigError(f"cannot write {path}: it is a folder or a device. Give another name")
+        for source in self.inputs:
+            if _same_file(found, Path(source).expanduser()):
+                raise ConfigError(
+                    f"cannot write {path}: that is the input {source}, and not even --force replaces an input. "
+                    "Give another name"
+                )
+        if not self.force and not self._may_replace(found):
+            raise ConfigError(
+                f"{path} exists, and is not an unedited output of `{self.command}`. "
+                "Give another name, or replace it with --force"
+            )
+        return path
+
+    def owns(self, path: Path) -> bool:
+        """Whether `path` is a file that this command wrote, and that is unchanged."""
+        return path.is_file() and is_sealed(path, self.command)
+
+    @contextmanager
+    def writing(self, path: PathLike) -> Iterator[Path]:
+        """Yield a scratch path with the same suffix. Once the block ends, it is sealed and replaces `path`."""
+        path = self.check(path)
+        with atomic(path) as scratch:
+            yield scratch
+            seal(scratch, self.command)
+
+    def write_folder(self, folder: Path, files: Mapping[str, bytes], outdated: Iterable[str] = ()) -> None:
+        """Write all of `files` and remove the `outdated` ones, or change nothing. Other files stay where they are.
+
+        Names are relative to `folder`, and may lead into subfolders.
+        """
+        names = list(dict.fromkeys([*files, *outdated]))
+        for name in names:
+            self.check(folder / name)
+        with naming_failed_write(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(prefix=".analogfe-", dir=folder) as staging:
+                new, old = Path(staging, "new"), Path(staging, "old")
+                for name, content in files.items():
+                    _stage(new / name, content, self.command)
+                # Every old file leaves before a new one comes, so that not even a kill mixes the two.
+                leaving = [(folder / name, old / name) for name in names if os.path.lexists(folder / name)]
+                _move_all([*leaving, *((new / name, folder / name) for name in files)])
+
+    def _may_replace(self, path: Path) -> bool:
+        is_empty = path.is_file() and not path.stat().st_size  # as mktemp leaves one
+        return is_empty or self.owns(path)
+
+
+def require_distinct(*paths: PathLike | None) -> None:
+    """Refuse two outputs of one command that are the same file, under whatever names."""
+    for first, second in combinations([Path(path).expanduser() for path in paths if path is not None], 2):
+        if os.path.realpath(first) == os.path.realpath(second) or _same_file(first, second):
+            raise ConfigError(f"the outputs {first} and {second} are the same file. Give each its own")
+
+
+def _same_file(first: Path, second: Path) -> bool:
+    try:
+        return first.samefile(second)
+    except OSError:
+        return False
+
+
+def _stage(path: Path, content: bytes, command: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+    seal(path, command)
+    with path.open("rb+") as written:
+        os.fsync(written.fileno())
+
+
+def _move_all(moves: Iterable[tuple[Path, Path]]) -> None:
+    """Make every move, or undo those that were made."""
+    with interrupts_held(), ExitStack() as undo:
+        for source, target in moves:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(source, target)
+            undo.callback(shutil.move, target, source)
+        undo.pop_all()
