@@ -1,6 +1,5 @@
 """What is wrong with clips, or worth a look, before any is simulated."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -18,7 +17,7 @@ def check_audio(paths: Iterable[PathLike], top_hz: float = 0.0) -> list[Summary]
     """Check loose files as `Dataset.check` and `Dataset.check_bandwidth` do; return their rates and durations."""
     names = [str(path) for path in paths]
     summaries = summarise_all([FileClip(Path(name)) for name in names])
-    warn_of_levels(names, summaries)
+    warn_of_content(names, summaries)
     warn_of_bandwidth(names, summaries, top_hz)
     return summaries
 
@@ -39,11 +38,13 @@ def summarise_all(clips: Sequence[Clip]) -> list[Summary]:
     return summaries
 
 
-def warn_of_levels(names: Iterable[str], summaries: Sequence[Summary]) -> None:
-    peaks = [(name, summary.peak) for name, summary in zip(names, summaries, strict=True)]
-    if silent := [name for name, peak in peaks if peak == 0]:
-        warn(f"Every sample is zero in {count(len(silent), 'silent clip')}: {some(silent)}.")
-    if loud := [name for name, peak in peaks if peak > UNSCALED_PEAK]:
+def warn_of_content(names: Iterable[str], summaries: Sequence[Summary]) -> None:
+    clips = list(zip(names, summaries, strict=True))
+    if silent := [name for name, summary in clips if summary.silent]:
+        warn(f"Every sample is the same in {count(len(silent), 'silent clip')}: {some(silent)}.")
+    for doubt in sorted({summary.doubt for summary in summaries} - {""}):
+        warn(f"There is {doubt}, in {some(name for name, summary in clips if summary.doubt == doubt)}.")
+    if loud := [name for name, summary in clips if summary.peak > UNSCALED_PEAK]:
         warn(f"Peaks of over {UNSCALED_PEAK:g} times full scale in {some(loud)}. {UNSCALED_ADVICE}")
 
 
@@ -56,17 +57,4 @@ def warn_of_bandwidth(names: Iterable[str], summaries: Sequence[Summary], top_hz
             f"frequency, {lowest_hz / 2:g} Hz. The top channels hear nothing in {len(narrow):,} of "
             f"{count(len(summaries), 'clip')} ({some(name for name, _ in narrow)}).{remark} "
             f"Lower the top channel, or use audio sampled at {2 * top_hz:.0f} Hz or more."
-        )
-
-
-def warn_of_copies(names: Iterable[str], summaries: Sequence[Summary], groups: Iterable[str]) -> None:
-    """The same audio in two groups can be both trained on and tested."""
-    copies: dict[int, dict[str, str]] = defaultdict(dict)
-    for name, summary, group in zip(names, summaries, groups, strict=True):
-        if summary.peak:
-            copies[summary.key].setdefault(group, name)
-    if repeated := [" = ".join(list(found.values())[:2]) for found in copies.values() if len(found) > 1]:
-        warn(
-            f"The same audio appears more than once ({some(repeated)}), so it may be both trained on and tested. "
-            "Remove the copies, or give them one group."
         )

@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING
 
 import platformdirs
 
-from analogfe.data.layouts import audio_in, contents, esc_entries, open_corpus
-from analogfe.data.table import write_table
+from analogfe.data.layouts import corpus_listing, esc_entries
+from analogfe.data.rows import write_table
+from analogfe.data.walk import audio_in, contents
 from analogfe.errors import ConfigError, DataError, unknown
 from analogfe.files import PathLike
 
@@ -64,7 +65,9 @@ CORPORA = {
             "10 keywords, unknown and silence, from about 100,000 clips of 1 s",
             "P. Warden, Speech Commands: A Dataset for Limited-Vocabulary Speech Recognition, 2018",
             "CC BY 4.0",
-            "http://download.tensorflow.org/data/speech_commands_v0.02.tar.gz",
+            # The bucket behind download.tensorflow.org, under a name that its certificate covers.
+            "https://storage.googleapis.com/download.tensorflow.org/data/speech_commands_v0.02.tar.gz",
+            "sha256:af14739ee7dc311471de98f5f9d2c9191b18aedfe957f4a6ff791c709868ff58",
         ),
     )
 }
@@ -103,8 +106,8 @@ def get_corpus(name: str, folder: PathLike | None = None, *, url: str | None = N
 
 
 def _holds(folder: Path, corpus: Corpus) -> bool:
-    dataset = open_corpus(folder)
-    layout = dataset.corpus if dataset else None
+    listing = corpus_listing(folder)
+    layout = listing.corpus if listing else None
     return (layout == "esc50" and (folder / "clips.csv").is_file()) if corpus.name == "esc10" else layout == corpus.name
 
 
@@ -159,7 +162,7 @@ def _unpack(corpus: Corpus, archive: Path, folder: Path) -> Path:
         raise DataError(f"the download of {corpus.name} is cut off or damaged ({error}). Try again.") from None
     subfolders, files = contents(folder)
     root = subfolders[0] if len(subfolders) == 1 and not files else folder
-    if corpus.name == "esc10" and open_corpus(root):
+    if corpus.name == "esc10" and corpus_listing(root):
         _keep_esc10(root)
     if not _holds(root, corpus):
         raise DataError(f"the downloaded archive does not have the layout of {corpus.name}. Nothing was kept.")
@@ -181,7 +184,7 @@ def _untar(archive: Path, folder: Path) -> None:
 def _keep_esc10(folder: Path) -> None:
     """Cut a fresh copy of ESC-50 down to ESC-10, whose licence differs from the rest."""
     entries = esc_entries(folder, esc10_only=True)
-    for path in set(audio_in(folder / "audio")) - {entry.path for entry in entries}:
+    for path in set(audio_in(folder / "audio")) - {entry.clip.path for entry in entries}:
         path.unlink()
-    rows = [(f"audio/{entry.path.name}", entry.label, str(entry.fold), str(entry.group)) for entry in entries]
+    rows = [(f"audio/{entry.clip.path.name}", entry.label, str(entry.fold), str(entry.group)) for entry in entries]
     write_table(folder / "clips.csv", ("path", "label", "fold", "group"), rows)

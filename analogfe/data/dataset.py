@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -14,21 +14,15 @@ from numpy.typing import ArrayLike, NDArray
 from analogfe.data import checks
 from analogfe.data.audio import Samples, check_rate, clip_key, mono_samples
 from analogfe.data.clips import ArrayClip, Clip, Summary, summarise
-from analogfe.data.folds import (
-    FOLD_COUNT,
-    TEST,
-    TRAIN,
-    Split,
-    Texts,
-    fold_name,
-    fold_order,
-    make_holdout,
-    make_splits,
-    official_test_part,
-)
-from analogfe.data.wording import count, some, warn
+from analogfe.data.folds import FOLD_COUNT, Division, Split, Texts, divide, fold_order, hold_out, official_test_part
+from analogfe.data.leaks import LeakFinder
+from analogfe.data.recordings import RECORDINGS, SPANS, can_train, default_groups
+from analogfe.data.split_names import TEST, TRAIN, fold_names
+from analogfe.data.wording import count, printable, some
 from analogfe.errors import DataError, unknown
 from analogfe.progress import track
+
+_CLASSES_NAMED = 12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,6 +41,8 @@ class Dataset:
         Whether the audio was generated.
     corpus : str or None
         The public corpus whose layout was recognised.
+    origins : dict of str
+        Where the "label", "group", "fold" and "span" of the clips came from, in words, such as "column 'fsID'".
     """
 
     clips: tuple[Clip, ...]
@@ -57,6 +53,7 @@ class Dataset:
     description: str
     synthetic: bool = False
     corpus: str | None = None
+    origins: Mapping[str, str] = field(default_factory=dict)
     _checked: set[object] = field(default_factory=set)
 
     def __post_init__(self) -> None:
@@ -82,17 +79,15 @@ class Dataset:
         check_rate(rate_hz)
         arrays = [mono_samples(clip, f"clip {index}").copy() for index, clip in enumerate(clips)]
         size = len(arrays)
-        dataset = cls(
+        return cls(
             tuple(ArrayClip(array, rate_hz, summarise([array], rate_hz)) for array in arrays),
             names=np.array([f"clip {index}" for index in range(size)]),
             labels=_column(labels, "label", size),
             groups=_column(_own_groups(arrays) if groups is None else groups, "group", size),
-            folds=None if folds is None else np.array([fold_name(fold) for fold in _column(folds, "fold", size)]),
-            description=description,
+            folds=None if folds is None else np.array(fold_names(_column(folds, "fold", size))),
+            description=printable(description),
             synthetic=synthetic,
         )
-        dataset.check_groups()
-        return dataset
 
     def __len__(self) -> int:
         return len(self.clips)
@@ -108,6 +103,10 @@ class Dataset:
     @cached_property
     def _summaries(self) -> list[Summary]:
         return checks.summarise_all(self.clips)
+
+    @cached_property
+    def _leaks(self) -> LeakFinder:
+        return LeakFinder(self.clips, self._summaries, self.names, self.labels, self.groups)
 
     @property
     def durations_s(self) -> NDArray[np.float64]:
@@ -142,7 +141,40 @@ class Dataset:
             return f"the given train/{part} split"
         if names := fold_order(self.folds):
             return f"the {len(names)} given folds"
-        return f"{FOLD_COUNT} stratified folds" + " that keep groups together" * (len(set(self.groups)) < len(self))
+        if len(set(self.groups)) < len(self):
+            return f"{FOLD_COUNT} stratified folds that keep groups together"
+        return f"{FOLD_COUNT} stratified folds"
+
+    def describe(self, seed: int = 0, *, holdout: float | None = None) -> str:
+        """One line that says what was understood: the classes, clips, split and groups, and what `left_out` says.
+
+        It describes `splits(seed)`, or `holdout(holdout, seed)` if that fraction is given.
+        """
+        divisions = self._divisions(seed, holdout)
+        source = {role: f" from {origin}" for role, origin in self.origins.items()}
+        classes = count(len(self.classes), "class")
+        if len(self.classes) <= _CLASSES_NAMED:
+            classes += f" ({', '.join(self.classes)})"
+        split = self.protocol if holdout is None else "a held-out set"
+        if fold_order(self.folds):
+            split += source.get("fold", "")
+        if len(divisions) == 1:
+            train, test = self._leaks.split(divisions[0])
+            split += f" ({len(train):,} to train, {len(test):,} to test)"
+        group_count = len(set(self.groups.tolist()))
+        groups = "each clip its own group"
+        if group_count < len(self) or "group" in source:
+            groups = count(group_count, "group") + source.get("group", "")
+        clips = count(len(self), "clip") + (f", cut at the times{source['span']}" if "span" in source else "")
+        facts = [classes + source.get("label", ""), clips, split, groups]
+        return " ".join(f"{self.description}: {'; '.join(facts)}. {self._leaks.sentence(divisions)}".split())
+
+    def left_out(self, seed: int = 0, *, holdout: float | None = None) -> str:
+        """A sentence on the clips that `splits(seed)` keeps out of training, or "" if there are none.
+
+        If the fraction `holdout` is given, it is on those that `holdout(holdout, seed)` keeps from a search.
+        """
+        return self._leaks.sentence(self._divisions(seed, holdout))
 
     def subset(self, indices: ArrayLike | slice) -> Self:
         """The clips at `indices` (numbers, a mask or a slice), in that order."""
@@ -164,29 +196,33 @@ class Dataset:
     def in_memory(self, rate_hz: float) -> Self:
         """A copy decoded at `rate_hz`, which needs no disk. It keeps the fingerprint and `rates_hz`."""
         pairs = track(zip(self.clips, self._summaries, strict=True), "Reading audio", len(self))
-        clips = tuple(ArrayClip(clip.load(rate_hz), rate_hz, summary) for clip, summary in pairs)
+        clips = tuple(ArrayClip(clip.load(rate_hz), rate_hz, summary, clip.path, clip.span) for clip, summary in pairs)
         return replace(self, clips=clips, _checked=set(self._checked))
 
     def splits(self, seed: int = 0) -> list[Split]:
-        """Pairs of training and test indices: the given folds or split, else five stratified folds of whole groups."""
-        return make_splits(self.labels, self.groups, self.folds, seed)
+        """Pairs of training and test indices: the given folds or split, else five stratified folds of whole groups.
+
+        A clip is left out of training where its group is tested, or where a tested clip holds the same audio.
+        """
+        return [self._leaks.split(division) for division in self._divisions(seed)]
 
     def holdout(self, fraction: float = 0.2, seed: int = 0) -> Split:
         """Indices for a search to use, and indices that it must not see.
 
         The second set is the given test part, else about `fraction` of the folds, else of each class by whole groups.
+        The first shares no group and no audio with it.
         """
-        return make_holdout(self.labels, self.groups, self.folds, fraction, seed)
+        [division] = self._divisions(seed, fraction)
+        return self._leaks.split(division)
 
     def check(self) -> Self:
-        """Refuse unreadable, empty, truncated and NaN files; warn of silent, unscaled and repeated audio.
+        """Refuse unreadable, empty, truncated and NaN files; warn of silent and unscaled audio.
 
         Each file is decoded once, in constant memory; durations, rates and the fingerprint reuse that pass.
         """
         summaries = self._summaries
         if self._first_time("content"):
-            checks.warn_of_levels(self.names, summaries)
-            checks.warn_of_copies(self.names, summaries, self.groups)
+            checks.warn_of_content(self.names, summaries)
         return self
 
     def check_bandwidth(self, top_hz: float) -> None:
@@ -199,15 +235,10 @@ class Dataset:
         remark = f" The rate differs by class (lower in {some(narrowest)}), so bandwidth alone can tell classes apart."
         checks.warn_of_bandwidth(self.names, self._summaries, top_hz, remark if narrowest else "")
 
-    def check_groups(self) -> None:
-        """Warn of groups that lie in several folds. Opening a dataset does this."""
-        if self.folds is not None:
-            spans = Counter(group for group, _ in set(zip(self.groups.tolist(), self.folds.tolist(), strict=True)))
-            if spanning := sorted(group for group, folds in spans.items() if folds > 1):
-                warn(
-                    f"{self.description}: group {some(map(repr, spanning))} spans several folds, so it is both trained "
-                    "on and tested, and accuracy will read high. Keep each group in one fold, or leave the folds out."
-                )
+    def _divisions(self, seed: int, holdout: float | None = None) -> list[Division]:
+        if holdout is None:
+            return divide(self.labels, self.groups, self.folds, seed)
+        return [hold_out(self.labels, self.groups, self.folds, holdout, seed)]
 
     def _rows(self, indices: ArrayLike | slice) -> NDArray[np.intp]:
         if isinstance(indices, slice):
@@ -224,13 +255,11 @@ class Dataset:
 
 
 def as_train_and_test(train: Dataset, test: Dataset) -> Dataset:
-    """One dataset whose split is these two, whatever folds they had."""
+    """One dataset whose split is these two, whatever folds they had. A stated group's name means the same in both."""
     if unseen := sorted(set(test.classes) - set(train.classes)):
         refusal = unknown("class", unseen[0], train.classes)
         raise DataError(f"{test.description}: {refusal} It is not in the training data.")
-    if shared := int(np.isin(test.keys, train.keys).sum()):
-        warn(f"{shared:,} of the test clips are also training clips, so accuracy will read high.")
-    return Dataset(
+    both = Dataset(
         train.clips + test.clips,
         names=np.concatenate([train.names, test.names]),
         labels=np.concatenate([train.labels, test.labels]),
@@ -238,6 +267,21 @@ def as_train_and_test(train: Dataset, test: Dataset) -> Dataset:
         folds=np.repeat([TRAIN, TEST], [len(train), len(test)]),
         description=f"{test.description} (trained on {train.description})",
         synthetic=train.synthetic or test.synthetic,
+        origins={role: origin for role, origin in (*train.origins.items(), *test.origins.items()) if role != "fold"},
+    )
+    return grouped_by_recording(both)
+
+
+def grouped_by_recording(dataset: Dataset) -> Dataset:
+    """Give the clips that state no group their file's. If a class could then not be trained, each span has its own."""
+    by_file, by_span = default_groups(dataset.clips, dataset.names, dataset.groups)
+    if np.array_equal(by_file, by_span):
+        return replace(dataset, groups=by_file)
+    if not can_train(dataset.labels, by_file, dataset.folds):
+        return replace(dataset, groups=by_span, origins={**dataset.origins, "group": SPANS})
+    stated = dataset.origins.get("group", SPANS)
+    return replace(
+        dataset, groups=by_file, origins={**dataset.origins, "group": RECORDINGS if stated == SPANS else stated}
     )
 
 
@@ -248,7 +292,7 @@ def _column(values: Iterable[Any], noun: str, size: int) -> Texts:
     for index, item in enumerate(items):
         if item is None or np.ndim(item) or str(item).strip() in ("", "<NA>") or item != item:
             raise DataError(f"clip {index} has the {noun} {item!r}. Give each clip one name or number.")
-    return np.array([str(item) for item in items])
+    return np.array([printable(item) for item in items])
 
 
 def _own_groups(arrays: Sequence[Samples]) -> Iterable[str]:

@@ -1,33 +1,29 @@
-"""Training and test sets that keep groups whole."""
+"""Dividing clips into training and test sets: as given, or by whole groups."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from analogfe.data.split_names import PARTS, TEST, TRAIN, VALIDATION
 from analogfe.data.wording import count, some
 from analogfe.errors import ConfigError, DataError
 
 Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
 Texts = NDArray[np.str_]
 Split = tuple[Indices, Indices]
 
 FOLD_COUNT = 5
-TRAIN, VALIDATION, TEST = PARTS = ("train", "validation", "test")
-PART_SPELLINGS = {
-    **dict.fromkeys(("train", "training"), TRAIN),
-    **dict.fromkeys(("validation", "valid", "val", "dev"), VALIDATION),
-    **dict.fromkeys(("test", "testing", "eval", "evaluation"), TEST),
-}
 
 
-def fold_name(value: object) -> str:
-    """One spelling for each fold: `01` and `1.0` are `1`, and `Training` is `train`."""
-    text = str(value).strip().lower()
-    try:
-        return f"{float(text.replace(',', '.')):.15g}"
-    except ValueError:
-        return PART_SPELLINGS.get(text, text)
+class Division(NamedTuple):
+    """The clips offered for training, those tested, and what a message calls the latter."""
+
+    train: Mask
+    test: Mask
+    tested: str
 
 
 def fold_order(folds: Texts | None) -> list[str]:
@@ -46,18 +42,18 @@ def official_test_part(folds: Texts | None) -> str | None:
     return TEST if TEST in names else VALIDATION
 
 
-def make_splits(labels: Texts, groups: Texts, folds: Texts | None, seed: int) -> list[Split]:
+def divide(labels: Texts, groups: Texts, folds: Texts | None, seed: int) -> list[Division]:
     _require_two_classes(labels)
     if folds is not None and (part := official_test_part(folds)):
-        return [_split(labels, folds == TRAIN, folds == part, f"the {part} part")]
+        return [_division(labels, folds == TRAIN, folds == part, f"the {part} part")]
     if folds is not None and (names := fold_order(folds)):
-        return [_split(labels, folds != name, folds == name, f"fold {name}") for name in names]
+        return [_division(labels, folds != name, folds == name, f"fold {name}") for name in names]
     _require_groups(labels, groups, FOLD_COUNT, f"{FOLD_COUNT} folds")
     dealt = _deal(labels, groups, [1 / FOLD_COUNT] * FOLD_COUNT, seed)
-    return [_split(labels, dealt != fold, dealt == fold, f"fold {fold + 1}") for fold in range(FOLD_COUNT)]
+    return [_division(labels, dealt != fold, dealt == fold, f"fold {fold + 1}") for fold in range(FOLD_COUNT)]
 
 
-def make_holdout(labels: Texts, groups: Texts, folds: Texts | None, fraction: float, seed: int) -> Split:
+def hold_out(labels: Texts, groups: Texts, folds: Texts | None, fraction: float, seed: int) -> Division:
     if not 0 < fraction < 1:
         raise ConfigError(f"the held-out fraction is {fraction:g}. Give one between 0 and 1, such as 0.2.")
     _require_two_classes(labels)
@@ -69,7 +65,7 @@ def make_holdout(labels: Texts, groups: Texts, folds: Texts | None, fraction: fl
     else:
         _require_groups(labels, groups, 2, "a held-out set")
         held = _deal(labels, groups, [1 - fraction, fraction], seed) == 1
-    return _split(labels, ~held, held, "the held-out set")
+    return _division(labels, ~held, held, "the held-out set")
 
 
 def generator(seed: int, *keys: int) -> np.random.Generator:
@@ -94,13 +90,13 @@ def _deal(labels: Texts, groups: Texts, shares: Sequence[float], seed: int) -> I
     return part_of[group_of]
 
 
-def _split(labels: Texts, train: NDArray[np.bool_], test: NDArray[np.bool_], tested: str) -> Split:
+def _division(labels: Texts, train: Mask, test: Mask, tested: str) -> Division:
     if untrained := sorted(set(labels[test].tolist()) - set(labels[train].tolist())):
         raise DataError(
             f"class {some(map(repr, untrained))} is too small for the folds: when {tested} is tested, none of its "
             "clips is left to train on. Add clips of it to another fold, or remove the class."
         )
-    return np.flatnonzero(train), np.flatnonzero(test)
+    return Division(train, test, tested)
 
 
 def _require_two_classes(labels: Texts) -> None:
@@ -113,11 +109,10 @@ def _require_groups(labels: Texts, groups: Texts, needed: int, purpose: str) -> 
     for label in np.unique(labels).tolist():
         own = groups[labels == label]
         if (found := len(set(own.tolist()))) < needed:
-            small.append(
-                f"{label!r} has {count(len(own), 'clip')}" + f" in {count(found, 'group')}" * (found < len(own))
-            )
+            within = f" in {count(found, 'group')}" if found < len(own) else ""
+            small.append(f"{label!r} has {count(len(own), 'clip')}{within}")
     if small:
         raise DataError(
             f"too few clips for {purpose}: class {some(small)}. Each class needs {needed} clips from different "
-            "groups. Add clips, remove the class, or give your own folds in a clip table."
+            "groups. Add clips, remove the class, or give your own folds or other groups in a clip table."
         )

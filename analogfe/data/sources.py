@@ -1,43 +1,41 @@
 """Opening whatever a user calls their data, and saving a dataset."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import soundfile
 
+from analogfe.data.columns import Columns, named_columns
 from analogfe.data.corpora import CORPORA
 from analogfe.data.dataset import Dataset
-from analogfe.data.layouts import (
-    AUDIO_SUFFIXES,
-    ESC_TABLE,
-    audio_in,
-    contents,
-    from_entries,
-    open_class_folders,
-    open_corpus,
-)
+from analogfe.data.decoding import native_name
+from analogfe.data.folders import folder_listing
+from analogfe.data.layouts import ESC_TABLE
+from analogfe.data.listing import Listing
+from analogfe.data.rows import read_table, write_table
 from analogfe.data.synthetic import demo_corpus
-from analogfe.data.table import NotATableError, read_rows, table_entries, write_table
-from analogfe.data.wording import some, warn
-from analogfe.errors import DataError
+from analogfe.data.table import SYNTHETIC_COLUMN, table_listing
+from analogfe.data.walk import AUDIO_SUFFIXES
+from analogfe.data.wording import printable, some
+from analogfe.errors import ConfigError, DataError
 from analogfe.files import PathLike
 from analogfe.progress import track
 
 DataSource = Dataset | PathLike
 
-_TABLE_SUFFIXES = (".csv", ".tsv")
-_OTHER_TABLE_SUFFIXES = (".txt", ".xlsx", ".xls", ".ods")
-_SYNTHETIC_COLUMN = "synthetic"
 
-
-def open_dataset(source: DataSource) -> Dataset:
+def open_dataset(source: DataSource, columns: Columns = None) -> Dataset:
     """Open labelled audio without decoding it.
 
     `source` is a `Dataset`, the word "demo", a clip table, a folder that holds a clip table or one subfolder per
     class, a public corpus as it is distributed, or the name of one that `get_corpus` has downloaded.
+
+    `columns` names a table's columns by role (path, label, group, fold, start, end or duration), either as in
+    `{"label": "scene", "group": "place"}` or as in `"label=scene,group=place"`. An empty name leaves a role unused.
     """
+    named = named_columns(columns)
     if isinstance(source, Dataset):
+        _refuse_unused(named, "an open Dataset")
         return source
     try:
         path = Path(source).expanduser()
@@ -46,19 +44,21 @@ def open_dataset(source: DataSource) -> Dataset:
             f"expected a path or a Dataset, not {type(source).__name__}. See Dataset.from_arrays."
         ) from None
     if source == "demo" or (path == Path("demo") and not path.exists()):
+        _refuse_unused(named, "the demo corpus")
         return demo_corpus()
     if not path.exists() and (corpus := CORPORA.get(str(source))):
         if not corpus.downloaded:
             raise DataError(f"{source} has not been downloaded. Run: analogfe data get {source}")
         path = corpus.folder
     if not path.exists():
-        raise DataError(f"{path}: no such folder or clip table.")
-    if path.is_dir():
-        return _open_folder(path.resolve())
-    path = path.parent.resolve() / path.name
-    if path.suffix.lower() in AUDIO_SUFFIXES:
-        raise DataError(f"{path} is one audio file. Give a folder with one subfolder per class, or a clip table.")
-    return _open_folder(path.parents[1]) if path.match(ESC_TABLE.as_posix()) else _open_table(path)
+        raise DataError(f"{printable(path)}: no such folder or clip table.")
+    try:
+        listing = _listing(path, named)
+    except DataError as error:
+        raise DataError(printable(error)) from None
+    if not listing.has_table:
+        _refuse_unused(named, printable(path))
+    return listing.dataset()
 
 
 def write_dataset(dataset: Dataset, folder: PathLike) -> Path:
@@ -71,54 +71,30 @@ def write_dataset(dataset: Dataset, folder: PathLike) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     for path, clip in track(zip(paths, dataset.check().clips, strict=True), "Writing audio", len(paths)):
         rate_hz = round(clip.summary.rate_hz)
-        soundfile.write(folder / path, clip.load(rate_hz), rate_hz, "FLOAT")
+        soundfile.write(native_name(folder / path), clip.load(rate_hz), rate_hz, "FLOAT")
     columns = {"path": paths, "label": dataset.labels.tolist(), "group": dataset.groups.tolist()}
     if dataset.folds is not None:
         columns["fold"] = dataset.folds.tolist()
     if dataset.synthetic:
-        columns[_SYNTHETIC_COLUMN] = ["true"] * len(paths)
+        columns[SYNTHETIC_COLUMN] = ["true"] * len(paths)
     write_table(folder / "clips.csv", list(columns), zip(*columns.values(), strict=True))
     return folder
 
 
-def _open_folder(folder: Path) -> Dataset:
-    subfolders, files = contents(folder)
-    named = [file for file in files if file.stem.lower() == "clips"]
-    tables = [file for file in named if file.suffix.lower() in _TABLE_SUFFIXES]
-    if not tables and (corpus := open_corpus(folder)):
-        return corpus
-    tables = tables or [file for file in named if file.suffix.lower() in _OTHER_TABLE_SUFFIXES]
-    tables = tables or [file for file in files if file.suffix.lower() in _TABLE_SUFFIXES and _is_clip_table(file)]
-    if len(tables) > 1:
-        raise DataError(f"{folder} holds several clip tables: {some(t.name for t in tables)}. Give the path of one.")
-    if tables:
-        return _open_table(tables[0])
-    if len(subfolders) == 1 and not audio_in(folder) and _wraps_dataset(subfolders[0]):
-        return _open_folder(subfolders[0])
-    return open_class_folders(folder)
+def _listing(path: Path, named: dict[str, str]) -> Listing:
+    if path.is_dir():
+        return folder_listing(path.resolve(), named)
+    path = path.parent.resolve() / path.name
+    if path.suffix.lower() in AUDIO_SUFFIXES:
+        raise DataError(f"{path} is one audio file. Give a folder with one subfolder per class, or a clip table.")
+    if path.match(ESC_TABLE.as_posix()) and not named:
+        return folder_listing(path.parents[1], named)
+    return table_listing(read_table(path, named), named)
 
 
-def _wraps_dataset(folder: Path) -> bool:
-    """Whether a lone subfolder is what an archive unpacked to, and not a class."""
-    files = contents(folder)[1]
-    return not audio_in(folder) or any(file.suffix.lower() in _TABLE_SUFFIXES for file in files)
-
-
-def _is_clip_table(file: Path) -> bool:
-    try:
-        read_rows(file)
-    except NotATableError:
-        warn(f"{file} is ignored: it has no columns named 'path' and 'label'.")
-        return False
-    return True
-
-
-def _open_table(table: Path) -> Dataset:
-    rows = read_rows(table)
-    dataset = from_entries(
-        table_entries(table, rows), table.parent.name if table.stem.lower() == "clips" else table.name
-    )
-    dataset.check_groups()
-    if all(row.cells.get(_SYNTHETIC_COLUMN, "").lower() == "true" for row in rows):
-        return replace(dataset, description=f"{dataset.description} (synthetic)", synthetic=True)
-    return dataset
+def _refuse_unused(named: dict[str, str], source: str) -> None:
+    if chosen := [f"{role}={name}" for role, name in named.items() if name]:
+        raise ConfigError(
+            f"columns gives {some(chosen)}, but {source} has no clip table with such columns. "
+            "Give the table's path, or leave columns out."
+        )

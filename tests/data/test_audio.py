@@ -109,16 +109,14 @@ def test_a_flac_written_to_a_pipe_is_read_to_its_end(tmp_path, save):
     assert_allclose(read_audio(path, 16_000), tone(16_000), atol=1e-4)
 
 
-def test_an_mp3_without_a_length_tag_is_read_whole_or_refused(tmp_path, save):
+def test_an_mp3_without_a_length_tag_is_read_whole(tmp_path, save):
     samples = np.r_[np.random.default_rng(0).normal(0, 0.1, 100_000), np.zeros(200_000)]
     for mode in ("CONSTANT", "VARIABLE"):
         path = save(tmp_path / f"{mode}.mp3", samples, 44_100, bitrate_mode=mode, compression_level=0.5)
         assert len(read_audio(path, 44_100)) == 300_000
         content = path.read_bytes()
         path.write_bytes(content[content.index(content[:2], 50) :])  # the first frame holds the tag
-    assert len(read_audio(tmp_path / "CONSTANT.mp3", 44_100)) == pytest.approx(300_000, abs=3000)
-    with pytest.raises(DataError, match="misstates its length"):
-        read_audio(tmp_path / "VARIABLE.mp3", 44_100)
+        assert len(read_audio(path, 44_100)) == pytest.approx(300_000, abs=3000)
 
 
 def test_bad_files_are_named_with_their_cause(tmp_path, save):

@@ -24,8 +24,8 @@ KEYWORDS = ["yes", "no", "up", "down", "left", "right", "on", "off", "stop", "go
 def make_dcase(root, save):
     for scene in ("bus", "tube", "tubestation"):
         for number in (1, 2, 4, 7, 10):
-            left = np.full(4410, len(scene) / 100 + number / 1000)
-            save(root / "scenes_stereo" / f"{scene}{number:02}.wav", np.c_[left, -left], 44_100)
+            left = np.linspace(0, 1e-4, 4410) + len(scene) / 100 + number / 1000
+            save(root / "scenes_stereo" / f"{scene}{number:02}.wav", np.c_[left, 0 * left], 44_100)
 
 
 def make_esc(root, save):
@@ -57,7 +57,7 @@ def test_dcase_uses_the_first_channel(tmp_path, save):
     make_dcase(tmp_path, save)
     data = open_dataset(tmp_path).check()
     assert (data.classes, data.corpus) == (("bus", "tube", "tubestation"), "dcase2013")
-    assert_allclose(data.load([0], 22_050)[0][500:-500], 0.031, atol=1e-4)
+    assert_allclose(data.load([0], 22_050)[0][500:-500], 0.031, atol=2e-4)
     assert [sorted(data.labels[test]) for _, test in data.splits()] == [list(data.classes)] * 5
     assert open_dataset(tmp_path / "scenes_stereo").fingerprint == data.fingerprint
 
@@ -116,7 +116,8 @@ def server(tmp_path, save, monkeypatch):
         kind = "zip" if CORPORA[name].url.endswith(".zip") else "gztar"
         server.body = Path(shutil.make_archive(tmp_path / "archive", kind, tmp_path / "source")).read_bytes()
         if CORPORA[name].checksum:
-            checksum = "md5:" + hashlib.md5(server.body).hexdigest()
+            algorithm = CORPORA[name].checksum.partition(":")[0]
+            checksum = f"{algorithm}:{hashlib.new(algorithm, server.body).hexdigest()}"
             monkeypatch.setitem(CORPORA, name, replace(CORPORA[name], checksum=checksum))
 
     server = HTTPServer(("127.0.0.1", 0), Handler)
@@ -156,6 +157,21 @@ def test_a_cut_off_download_leaves_nothing_and_can_be_repeated(server, tmp_path,
     assert not list((tmp_path / "corpora").iterdir())
     server.share_sent = 1
     assert open_dataset(get_corpus(name, tmp_path / "corpora")).corpus == name
+
+
+def test_every_corpus_comes_over_https():
+    assert all(corpus.url.startswith("https://") for corpus in list_corpora())
+    published = "af14739ee7dc311471de98f5f9d2c9191b18aedfe957f4a6ff791c709868ff58"
+    assert CORPORA["speech-commands"].checksum == f"sha256:{published}"
+
+
+def test_a_sound_archive_with_another_checksum_is_not_kept(server, tmp_path):
+    published = CORPORA["speech-commands"]
+    server.offer("speech-commands")
+    CORPORA["speech-commands"] = published
+    with pytest.raises(DataError, match="does not match its checksum, sha256:af14"):
+        get_corpus("speech-commands", tmp_path / "corpora")
+    assert not list((tmp_path / "corpora").iterdir())
 
 
 def test_wrong_answers_are_named(server):

@@ -35,7 +35,7 @@ def test_class_folders_with_litter_and_mixed_audio(folder, save):
     for litter in (".DS_Store", "café/._0.wav", "café/Thumbs.db", "README.txt"):
         (folder / litter).write_bytes(b"\0\5\x16\7")
     save(folder / "__MACOSX" / "café" / "0.wav")
-    save(folder / "café" / "day 2" / "LONG.FLAC", np.full((44_100, 2), 0.1), 44_100)
+    save(folder / "café" / "day 2" / "LONG.FLAC", np.linspace([0, 0], 0.1, 44_100), 44_100)
     (folder / "café").rename(folder / unicodedata.normalize("NFD", "café"))
     data = open_dataset(folder).check()
     assert data.classes == ("café", "dog bark")
@@ -88,14 +88,12 @@ def test_check_names_every_bad_file_at_once(folder, save):
             data.check()
 
 
-def test_silent_clips_and_copies_are_pointed_out_once(folder, save):
+def test_silent_clips_are_pointed_out_once(folder, save):
     save(folder / "café" / "0.wav", np.zeros(99))
-    shutil.copy(folder / "café" / "1.wav", folder / "café" / "copy.wav")
     with pytest.warns(AnalogFEWarning) as caught:
         open_dataset(folder).check().check().in_memory(8000).check()
-    silent, copies = (str(warning.message) for warning in caught)
+    [silent] = (str(warning.message) for warning in caught)
     assert "silent clip: café/0.wav" in silent
-    assert "café/1.wav = café/copy.wav" in copies
 
 
 @pytest.mark.parametrize(("narrow", "by_class"), [(["café"], True), (["café", "dog bark"], False)])
@@ -112,7 +110,7 @@ def test_narrow_audio_is_pointed_out_once(folder, save, narrow, by_class):
 
 def test_files_are_not_kept_in_memory(tmp_path, save):
     for index in range(100):
-        save(tmp_path / "ab"[index % 2] / f"{index}.wav", np.full(16_000, (index + 1) / 200))
+        save(tmp_path / "ab"[index % 2] / f"{index}.wav", np.linspace(0, (index + 1) / 200, 16_000))
     tiny("ab").check()  # so that imports are not counted
     tracemalloc.start()
     data = open_dataset(tmp_path).check()

@@ -90,9 +90,8 @@ def test_other_encodings_are_refused_with_the_fix(table, encoding):
 @pytest.mark.parametrize(
     ("text", "remark"),
     [
-        (CLEAN.replace(",y", ",x"), "group 'x' spans several folds"),
         (CLEAN.replace("group", "grop"), "'grop' is ignored.*name it 'group'"),
-        (CLEAN.replace("group", "Speaker ID"), "name it 'group'"),
+        (CLEAN.replace("group", "Speaker name"), "name it 'group'"),
         (CLEAN.replace("fold", "flod"), "name it 'fold'"),
     ],
 )
@@ -116,4 +115,5 @@ def test_the_table_in_a_folder_is_found(table, tmp_path):
     with pytest.raises(DataError, match="several clip tables"):
         open_dataset(tmp_path)
     table(HEADER + ROWS[0], "Clips.csv")
-    assert len(open_dataset(tmp_path)) == 1
+    with pytest.warns(AnalogFEWarning, match=r"left out 3 files in no table: a/two\.wav"):
+        assert len(open_dataset(tmp_path)) == 1

@@ -1,0 +1,74 @@
+"""The spans that a clip table gives: times as people write them, turned into frames of their files."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+
+from analogfe.data.decoding import Header, read_header
+from analogfe.data.rows import Table
+from analogfe.data.seeking import Span
+from analogfe.errors import DataError
+
+# Annotations are rounded, and lossy encoders pad, so a span may pass the end of its file by this much.
+_OVERRUN_S = 0.1
+_SAME_LENGTH_S = 0.011
+_NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?"
+_TIME = re.compile(rf"\+?(?:(?:(?P<hours>\d+):)?(?P<minutes>\d+):)?(?P<number>{_NUMBER})\s*(?P<unit>ms|s|sec)?")
+_UNIT_OF_HEADING = re.compile(r"(ms|msec|milliseconds|samples?)$")
+
+
+def table_spans(table: Table, columns: Mapping[str, str], files: Sequence[Path]) -> list[tuple[Span | None, str]]:
+    """Each row's frames, and the same as text for the clip's name. A row without times is its whole file."""
+    header_of = cache(read_header)
+    start_column, end_column = columns["start"], columns.get("end") or columns["duration"]
+    times_s: dict[int, tuple[float, float]] = {}
+    for row, file in enumerate(files):
+        if table.cells[start_column][row] or table.cells[end_column][row]:
+            start_s, end_s = (_seconds(table, name, row, header_of(file)) for name in (start_column, end_column))
+            times_s[row] = start_s, end_s if "end" in columns else start_s + end_s
+    spans: list[tuple[Span | None, str]] = [(None, "")] * len(files)
+    # Where each file is as long as its one span, it was cut already, from the recording that the times refer to.
+    if len(set(files)) == len(files) and all(
+        abs(end_s - start_s - header_of(files[row]).duration_s) < _SAME_LENGTH_S
+        for row, (start_s, end_s) in times_s.items()
+    ):
+        return spans
+    for row, (start_s, end_s) in times_s.items():
+        frames = _frames(start_s, end_s, header_of(files[row]), f"{table.path}, line {table.lines[row]}")
+        spans[row] = frames, f"{start_s:.10g}-{end_s:.10g}s"
+    return spans
+
+
+def _seconds(table: Table, column: str, row: int, header: Header) -> float:
+    """Read `1.5`, `1,5`, `0:01.5` or `1500 ms`. A heading such as `start_ms` or `start_sample` also gives a unit."""
+    text = table.cells[column][row]
+    found = _TIME.fullmatch(text.lower().replace(",", "."))
+    heading_unit = _UNIT_OF_HEADING.search(column)
+    unit = found["unit"] if found and found["unit"] else heading_unit[1] if heading_unit else "s"
+    # In whole milliseconds or samples, 1,500 is far likelier to be 1500 than 1.5.
+    is_grouped = heading_unit and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text)
+    if not found or is_grouped or not math.isfinite(number := float(found["number"])):
+        raise DataError(
+            f"{table.path}, line {table.lines[row]}: the {table.headings[column]} is {text!r}. Give a time in the "
+            "file, such as 1.5 or 0:01.5, with no thousands separator. To use whole files, give --columns start=,end="
+        )
+    if found["minutes"]:
+        return 3600 * float(found["hours"] or 0) + 60 * float(found["minutes"]) + number
+    if unit.startswith("sample"):
+        return number / header.rate_hz
+    return number / 1000 if unit.startswith("m") else number
+
+
+def _frames(start_s: float, end_s: float, header: Header, place: str) -> Span:
+    if start_s >= header.duration_s or end_s > header.duration_s + _OVERRUN_S:
+        raise DataError(
+            f"{place}: the span from {start_s:g} to {end_s:g} s passes the end of its file, at {header.duration_s:g} "
+            "s. Times are in seconds, unless the heading ends in ms or samples. If the files are already cut, give "
+            "--columns start=,end="
+        )
+    start, stop = round(start_s * header.rate_hz), min(round(end_s * header.rate_hz), header.frames)
+    if stop <= start:
+        raise DataError(f"{place}: the span from {start_s:g} to {end_s:g} s is empty. It must end after it starts.")
+    return start, stop
