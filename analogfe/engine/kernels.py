@@ -1,7 +1,6 @@
-"""Render a kernel's source, and load it from a cache that cannot go stale."""
+"""Render a kernel's source, and load it from a cache that cannot go stale and that mends itself."""
 
 import hashlib
-import importlib.util
 import re
 import sys
 import threading
@@ -14,10 +13,12 @@ from typing import Any
 import numba
 
 from analogfe.blocks.signals import FLICKER_OCTAVES, FLICKER_SHIFT_BITS
+from analogfe.engine.kernel_cache import check_caches_of
 from analogfe.engine.program import Program
 from analogfe.engine.resampling import MARGIN
 from analogfe.engine.steps import Steps
-from analogfe.files import atomic, cache_folder
+from analogfe.files import cache_folder
+from analogfe.outputs import Outputs
 
 _HERE = Path(__file__).parent
 _loading = threading.Lock()
@@ -52,15 +53,15 @@ def load_module(
     with _loading:
         if name not in sys.modules:
             path = cache_folder() / "kernels" / f"{name}.py"
-            if not path.is_file():
-                with atomic(path) as scratch:
+            sources = Outputs(name, force=True)
+            if not sources.owns(path):
+                with sources.writing(path) as scratch:
                     scratch.write_text(_render(template, values or {}), encoding="utf-8")
-            spec = importlib.util.spec_from_file_location(name, path)
-            assert spec and spec.loader
-            module = importlib.util.module_from_spec(spec)
-            vars(module).update(objects or {})
+            module = ModuleType(name)
+            vars(module).update(objects or {}, __file__=str(path))
             on_load()
-            spec.loader.exec_module(module)
+            exec(compile(path.read_bytes(), path, "exec"), vars(module))  # an import would trust an unchecked .pyc
+            check_caches_of(module)
             sys.modules[name] = module
         return sys.modules[name]
 
