@@ -22,17 +22,22 @@ def demo(
     jobs: c.Jobs = None,
     as_json: c.Json = False,
     report: c.Report = None,
+    force: c.Force = False,
 ) -> None:
     """Accuracy, dies and power of nraf on a synthetic corpus. Also writes analogfe-demo.html."""
+    page = c.page(report or _demo_page(), "evaluate", force, [])
     result = analogfe.demo(seed=seed, noise_seed=noise_seed, jobs=jobs, changes=c.changes(set_))
-    c.emit(result, as_json, report or _demo_page())
+    c.emit(result, as_json, page)
 
 
 def _demo_page() -> Path:
-    """A name that overwrites nothing, in the working folder if that can be written to."""
+    """The first name that is free or holds an unedited page, in the working folder if that can be written to."""
+    from analogfe.outputs import Outputs
+
     folder = Path() if os.access(".", os.W_OK) else Path(tempfile.mkdtemp(prefix="analogfe-"))
-    names = (folder / f"analogfe-demo{f'-{i}' * (i > 1)}.html" for i in itertools.count(1))
-    return next(path for path in names if not path.exists())
+    names = itertools.chain(["analogfe-demo.html"], (f"analogfe-demo-{i}.html" for i in itertools.count(2)))
+    paths = (folder / name for name in names)
+    return next(path for path in paths if not os.path.lexists(path) or Outputs("evaluate").owns(path))
 
 
 @app.command()
@@ -42,9 +47,16 @@ def show(design: c.DesignArgument, set_: c.Set = None) -> None:
 
 
 @app.command()
-def power(design: c.DesignArgument, set_: c.Set = None, as_json: c.Json = False, report: c.Report = None) -> None:
+def power(
+    design: c.DesignArgument,
+    set_: c.Set = None,
+    as_json: c.Json = False,
+    report: c.Report = None,
+    force: c.Force = False,
+) -> None:
     """Power, area, noise and dynamic range per stage."""
-    c.emit(analogfe.power(design, changes=c.changes(set_)), as_json, report)
+    page = c.page(report, "power", force, [design])
+    c.emit(analogfe.power(design, changes=c.changes(set_)), as_json, page)
 
 
 @app.command()
@@ -61,13 +73,15 @@ def features(
     device: c.DeviceOption = "cpu",
     as_json: c.Json = False,
     report: c.Report = None,
+    force: c.Force = False,
 ) -> None:
     """Write the features of audio files."""
+    page = c.page(report, "features", force, [design, *audio], [output])
     result = analogfe.features(
         design, audio, output, stage=stage, die=die, seed=seed, noise_seed=noise_seed, jobs=jobs, device=device,
-        changes=c.changes(set_),
+        changes=c.changes(set_), force=force,
     )  # fmt: skip
-    c.emit(result, as_json, report)
+    c.emit(result, as_json, page)
 
 
 @app.command()
@@ -94,11 +108,13 @@ def evaluate(
     device: c.DeviceOption = "cpu",
     as_json: c.Json = False,
     report: c.Report = None,
+    force: c.Force = False,
 ) -> None:
     """Accuracy and power; with --dies, the yield."""
+    page = c.page(report, "evaluate", force, [design, data, test])
     result = analogfe.evaluate(
         design, data, classifier=classifier, test=test, snr=snr, dies=dies, training=training,
         min_accuracy=min_accuracy, retrain=retrain, level_spread=level_spread, blame=blame, keywords=keywords,
         false_accept=false_accept, seed=seed, noise_seed=noise_seed, jobs=jobs, device=device, changes=c.changes(set_),
     )  # fmt: skip
-    c.emit(result, as_json, report)
+    c.emit(result, as_json, page)

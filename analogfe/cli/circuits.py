@@ -18,9 +18,10 @@ def netlist(
     set_: c.Set = None,
     seed: c.Seed = 0,
     as_json: c.Json = False,
+    force: c.Force = False,
 ) -> None:
     """Write transistor-level decks that ngspice runs as they are."""
-    c.emit(analogfe.netlist(design, output, die=die, seed=seed, changes=c.changes(set_)), as_json)
+    c.emit(analogfe.netlist(design, output, die=die, seed=seed, changes=c.changes(set_), force=force), as_json)
 
 
 @app.command()
@@ -33,9 +34,11 @@ def validate(
     jobs: c.Jobs = None,
     as_json: c.Json = False,
     report: c.Report = None,
+    force: c.Force = False,
 ) -> None:
     """Run model and ngspice side by side; exits 1 if a check fails. --report draws the overlays."""
+    page = c.page(report, "validate", force, [design, audio])
     result = analogfe.validate(design, audio=audio, full=full, seed=seed, jobs=jobs, changes=c.changes(set_))
-    c.emit(result, as_json, report)
+    c.emit(result, as_json, page)
     if not result.passed:
         raise Exit(1)

@@ -2,6 +2,8 @@
 
 import shlex
 import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -28,14 +30,6 @@ def _analogfe(
     version: Annotated[bool, Option("--version", callback=_version, is_eager=True, help="Print the version.")] = False,
 ) -> None:
     """How many microwatts, for what accuracy, on what share of dies?"""
-
-
-def _writable_report(path: Path | None) -> Path | None:
-    if path is None:
-        return None
-    from analogfe.studies.result import check_output
-
-    return check_output(path, ".html", ".htm")
 
 
 def quantity(unit: str) -> Any:
@@ -65,7 +59,7 @@ NoiseSeed = Annotated[int, Option(min=0, max=2**31 - 1, help="Seeds circuit nois
 Jobs = Annotated[int | None, Option(help="Cores to use; all by default.")]
 DeviceOption = Annotated[str, Option("--device", metavar="cpu|cuda", help="Where to simulate.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, in SI units and fractions.")]
-Report = Annotated[Path | None, Option(metavar="FILE.html", callback=_writable_report, help="Also write a page.")]
+Report = Annotated[Path | None, Option(metavar="FILE.html", help="Also write a page.")]
 Force = Annotated[bool, Option("--force", help="Replace files that were edited, or that this command did not write.")]
 Classifier = Annotated[str | None, Option(help="gmm-all-frames, gmm-mean-variance, gmm-stacked or lda.")]
 Training = Annotated[str | None, Option(help="nominal, mismatch-aware, calibrated or per-die.")]
@@ -88,7 +82,28 @@ def changes(assignments: list[str] | None) -> dict[str, Any]:
     return {key: read_value(text) for key, _, text in (item.partition("=") for item in assignments or ())}
 
 
-def emit(result: "Result", as_json: bool, report: Path | None = None) -> None:
+@dataclass(frozen=True)
+class Page:
+    """Where a command's report goes, and whether it is forced there."""
+
+    path: Path
+    force: bool
+
+
+def page(
+    report: Path | None, command: str, force: bool, reads: Sequence[Any], writes: Sequence[Path | None] = ()
+) -> Page | None:
+    """Check `--report` before the work starts. The command `reads` and `writes` these other paths."""
+    if report is None:
+        return None
+    from analogfe.outputs import Outputs, require_distinct
+    from analogfe.studies.input_files import input_files
+
+    require_distinct(*writes, report)
+    return Page(Outputs(command, list(input_files(*reads)), force).check(report, ".html", ".htm"), force)
+
+
+def emit(result: "Result", as_json: bool, page: Page | None = None) -> None:
     """Print a result, and write its report."""
     if as_json:
         print(result.to_json())
@@ -98,5 +113,6 @@ def emit(result: "Result", as_json: bool, report: Path | None = None) -> None:
         from analogfe.report.terminal import renderables
 
         Console(width=None if sys.stdout.isatty() else 120).print(*renderables(result.all_parts()), sep="\n")
-    if report:
-        print(f"Wrote {result.save(report, shlex.join(['analogfe', *sys.argv[1:]]))}", file=sys.stderr)
+    if page:
+        result.save(page.path, shlex.join(["analogfe", *sys.argv[1:]]), force=page.force)
+        print(f"Wrote {page.path}", file=sys.stderr)

@@ -9,14 +9,15 @@ from typer import Option, Typer
 import analogfe
 from analogfe.cli import common as c
 from analogfe.cli.common import app
+from analogfe.cli.interrupts import advise_on_interrupt
 
 papers = Typer(no_args_is_help=True, rich_markup_mode=None)
 app.add_typer(papers, name="reproduce", help="Run a paper's experiment, with its published figures alongside.")
 
 
-def _emit(result: Any, as_json: bool, report: Path | None) -> None:
-    c.emit(result, as_json, report)
-    if not report and not as_json:
+def _emit(result: Any, as_json: bool, page: c.Page | None) -> None:
+    c.emit(result, as_json, page)
+    if not page and not as_json:
         print("For the plots, add --report FILE.html.", file=sys.stderr)
 
 
@@ -33,13 +34,15 @@ def nraf(
     device: c.DeviceOption = "cpu",
     as_json: c.Json = False,
     report: c.Report = None,
+    force: c.Force = False,
 ) -> None:
     """NRAF against MFCC, clean and in white noise. --report draws the spectra."""
+    page = c.page(report, "reproduce", force, [design, data, test])
     result = analogfe.reproduce(
         "nraf", data, design=design, test=test, pair=pair, seed=seed, noise_seed=noise_seed, jobs=jobs, device=device,
         changes=c.changes(set_),
     )  # fmt: skip
-    _emit(result, as_json, report)
+    _emit(result, as_json, page)
 
 
 @papers.command()
@@ -57,10 +60,14 @@ def ams(
     device: c.DeviceOption = "cpu",
     as_json: c.Json = False,
     report: c.Report = None,
+    force: c.Force = False,
 ) -> None:
     """AMS with the paper's parameters and with optimised ones. --report draws the filters."""
+    page = c.page(report, "reproduce", force, [data], [output])
+    if output:
+        advise_on_interrupt("Finished generations are kept; run the same command to carry on.")
     result = analogfe.reproduce(
         "ams", data, output=output, generations=generations, population=population, seed=seed, noise_seed=noise_seed,
         jobs=jobs, device=device, changes=c.changes(set_),
     )  # fmt: skip
-    _emit(result, as_json, report)
+    _emit(result, as_json, page)

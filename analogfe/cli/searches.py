@@ -9,6 +9,7 @@ from typer import Option
 import analogfe
 from analogfe.cli import common as c
 from analogfe.cli.common import app
+from analogfe.cli.interrupts import advise_on_interrupt
 
 
 def _square_metres(text: str) -> float:
@@ -49,13 +50,16 @@ def optimize(
     device: c.DeviceOption = "cpu",
     as_json: c.Json = False,
     report: c.Report = None,
+    force: c.Force = False,
 ) -> None:
     """Search with CMA-ES for the most accuracy, or the least power. Run it again to carry on."""
+    page = c.page(report, "optimize", force, [design, data], [output])
+    advise_on_interrupt("Finished generations are kept; run the same command to carry on.")
     result = analogfe.optimize(
         design, data, output, over=over, generations=generations, population=population, step=step, holdout=holdout,
         nested=nested, classifier=classifier, training=training, min_accuracy=min_accuracy, min_yield=min_yield,
         max_power=max_power, max_area=max_area, pareto=pareto, dies=dies, fresh_dies=fresh_dies,
         level_spread=level_spread, validate=validate, seed=seed, noise_seed=noise_seed, jobs=jobs, device=device,
-        changes=c.changes(set_),
+        changes=c.changes(set_), force=force,
     )  # fmt: skip
-    c.emit(result, as_json, report)
+    c.emit(result, as_json, page)

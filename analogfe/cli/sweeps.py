@@ -9,6 +9,7 @@ from typer import Exit, Option
 import analogfe
 from analogfe.cli import common as c
 from analogfe.cli.common import app
+from analogfe.cli.interrupts import advise_on_interrupt
 from analogfe.errors import ConfigError
 
 _OVER = "A design key, snr or design, with V1,V2 or LOW..HIGH:N[:log]; may be repeated. KEY+KEY moves two together."
@@ -40,18 +41,18 @@ def sweep(
     device: c.DeviceOption = "cpu",
     as_json: c.Json = False,
     report: c.Report = None,
+    force: c.Force = False,
 ) -> None:
     """Accuracy, yield and power over a grid or a random sample; resumes when run again."""
-    try:
-        result = analogfe.sweep(
-            design, data, _axes(over), output, samples=samples, csv=csv, classifier=classifier, test=test, snr=snr,
-            dies=dies, training=training, min_accuracy=min_accuracy, retrain=retrain, level_spread=level_spread,
-            seed=seed, noise_seed=noise_seed, jobs=jobs, device=device, scheduler=scheduler, changes=c.changes(set_),
-        )  # fmt: skip
-    except KeyboardInterrupt:
-        print("Stopped. Finished points are kept; run the same command to carry on.", file=sys.stderr)
-        raise Exit(130) from None
-    c.emit(result, as_json, report)
+    page = c.page(report, "sweep", force, [design, data, test], [output, csv])
+    advise_on_interrupt("Finished points are kept; run the same command to carry on.")
+    result = analogfe.sweep(
+        design, data, _axes(over), output, samples=samples, csv=csv, classifier=classifier, test=test, snr=snr,
+        dies=dies, training=training, min_accuracy=min_accuracy, retrain=retrain, level_spread=level_spread,
+        seed=seed, noise_seed=noise_seed, jobs=jobs, device=device, scheduler=scheduler, changes=c.changes(set_),
+        force=force,
+    )  # fmt: skip
+    c.emit(result, as_json, page)
     for path in filter(None, (output, csv)):
         print(f"Wrote {path}", file=sys.stderr)
     if failed := len(result.failed):

@@ -3,9 +3,10 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from pathlib import Path
 
@@ -27,7 +28,7 @@ class Outputs:
     """
 
     command: str
-    inputs: Sequence[PathLike] = ()
+    inputs: Collection[PathLike] = ()
     force: bool = False
 
     def check(self, path: PathLike, *suffixes: str) -> Path:
@@ -44,12 +45,11 @@ class Outputs:
             return path
         if found.exists() and not found.is_file():
             raise ConfigError(f"cannot write {path}: it is a folder or a device. Give another name")
-        for source in self.inputs:
-            if _same_file(found, Path(source).expanduser()):
-                raise ConfigError(
-                    f"cannot write {path}: that is the input {source}, and not even --force replaces an input. "
-                    "Give another name"
-                )
+        if source := self._inputs_by_identity.get(_identity(found)):
+            raise ConfigError(
+                f"cannot write {path}: that is the input {source}, and not even --force replaces an input. "
+                "Give another name"
+            )
         if not self.force and not self._may_replace(found):
             raise ConfigError(
                 f"{path} exists, and is not an unedited output of `{self.command}`. "
@@ -87,6 +87,10 @@ class Outputs:
                 leaving = [(folder / name, old / name) for name in names if os.path.lexists(folder / name)]
                 _move_all([*leaving, *((new / name, folder / name) for name in files)])
 
+    @cached_property
+    def _inputs_by_identity(self) -> dict[object, PathLike]:
+        return {_identity(Path(source).expanduser()): source for source in self.inputs}
+
     def _may_replace(self, path: Path) -> bool:
         is_empty = path.is_file() and not path.stat().st_size  # as mktemp leaves one
         return is_empty or self.owns(path)
@@ -95,15 +99,18 @@ class Outputs:
 def require_distinct(*paths: PathLike | None) -> None:
     """Refuse two outputs of one command that are the same file, under whatever names."""
     for first, second in combinations([Path(path).expanduser() for path in paths if path is not None], 2):
-        if os.path.realpath(first) == os.path.realpath(second) or _same_file(first, second):
+        if _identity(first) == _identity(second):
             raise ConfigError(f"the outputs {first} and {second} are the same file. Give each its own")
 
 
-def _same_file(first: Path, second: Path) -> bool:
+def _identity(path: Path) -> object:
+    """What all the names of one file share, links included, whether or not it exists yet."""
+    resolved = os.path.realpath(path)
     try:
-        return first.samefile(second)
+        status = Path(resolved).stat()
     except OSError:
-        return False
+        return resolved
+    return (status.st_dev, status.st_ino) if status.st_ino else resolved  # some network drives number no files
 
 
 def _stage(path: Path, content: bytes, command: str) -> None:

@@ -10,8 +10,9 @@ from matplotlib.rcsetup import cycler
 
 from analogfe.errors import ConfigError
 from analogfe.report.parts import Chart
-from analogfe.report.plots import COLOURS, literal
+from analogfe.report.plots import COLOURS, literal, wrapped
 
+_TITLE_CHARACTERS_PER_IN = 10
 _STYLE = {
     "axes.formatter.min_exponent": 5,  # log axes read 20, not 2×10¹
     "axes.prop_cycle": cycler(color=COLOURS),
@@ -45,5 +46,7 @@ def figure(charts: Sequence[Chart], titled: bool = True) -> Figure:
         for chart, panel in zip(charts, panels, strict=True):
             chart.draw(panel)
             if titled:
-                panel.suptitle(literal(chart.title), fontweight="bold")
+                panel.suptitle(
+                    literal(wrapped(chart.title, round(_TITLE_CHARACTERS_PER_IN * max(widths_in)))), fontweight="bold"
+                )
     return whole

@@ -1,5 +1,6 @@
 """The trade between power and accuracy."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -7,11 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from analogfe.report.legends import Legend
 from analogfe.report.parts import Chart
-from analogfe.report.plots import COLOURS, literal
+from analogfe.report.plots import draw_chance, literal, series_style
 from analogfe.units import render
-
-_MARKERS = "os^Dv"
 
 
 @dataclass(frozen=True)
@@ -40,13 +40,12 @@ def draw_pareto(axes: Any, series: Sequence[Series], power_label: str = "analog 
     for i, one in enumerate(series):
         order = np.argsort(np.ravel(one.power_w))
         power_w, percent = np.ravel(one.power_w)[order], 100 * np.ravel(one.accuracy)[order]
-        front, colour, marker = non_dominated(power_w, percent), COLOURS[i % len(COLOURS)], _MARKERS[i % len(_MARKERS)]
-        style = {"color": colour, "marker": marker, "markersize": 4.5}
+        front, style = non_dominated(power_w, percent), series_style(i)
         axes.plot(power_w[~front], percent[~front], linestyle="", markerfacecolor="none", alpha=0.6, **style)
         axes.plot(power_w[front], percent[front], drawstyle="steps-post", label=literal(one.label), **style)
         if one.accuracy_ci is not None:
             low, high = 100 * np.reshape(one.accuracy_ci, (-1, 2))[order][front].T
-            axes.vlines(power_w[front], low, high, color=colour, linewidth=0.8, alpha=0.6)
+            axes.vlines(power_w[front], low, high, color=style["color"], linewidth=0.8, alpha=0.6)
     axes.set(xscale="log", xlabel=power_label, ylabel="accuracy (%)")
     low_w, high_w = axes.get_xlim()
     axes.xaxis.get_major_locator().set_params(subs=(1, 2, 5) if high_w < 100 * low_w else (1,))
@@ -55,11 +54,17 @@ def draw_pareto(axes: Any, series: Sequence[Series], power_label: str = "analog 
 
 
 def pareto_chart(
-    series: Sequence[Series], title: str = "Power against accuracy", power_label: str = "analog power"
+    series: Sequence[Series],
+    title: str = "Power against accuracy",
+    power_label: str = "analog power",
+    chance: float = math.nan,
 ) -> Chart:
-    def draw(figure: Any) -> None:
-        draw_pareto(figure.subplots(), series, power_label)
-        if any(one.label for one in series):
-            figure.legend(loc="outside lower center", ncols=min(len(series), 3))
+    legend = Legend([*(one.label for one in series), "chance"], width_in=7.0)
 
-    return Chart(title, draw, (7.0, 3.4 + 0.2 * (len(series) // 3)))
+    def draw(figure: Any) -> None:
+        axes = figure.subplots()
+        draw_pareto(axes, series, power_label)
+        draw_chance(axes, chance)
+        legend.draw(figure)
+
+    return Chart(title, draw, (legend.width_in, 3.2 + legend.height_in))

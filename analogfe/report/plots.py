@@ -1,5 +1,6 @@
 """The charts that several studies share."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ from analogfe.report.parts import Chart, Table
 from analogfe.units import render
 
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#000000")  # Okabe and Ito's
+_MARKERS = "os^Dv"
 _MOST_TICKS = 9
 _MOST_COLUMNS = 1000
 
@@ -16,6 +18,24 @@ _MOST_COLUMNS = 1000
 def literal(text: str) -> str:
     """A label that matplotlib will not read as mathematics."""
     return text.replace("$", r"\$")
+
+
+def wrapped(text: str, characters: int) -> str:
+    """A label on as many lines as it needs. Keys that are joined by + break there."""
+    if len(text) <= characters:
+        return text
+    return textwrap.fill(text.replace("+", "+ "), characters).replace("+ ", "+")
+
+
+def series_style(number: int) -> dict[str, Any]:
+    """A colour and a marker, whose pairing first repeats after 35 series."""
+    return {"color": COLOURS[number % len(COLOURS)], "marker": _MARKERS[number % len(_MARKERS)], "markersize": 4.5}
+
+
+def draw_chance(axes: Any, chance: float) -> None:
+    """A line at the chance level, on an axis of per cent. NaN draws none."""
+    if not np.isnan(chance):
+        axes.axhline(100 * chance, color="grey", linestyle=":", linewidth=1.2, label="chance")
 
 
 def power_chart(simulated_w: Mapping[str, float], estimated_w: Mapping[str, float]) -> Chart:

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,14 +16,16 @@ from analogfe.data.wording import count
 from analogfe.design import Chip, DesignLike, chip_of, load_design, region
 from analogfe.engine import Batch, batches_by_length
 from analogfe.errors import ConfigError
-from analogfe.files import PathLike, atomic
+from analogfe.files import PathLike
 from analogfe.frontends.extractor import Extractor, extractor, output_label, top_hz, unpadded
+from analogfe.outputs import Outputs
 from analogfe.parallel import in_threads, thread_count
 from analogfe.progress import track
 from analogfe.report import Part
 from analogfe.report.plots import spectrum_chart
 from analogfe.report.sheets import text_cell
-from analogfe.studies.result import FORMAT, Origin, Result, check_output
+from analogfe.studies.netcdf import write_netcdf
+from analogfe.studies.result import FORMAT, Origin, Result
 from analogfe.units import render
 
 MAX_OUTPUT_BYTES = 8e9
@@ -46,6 +48,7 @@ class Features(Result):
     frame_rate_hz: float
     frequency_hz: np.ndarray
     label: str
+    _suffixes = (*_SUFFIXES, *Result._suffixes)
 
     @property
     def title(self) -> str:
@@ -68,17 +71,14 @@ class Features(Result):
             spectrum_chart(self.files[0], shown, self.frame_rate_hz, self.frequency_hz, self.label),
         ]
 
-    def save(self, path: PathLike, command: str = "") -> Path:
-        """Write the values as `.npz`, `.csv` or `.nc`, or anything that another result writes."""
-        if Path(path).suffix.lower() not in _SUFFIXES:
-            return super().save(path, command)
-        path = check_output(path, *_SUFFIXES)
-        with atomic(path) as scratch:
-            {".npz": self._npz, ".csv": self._csv, ".nc": self._netcdf}[path.suffix.lower()](scratch)
-        return path
+    def _write(self, path: Path, command: str) -> None:
+        if write := {".npz": self._npz, ".csv": self._csv, ".nc": self._netcdf}.get(path.suffix.lower()):
+            write(path)
+        else:
+            super()._write(path, command)
 
     def _described(self) -> dict[str, Any]:
-        return {"format": FORMAT, "frame_rate_hz": self.frame_rate_hz, "origin": json.dumps(asdict(self.origin))}
+        return {"format": FORMAT, "frame_rate_hz": self.frame_rate_hz, "origin": json.dumps(self.origin.to_dict())}
 
     def _npz(self, path: Path) -> None:
         arrays: dict[str, Any] = {"frequency_hz": self.frequency_hz} if len(self.frequency_hz) else {}
@@ -106,7 +106,7 @@ class Features(Result):
             "values": (("frame", "feature"), self.values, {"long_name": self.label}),
             "frames": ("file", self.frames),
         }
-        xarray.Dataset(values, axes, self._described()).to_netcdf(path, engine="h5netcdf")
+        write_netcdf(xarray.Dataset(values, axes, self._described()), path)
 
 
 def features(
@@ -122,19 +122,24 @@ def features(
     jobs: int | None = None,
     device: str = "cpu",
     changes: Mapping[str, Any] | None = None,
+    force: bool = False,
 ) -> Features:
     """The features of audio files, or of one array sampled at `rate_hz`; `output` is a `.npz`, `.csv` or `.nc` file.
 
     They are the last stage's output after the design's DCT. Its PCA needs training clips, so it is left out. With
-    `stage`, they are that stage's output in volts or amperes, as often as the next stage reads it.
+    `stage`, they are that stage's output in volts or amperes, as often as the next stage reads it. `force`
+    lets `output` replace a file that was edited, or that `features` did not write.
     """
-    design = load_design(design, changes)
+    design_file, design = design, load_design(design, changes)
     chip, stage = chip_of(design), stage and stage.lower()
+    paths = [] if isinstance(audio, np.ndarray) else _paths(audio)
+    origin = Origin.of("features", design, stage=stage, die=die, seed=seed, noise_seed=noise_seed)
+    origin = origin.reading(design_file, *paths)
     if output is not None:
-        output = check_output(output, *_SUFFIXES)
+        output = Outputs(origin.study, origin.inputs, force).check(output, *_SUFFIXES)
     if die is not None and die < 0:
         raise ConfigError(f"die is {die}; dies are numbered from 0")
-    recordings = _recordings(audio, rate_hz, chip)
+    recordings = [_from_array(audio, rate_hz, chip)] if isinstance(audio, np.ndarray) else _from_files(paths, chip)
     region.warn_of_problems(chip, max(recording.peak for recording in recordings))
     threads = (
         max(thread_count(jobs) // len(recordings), 1) if min(r.duration_s for r in recordings) > _STREAMED_S else 1
@@ -147,7 +152,7 @@ def features(
     if window > 1:
         values, frames = _window_means(values, frames, window)
     result = Features(
-        origin=Origin.of("features", design, stage=stage, die=die, seed=seed, noise_seed=noise_seed),
+        origin=origin,
         name=design.name,
         files=[recording.name for recording in recordings],
         frames=frames,
@@ -157,7 +162,7 @@ def features(
         label=output_label(chip, stage) if dct is None else "DCT coefficients",
     )
     if output is not None:
-        result.save(output)
+        result.save(output, force=force)
     return result
 
 
@@ -170,16 +175,22 @@ class _Recording:
     samples: np.ndarray | None = None  # at the design's rate; None for a file
 
 
-def _recordings(audio: Any, rate_hz: float | None, chip: Chip) -> list[_Recording]:
-    if isinstance(audio, np.ndarray):
-        if rate_hz is None:
-            raise ConfigError("an array of audio needs its sample rate, as in rate_hz=16_000")
-        clip = as_clip(audio, rate_hz)
-        samples = resampled(clip, rate_hz, chip.design.sample_rate)
-        return [_Recording("audio", len(clip) / rate_hz, float(np.abs(clip).max()), clip_key(clip), samples)]
+def _paths(audio: PathLike | Iterable[PathLike]) -> list[str]:
     paths = [os.fspath(path) for path in ([audio] if isinstance(audio, str | os.PathLike) else audio)]
     if not paths:
         raise ConfigError("there are no audio files")
+    return paths
+
+
+def _from_array(audio: np.ndarray, rate_hz: float | None, chip: Chip) -> _Recording:
+    if rate_hz is None:
+        raise ConfigError("an array of audio needs its sample rate, as in rate_hz=16_000")
+    clip = as_clip(audio, rate_hz)
+    samples = resampled(clip, rate_hz, chip.design.sample_rate)
+    return _Recording("audio", len(clip) / rate_hz, float(np.abs(clip).max()), clip_key(clip), samples)
+
+
+def _from_files(paths: list[str], chip: Chip) -> list[_Recording]:
     summaries = check_audio(paths, top_hz(chip))
     return [_Recording(path, s.duration_s, s.peak, s.key) for path, s in zip(paths, summaries, strict=True)]
 

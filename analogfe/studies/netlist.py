@@ -11,11 +11,14 @@ import numpy as np
 from analogfe.design import Chip, DesignLike, chip_of, load_design, region
 from analogfe.design.decks import Decks, Slice, Terms, drive_net, slice_of, whole_bank
 from analogfe.errors import ConfigError
-from analogfe.files import atomic
+from analogfe.files import PathLike
+from analogfe.outputs import Outputs
 from analogfe.report import Part, Table
-from analogfe.studies.result import Origin, PathLike, Result, check_output
+from analogfe.studies.result import Origin, Result
 
 _MARK = "* Written by analogfe netlist"
+_SHARED_FILES = "models.inc", "cells.inc", "bank.inc", "bank.cir"
+_STAGE_BENCH = "Bench: a tone through the middle channel, up to the output of {}"
 _TONE_V = 0.05
 _TONE_CYCLES = 20
 _STEPS_PER_CYCLE = 50
@@ -55,29 +58,36 @@ def netlist(
     die: int | None = None,
     seed: int = 0,
     changes: Mapping[str, Any] | None = None,
+    force: bool = False,
 ) -> Netlist:
     """Write subcircuits, the whole bank and a test bench per stage to the folder `output`.
 
-    With `die`, they hold that die's offsets, capacitances, biases and trim codes. Only earlier decks are overwritten.
+    With `die`, they hold that die's offsets, capacitances, biases and trim codes. An earlier design's decks are
+    replaced all together, and if one was edited, only with `force`. Other files in the folder stay.
     """
     chip = chip_of(load_design(design, changes))
     chip.require_circuit("netlist")
     if die is not None and die < 0:
         raise ConfigError(f"die is {die}; dies are numbered from 0")
-    folder = check_output(Path(output) / "bank.cir", ".cir").parent
+    origin = Origin.of("netlist", chip.design, output=str(output), die=die, seed=seed).reading(design)
+    outputs, folder = Outputs(origin.study, origin.inputs, force), Path(output).expanduser()
+    earlier_benches = [path.name for path in sorted(folder.glob("stage_*.cir")) if _is_stage_bench(path)]
+    for file in [*_SHARED_FILES, *(f"stage_{name}.cir" for name in chip.devices), *earlier_benches]:
+        outputs.check(folder / file)
     problems = region.warn_of_problems(chip)
     files = _files(Decks(chip, None if die is None else chip.dies([die], seed)))
-    for path in (folder / name for name in files):
-        if path.exists() and not path.read_bytes().startswith(_MARK.encode()):
-            raise ConfigError(f"{path} exists, and analogfe did not write it. Move it, or choose another folder")
     which = "nominal die" if die is None else f"die {die} of seed {seed}"
     name = re.sub(r"[^\w .-]", "_", chip.design.name, flags=re.ASCII)[:60]
     heading = f"{_MARK}: {name}, {chip.process.name}, {chip.technology.corner} corner, {which}"
-    for file, (holds, text) in files.items():
-        with atomic(folder / file) as scratch:
-            scratch.write_text(f"{heading}\n* {holds}\n{text}", encoding="utf-8")
-    origin = Origin.of("netlist", chip.design, output=str(output), die=die, seed=seed)
+    contents = {file: f"{heading}\n* {holds}\n{text}".encode() for file, (holds, text) in files.items()}
+    outputs.write_folder(folder, contents, outdated=earlier_benches)
     return Netlist(origin, chip.design.name, folder, {file: holds for file, (holds, _) in files.items()}, problems)
+
+
+def _is_stage_bench(path: Path) -> bool:
+    """Whether `netlist` wrote a file under this very name. A user's renamed copy of a bench is theirs."""
+    holds = f"* {_STAGE_BENCH.format(path.stem.removeprefix('stage_'))}"
+    return path.is_file() and holds in path.read_text(encoding="utf-8", errors="replace").splitlines()
 
 
 def _files(decks: Decks) -> dict[str, tuple[str, str]]:
@@ -90,8 +100,7 @@ def _files(decks: Decks) -> dict[str, tuple[str, str]]:
         "bank.cir": ("Bench: the whole bank's power per stage at rest, in watts", _bank_bench(decks, bank)),
     }
     for name in chip.devices:
-        holds = f"Bench: a tone through the middle channel, up to the output of {name}"
-        files[f"stage_{name}.cir"] = holds, _stage_bench(decks, name)
+        files[f"stage_{name}.cir"] = _STAGE_BENCH.format(name), _stage_bench(decks, name)
     return files
 
 

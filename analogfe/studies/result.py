@@ -2,17 +2,17 @@
 
 import json
 import math
-import os
 from abc import ABC, abstractmethod
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from analogfe.design import Design, chip_of, to_toml
-from analogfe.errors import ConfigError
-from analogfe.files import PathLike, atomic
+from analogfe.files import PathLike
+from analogfe.outputs import Outputs
 from analogfe.report import Chart, Listing, Part
 from analogfe.report.terminal import as_text
+from analogfe.studies.input_files import input_files
 from analogfe.version import __version__
 
 if TYPE_CHECKING:
@@ -25,7 +25,10 @@ FORMAT = 1
 
 @dataclass(frozen=True)
 class Origin:
-    """What made a result. `settings` are the study's arguments, and `assumed` the figures that it rests on."""
+    """What made a result. `settings` are the study's arguments, and `assumed` the figures that it rests on.
+
+    `inputs` are files that it was made from, which saving it never replaces. They are not stored with it.
+    """
 
     study: str
     design: str
@@ -35,19 +38,32 @@ class Origin:
     data: str | None = None
     fingerprint: str | None = None
     version: str = __version__
+    inputs: tuple[Path, ...] = field(default=(), repr=False, compare=False)
 
     @classmethod
     def of(cls, study: str, design: Design, data: "Dataset | None" = None, **settings: Any) -> "Origin":
         process = chip_of(design).process
         assumed = () if design.ideal else tuple(process.assumed)
-        source = (data.description, data.fingerprint) if data else (None, None)
-        return cls(study, to_toml(design), f"{process.name} {process.digest}", assumed, settings, *source)
+        description, fingerprint = (data.description, data.fingerprint) if data else (None, None)
+        origin = cls(
+            study, to_toml(design), f"{process.name} {process.digest}", assumed, settings, description, fingerprint
+        )
+        return origin.reading(design, data)
+
+    def reading(self, *sources: Any) -> "Origin":
+        """The same origin, with the files behind `sources` among its inputs."""
+        return replace(self, inputs=(*self.inputs, *input_files(*sources)))
+
+    def to_dict(self) -> dict[str, Any]:
+        """What is stored with a result."""
+        return {each.name: getattr(self, each.name) for each in fields(self) if each.name != "inputs"}
 
 
 class Result(ABC):
     """`print` it, `plot` it, `save` it as JSON or HTML, or leave it last in a notebook cell."""
 
     origin: Origin
+    _suffixes: ClassVar[tuple[str, ...]] = ".html", ".htm", ".json", ".png", ".svg", ".pdf"
 
     @property
     @abstractmethod
@@ -63,7 +79,7 @@ class Result(ABC):
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints: the figures, with their origin."""
-        return _plain({**self.figures(), "format": FORMAT, "origin": asdict(self.origin)})
+        return _plain({**self.figures(), "format": FORMAT, "origin": self.origin.to_dict()})
 
     def to_json(self) -> str:
         return json.dumps(self.to_dict(), indent=1, allow_nan=False)
@@ -74,18 +90,26 @@ class Result(ABC):
 
         return figure([part for part in self.parts() if isinstance(part, Chart)])
 
-    def save(self, path: PathLike, command: str = "") -> Path:
-        """Write a `.html` report, the `.json` figures, or the plot as `.png`, `.svg` or `.pdf`."""
-        path = check_output(path, ".html", ".htm", ".json", ".png", ".svg", ".pdf")
-        with atomic(path) as scratch:
-            match path.suffix.lower():
-                case ".html" | ".htm":
-                    scratch.write_text(self._html(command, whole_page=True), encoding="utf-8")
-                case ".json":
-                    scratch.write_text(self.to_json(), encoding="utf-8")
-                case _:
-                    self.plot().savefig(scratch, dpi=150)
+    def save(self, path: PathLike, command: str = "", *, force: bool = False) -> Path:
+        """Write a `.html` report, the `.json` figures, or the plot as `.png`, `.svg` or `.pdf`.
+
+        Features also save as `.npz`, `.csv` or `.nc`, and a sweep as `.nc` or `.csv`. Without `force`, only an
+        unedited file from the same study is replaced.
+        """
+        outputs = Outputs(self.origin.study, self.origin.inputs, force)
+        path = outputs.check(path, *self._suffixes)
+        with outputs.writing(path) as scratch:
+            self._write(scratch, command)
         return path
+
+    def _write(self, path: Path, command: str) -> None:
+        match path.suffix.lower():
+            case ".html" | ".htm":
+                path.write_text(self._html(command, whole_page=True), encoding="utf-8", errors="backslashreplace")
+            case ".json":
+                path.write_text(self.to_json(), encoding="utf-8")
+            case _:
+                self.plot().savefig(path, dpi=150)
 
     def all_parts(self) -> list[Part]:
         """`parts`, then what they rest on."""
@@ -111,17 +135,6 @@ class Result(ABC):
         made += [f"process: {origin.process}", f"analogfe {origin.version}"]
         listings = Listing("What made this", "\n".join(made)), Listing("Design", origin.design)
         return as_html(self.title, [*self.all_parts(), *listings], whole_page)
-
-
-def check_output(path: PathLike, *suffixes: str) -> Path:
-    """Refuse a file that could not be written, before any work is spent on it."""
-    path = Path(path).expanduser()
-    if path.suffix.lower() not in suffixes or path.is_dir():
-        raise ConfigError(f"cannot write {path}: give a file whose name ends in {', '.join(suffixes)}")
-    folder = next(parent for parent in path.absolute().parents if parent.exists())
-    if not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise ConfigError(f"cannot write {path}: {folder} is not a writable folder")
-    return path
 
 
 def _plain(value: Any) -> Any:

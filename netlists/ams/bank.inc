@@ -217,3 +217,4 @@ Xsmoother_7 depth_7 from_smoother_7 smoother_push smoother_pull vdd_smoother low
 Vout_smoother_7 from_smoother_7 ref 0
 Xsmoother_8 depth_8 from_smoother_8 smoother_push smoother_pull vdd_smoother low channel_smoother
 Vout_smoother_8 from_smoother_8 ref 0
+* analogfe seal 1: 09441264230705216730

@@ -356,3 +356,4 @@ Xsmoother_30 rectifier_30 from_smoother_30 smoother_push smoother_pull vdd_smoot
 Vout_smoother_30 from_smoother_30 ref 0
 Xsmoother_31 rectifier_31 from_smoother_31 smoother_push smoother_pull vdd_smoother low channel_smoother
 Vout_smoother_31 from_smoother_31 ref 0
+* analogfe seal 1: 15602110280996424909

@@ -131,3 +131,4 @@ Msink hold pull 0 0 nch w=1.2e-05 l=1.2e-05 ad=1.8e-11 as=1.8e-11 pd=1.5e-05 ps=
 Cstore hold 0 1e-11
 .nodeset v(hold)=0.31 v(shifted)=0.72
 .ends channel_smoother
+* analogfe seal 1: 14397506523169099951

@@ -95,3 +95,4 @@ Xsmoother_3 rectifier_3 from_smoother_3 smoother_push smoother_pull vdd_smoother
 Vout_smoother_3 from_smoother_3 ref 0
 Xsmoother_4 rectifier_4 from_smoother_4 smoother_push smoother_pull vdd_smoother low channel_smoother
 Vout_smoother_4 from_smoother_4 ref 0
+* analogfe seal 1: 11005238633121167608

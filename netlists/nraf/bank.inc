@@ -1448,3 +1448,4 @@ Xsmoother_126 rectifier_126 from_smoother_126 smoother_push smoother_pull vdd_sm
 Vout_smoother_126 from_smoother_126 ref 0
 Xsmoother_127 rectifier_127 from_smoother_127 smoother_push smoother_pull vdd_smoother low channel_smoother
 Vout_smoother_127 from_smoother_127 ref 0
+* analogfe seal 1: 10937244295674910517

@@ -69,6 +69,18 @@ def test_bad_input_exits_with_2_and_one_message(cli, arguments, words):
     assert words in done.stderr and len(done.stderr.splitlines()) == 1 and not done.stdout
 
 
+def test_a_report_replaces_only_its_own_page(cli, tmp_path):
+    page = tmp_path / "r.html"
+    page.write_text("mine")
+    assert not cli("power", "nraf-lean", "--report", page, code=2).stdout and page.read_text() == "mine"
+    cli("power", "nraf-lean", "--report", page, "--force")
+    cli("power", "nraf-lean", "--report", page)
+    for command in (["demo"], ["validate", "nraf"], ["evaluate", "nraf", "demo"], ["reproduce", "nraf", "demo"]):
+        assert "--force" in cli(*command, "--report", page, code=2).stderr
+    assert "that is the input" in cli("power", page, "--report", page, "--force", code=2).stderr
+    assert "same file" in cli("optimize", "nraf", "demo", "-o", "o.html", "--report", "./o.html", code=2).stderr
+
+
 def test_power_loads_no_heavy_library():
     script = "import sys, analogfe.cli; analogfe.power('nraf'); print(*{m.partition('.')[0] for m in sys.modules})"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()

@@ -1,4 +1,7 @@
+import resource
+import shutil
 import tracemalloc
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,7 +14,9 @@ from scipy.fft import dct
 import analogfe
 from analogfe.data import speech_like
 from analogfe.errors import AnalogFEWarning, ConfigError
+from analogfe.files import shipped
 from analogfe.studies import extraction
+from analogfe.studies.sweeping import open_sweep
 
 SMALL = {"channels": 8}
 
@@ -115,6 +120,51 @@ def test_streamed_and_whole_recordings_keep_their_places(tmp_path, monkeypatch, 
 def test_narrow_audio_under_a_wide_bank_is_pointed_out(tmp_path):
     with pytest.warns(AnalogFEWarning, match="phone.wav"):
         analogfe.features("nraf", wav(tmp_path / "phone.wav", speech_like(0.2, 8000), 8000), changes=SMALL)
+
+
+@pytest.mark.parametrize("suffix", [".npz", ".csv", ".nc"])
+def test_only_unedited_features_are_replaced_and_a_full_disk_loses_nothing(tmp_path, suffix):
+    audio, output = wav(tmp_path / "a.wav", speech_like(1, 16_000)), tmp_path / f"f{suffix}"
+    analogfe.features("nraf-ideal", audio, tmp_path / f"moved{suffix}", changes=SMALL)
+    (tmp_path / f"moved{suffix}").rename(output)
+    result = analogfe.features("nraf-ideal", audio, output, stage="bandpass", changes=SMALL)
+    before, limits = output.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    for room in (0, 3000, len(before) // 2, len(before) - 1):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+        try:
+            with pytest.raises(OSError, match=f"cannot write {output}: File too large"):
+                result.save(output)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert output.read_bytes() == before and len(list(tmp_path.iterdir())) == 2
+    output.write_bytes(before + b"\n")
+    with pytest.raises(ConfigError, match="--force"):
+        analogfe.features("nraf-ideal", "not even opened.wav", output)
+    assert result.save(output, force=True).read_bytes() == before
+
+
+def test_features_replace_no_table_sweep_or_input(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    wav("a.wav", speech_like(0.1, 16_000))
+    Path("clips.csv").write_text("path,label\na.wav,speech\n")
+    Path("mine.toml").write_text(
+        analogfe.show("nraf", changes=SMALL | {"process": shutil.copy(shipped("ngspice_models") / "c5.npz", ".")})
+    )
+    shutil.copy(Path(__file__).parent / "fixtures" / "sweep-format-1.nc", "old.nc")
+    open_sweep("old.nc").save("sweep.nc")
+    Path("audio.npz").symlink_to("a.wav")
+    Path("design.csv").hardlink_to("mine.toml")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    for name in ("clips.csv", "old.nc", "sweep.nc"):
+        with pytest.raises(ConfigError, match="not an unedited output of `features`"):
+            analogfe.features("mine.toml", "a.wav", name)
+    result = analogfe.features("mine.toml", "a.wav")
+    for name in ("c5.npz", "audio.npz", "design.csv"):
+        with pytest.raises(ConfigError, match="that is the input"):
+            analogfe.features("mine.toml", "a.wav", name, force=True)
+        with pytest.raises(ConfigError, match="that is the input"):
+            result.save(name, force=True)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
 def test_mistakes_are_refused_before_anything_is_written(tmp_path):

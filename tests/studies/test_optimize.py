@@ -13,6 +13,7 @@ from analogfe.data import write_dataset
 from analogfe.design import chip_of, region
 from analogfe.errors import AnalogFEWarning, ConfigError
 from analogfe.studies.bench import Bench
+from analogfe.studies.optimization.result import Optimization
 from analogfe.studies.optimization.scoring import Scorer
 from analogfe.studies.optimization.search import scoring
 
@@ -124,14 +125,41 @@ def test_a_folder_is_never_mixed_or_lost(data, tmp_path):
     with pytest.raises(ConfigError, match="other settings: data"):
         optimize("nraf-ideal", tones(redrawn_fold=1), tmp_path, **options)
     (tmp_path / "best.toml").write_text("mine")
-    optimize("nraf-ideal", data, tmp_path, **options)
-    assert [path.read_text() for path in tmp_path.glob("best-edited-*.toml")] == ["mine"]
+    with pytest.raises(ConfigError, match=r"best\.toml exists, and is not an unedited output"):
+        optimize("nraf-ideal", data, tmp_path, **options)
+    assert (tmp_path / "best.toml").read_text() == "mine"
+    optimize("nraf-ideal", data, tmp_path, force=True, **options)
+    with pytest.raises(ConfigError, match="that is the input"):
+        optimize(tmp_path / "best.toml", data, tmp_path, force=True, **options)
     (tmp_path / "state" / "main-1.json").write_text("[{")
     with pytest.raises(ConfigError, match="damaged"):
         optimize("nraf-ideal", data, tmp_path, **options)
     (tmp_path / "settings.json").unlink()
     with pytest.raises(ConfigError, match=r"already holds best\.toml"):
         optimize("nraf-ideal", data, tmp_path, **options)
+
+
+def test_a_forced_search_replaces_another_only_once_it_is_complete(data, tmp_path, monkeypatch):
+    def contents(folder):
+        return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    used, fresh, options = tmp_path / "used", tmp_path / "fresh", OPTIONS | {"generations": 1, "seed": 1}
+    optimize("nraf-ideal", data, used, **OPTIONS | {"generations": 2})
+    for folder in (used, fresh):
+        (folder / "state").mkdir(parents=True, exist_ok=True)
+        (folder / "state" / "notes.json").write_text("mine")
+    before = contents(used)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Optimization, "files", interrupt)
+        optimize("nraf-ideal", data, used, force=True, **options)
+    assert contents(used).items() > before.items()
+    optimize("nraf-ideal", data, fresh, **options)
+    monkeypatch.setattr(Scorer, "first_valid", interrupt)  # every generation must come from the disk
+    optimize("nraf-ideal", data, used, force=True, **options)
+    assert contents(used) == contents(fresh)
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ import time
 from functools import partial
 from pathlib import Path
 
+import h5py
 import numpy as np
 import pytest
 import soundfile
@@ -18,9 +19,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import analogfe
+from analogfe.data import write_dataset
 from analogfe.data.synthetic import demo_corpus
 from analogfe.errors import ConfigError
 from analogfe.files import shipped
+from analogfe.report import Chart, Table
 from analogfe.report.pareto import non_dominated
 from analogfe.studies.bench import Bench
 from analogfe.studies.sweeping import open_sweep, space, study
@@ -46,6 +49,10 @@ def uninterrupted(data):
 
 def sweep(data, over, output=None, changes=SMALL, jobs=1, **options):
     return analogfe.sweep("nraf", data, over, output, changes=changes, jobs=jobs, **options)
+
+
+def points_table(result):
+    return next(part for part in result.parts() if isinstance(part, Table))
 
 
 def start(data, output, *options):
@@ -153,9 +160,78 @@ def test_stale_points_are_neither_reused_nor_overwritten(data, tmp_path, monkeyp
 @pytest.mark.parametrize(("option", "name"), [("output", "mine.nc"), ("csv", "mine.csv")])
 def test_other_files_are_left_alone(data, tmp_path, option, name):
     (tmp_path / name).write_text("path,label\n")
-    with pytest.raises(ConfigError, match="another file name"):
+    with pytest.raises(ConfigError, match="not an unedited output of `sweep`"):
         sweep(data, {"snr": [9]}, **{option: tmp_path / name})
     assert (tmp_path / name).read_text() == "path,label\n"
+
+
+def test_an_edited_or_other_sweep_is_replaced_only_by_force(data, tmp_path):
+    output, sheet = tmp_path / "s.nc", tmp_path / "s.csv"
+    assert [sweep(data, {"snr": [9, 3]}, output, csv=sheet).reused for _ in range(2)] == [0, 2]
+    sheet.write_bytes(sheet.read_bytes().replace(b"problems", b"my notes"))
+    with pytest.raises(ConfigError, match=r"s\.csv exists"):
+        sweep(data, {"snr": [9, 3]}, output, csv=sheet)
+    assert sweep(data, {"snr": [9]}, output, csv=sheet, force=True).reused == 1
+    with pytest.raises(ConfigError, match="another sweep"):
+        sweep(data, {"snr": [3]}, csv=sheet)
+    with h5py.File(output, "r+") as file:
+        file["accuracy"][0] = 1.0
+    with pytest.raises(ConfigError, match=r"s\.nc exists"):
+        sweep(data, {"snr": [9]}, output)
+    assert sweep(data, {"snr": [9]}, output, force=True)["accuracy"].item() < 1
+
+
+def test_not_even_force_replaces_a_clip_table(tmp_path):
+    folder = write_dataset(demo_corpus(5), tmp_path / "clips")
+    table, before = folder / "clips.csv", (folder / "clips.csv").read_bytes()
+    for data, test in ((table, None), (folder, None), ("demo", folder)):
+        with pytest.raises(ConfigError, match="that is the input"):
+            sweep(data, {"snr": [9]}, csv=table, test=test, force=True)
+    assert table.read_bytes() == before
+
+
+def test_chance_and_balanced_accuracy_are_stored_and_shown(data, tmp_path):
+    clips = analogfe.open_dataset(data)
+    result = sweep(clips.subset(slice(5, None)), {"snr": [30, 9]}, tmp_path / "s.nc", csv=tmp_path / "s.csv")
+    row = next(csv.DictReader((tmp_path / "s.csv").read_text("utf-8-sig").splitlines()))
+    for point in (row, json.loads(result.to_json())["points"][0], open_sweep(tmp_path / "s.nc").table.iloc[0]):
+        assert (float(point["chance_level"]), float(point["balanced_chance_level"])) == (10 / 35, 1 / 4)
+    assert "Chance is 28.6 %" in str(result) and "balanced accuracy" in points_table(result).columns
+    lines = [line for axes in result.plot().axes for line in axes.lines if line.get_label() == "chance"]
+    assert [line.get_ydata()[0] for line in lines] == pytest.approx([100 * 10 / 35, 25])
+    assert "balanced" not in str(sweep(clips, {"snr": [9]}))
+
+
+@pytest.mark.parametrize(
+    ("over", "samples", "first_chart", "has_stars"),
+    [
+        ({"level": "45..85:5", "temperature": "-20..85:4"}, None, "Accuracy against level", False),
+        ({"corner": "slow,fast", "level": "45,65", "snr": "clean,0,9"}, None, "Accuracy against snr", False),
+        ({"level": "45..85", "bandpass.q": "2..4"}, 5, "Accuracy against each key", False),
+        ({"level": "45..85:3", "temperature": "0..85:4", "bandpass.q": "2,4"}, None, "Accuracy against temp", True),
+        ({"bandpass.q": "2,3,4"}, None, "Power against accuracy", True),
+        ({"name": ["a long name " * 9, "$x_{$"]}, None, "Accuracy against name", False),
+    ],
+)
+def test_conditions_are_no_trade_off_and_legends_are_whole(data, monkeypatch, over, samples, first_chart, has_stars):
+    def score(job, point, threads):
+        design = point.design
+        accuracy = 0.5 + design.level_in_use / 500 - abs(design.stages["bandpass"].q - 3) / 10
+        figures = {"accuracy": accuracy, "accuracy_low": 0.3, "accuracy_high": 0.9, "chance_level": 0.25}
+        return figures | {"power_w": 1e-8 * (design.temperature + 273) * design.stages["bandpass"].q}
+
+    monkeypatch.setattr(Job, "score", score)
+    result = sweep(data, over, samples=samples)
+    assert next(part for part in result.parts() if isinstance(part, Chart)).title.startswith(first_chart)
+    stars = [row[-1] == "*" for row in points_table(result).rows]
+    assert any(stars) == has_stars and not all(stars)
+    figure = result.plot()
+    figure.draw_without_rendering()
+    for panel in figure.subfigs:
+        (legend,) = panel.legends
+        box = legend.get_window_extent()
+        assert panel.bbox.contains(*box.min) and panel.bbox.contains(*box.max)
+        assert not any(box.overlaps(axes.get_tightbbox()) for axes in panel.axes)
 
 
 def test_failures_are_recorded_and_text_stays_text(data, tmp_path):
@@ -207,7 +283,7 @@ def test_format_1_still_opens():
     stored = open_sweep(Path(__file__).parent / "fixtures" / "sweep-format-1.nc")
     assert dict(stored["die_accuracy"].sizes) == {"channels": 2, "temperature": 2, "die": 2}
     assert stored.failed["temperature"].tolist() == [200, 200]
-    assert "4 points, 2 failed" in str(stored)
+    assert "4 points, 2 failed" in str(stored) and stored.plot().axes
 
 
 @settings(derandomize=True)

@@ -18,6 +18,11 @@ from analogfe.spice import find_ngspice
 
 SMALL = {"channels": 3}
 NUMBER = re.compile(r"(?<==)-?\d+\.?\d*(?:e[-+]?\d+)?|(?<= )-?\d+\.\d+(?:e[-+]?\d+)?")
+SEAL = re.compile(r"\* analogfe seal .*")
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
 def run(deck, folder):
@@ -66,7 +71,8 @@ def test_the_shipped_decks_are_current(tmp_path):
         for file in files:
             # Last digits differ between machines, and with them where lines wrap.
             old, new = ((root / name / file).read_text().replace("\n+", "") for root in (shipped("netlists"), tmp_path))
-            advice = f"run `analogfe netlist {name} -o netlists/{name}`"
+            old, new = SEAL.sub("", old), SEAL.sub("", new)
+            advice = f"run `analogfe netlist {name} -o netlists/{name} --force`"
             assert NUMBER.sub("#", old) == NUMBER.sub("#", new), advice
             pairs = np.array([NUMBER.findall(old), NUMBER.findall(new)], float)
             volts = np.abs(pairs[0]) > 0.01  # hints have two decimals
@@ -82,14 +88,36 @@ def test_a_designs_name_stays_in_a_comment(tmp_path_factory, text):
     plain = (folder / "bank.cir").read_text().splitlines()
     netlist(design.model_copy(update={"name": f"a\n.control\n{text}"}), folder)
     heading, *rest = (folder / "bank.cir").read_text().splitlines()
-    assert heading.startswith("* ") and heading.isascii() and rest == plain[1:]
+    assert heading.startswith("* ") and heading.isascii() and rest[:-1] == plain[1:-1]
 
 
 def test_it_overwrites_only_its_own_files(tmp_path):
     (tmp_path / "bank.cir").write_text("my own deck")
-    with pytest.raises(ConfigError, match="analogfe did not write it"):
+    with pytest.raises(ConfigError, match="not an unedited output of `netlist`"):
         netlist("nraf", tmp_path, changes=SMALL)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["my own deck"]
+
+
+@pytest.mark.parametrize("edited", ["cells.inc", "stage_compressor.cir"])
+def test_a_folder_holds_one_design_and_keeps_edits_and_other_files(tmp_path, edited):
+    decks, fresh = tmp_path / "decks", tmp_path / "fresh"
+    netlist("ams", fresh)
+    netlist("nraf", decks, changes=SMALL)
+    mine = {"notes.txt": b"mine", "stage_copy.cir": (decks / "stage_smoother.cir").read_bytes()}
+    for name, content in mine.items():
+        (decks / name).write_bytes(content)
+    assert "stage_compressor.cir" not in contents(fresh)
+    original = (decks / edited).read_bytes()
+    (decks / edited).write_bytes(original.replace(b"\n.", b"\n* tuned\n.", 1))
+    before = contents(decks)
+    with pytest.raises(ConfigError, match=f"{edited} exists"):
+        netlist("ams", decks)
+    assert contents(decks) == before
+    netlist("ams", decks, force=True)
+    assert contents(decks) == contents(fresh) | mine
+    netlist("nraf", decks, changes=SMALL)
+    netlist("ams", decks)
+    assert contents(decks) == contents(fresh) | mine
 
 
 def test_the_command(cli, tmp_path):

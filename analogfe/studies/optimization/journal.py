@@ -1,77 +1,110 @@
-"""A search's folder: its settings, and one file for each finished generation."""
+"""A search's folder: its settings, one file for each finished generation, and at the end its results."""
 
 import json
 import os
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from analogfe.design import Design, to_toml
 from analogfe.errors import ConfigError
-from analogfe.files import atomic
+from analogfe.files import PathLike
+from analogfe.outputs import Outputs
 from analogfe.studies.optimization.scoring import Candidate
-from analogfe.studies.result import PathLike, check_output
 
 FORMAT = 1
-_OUTPUTS = "best.toml", "history.csv", "convergence.png", "result.json", "front", "state"
+_SETTINGS = "settings.json"
+_STEPS = re.compile(r"state/(main|fold\d+|front\d+)-(\d+|final)\.json")
+_RESULTS = re.compile(r"best\.toml|history\.csv|convergence\.png|result\.json|front/\d+\.toml")
+_REPLACEMENT = ".replacement"
 
 
 class Journal:
-    """Remembers scores in `folder`, or nowhere if that is None. It refuses a folder that other settings filled."""
+    """Remembers scores in `folder`, or nowhere if that is None.
 
-    def __init__(self, folder: PathLike | None, settings: dict[str, Any]) -> None:
+    It refuses a folder that other settings filled. If forced, it works in a subfolder, and what the folder holds stays
+    whole until `finish` replaces it.
+    """
+
+    def __init__(self, folder: PathLike | None, settings: dict[str, Any], outputs: Outputs) -> None:
+        self._outputs = outputs
         self.folder = None if folder is None else Path(folder).expanduser()
         if self.folder is None:
             return
-        path = check_output(self.folder / "settings.json", ".json")
         settings = json.loads(json.dumps({"format": FORMAT, **settings}, default=repr))
-        if path.exists():
-            _require_same(path, _read(path), settings)
-        elif taken := [name for name in _OUTPUTS if os.path.lexists(self.folder / name)]:
-            raise ConfigError(f"{self.folder} already holds {taken[0]}, from something else. Give another folder")
-        else:
-            write_text(path, json.dumps(settings, indent=1))
+        self._texts = {_SETTINGS: json.dumps(settings, indent=1)}
+        obstacle = _obstacle(self.folder, settings)
+        if obstacle and not outputs.force:
+            raise ConfigError(f"{obstacle}. Give another folder, or replace what it holds with --force")
+        for name in _names(self.folder, _RESULTS):
+            outputs.check(self.folder / name)
+        replace(outputs, force=True).check(self.folder / _SETTINGS)
+        self._workplace = self.folder / _REPLACEMENT if obstacle else self.folder
+        if obstacle and _obstacle(self._workplace, settings):
+            self._clear_replacement()
+        if not (self._workplace / _SETTINGS).exists():
+            self._store(_SETTINGS, self._texts[_SETTINGS])
 
     def recall(self, step: str, score: Callable[[], list[Candidate]]) -> list[Candidate]:
         """A step's stored candidates, or else those that `score` gives, which are then stored."""
         if self.folder is None:
             return score()
-        path = self.folder / "state" / f"{step}.json"
+        name = f"state/{step}.json"
+        path = self._workplace / name
         if not path.exists():
-            write_text(path, json.dumps([candidate._asdict() for candidate in score()]))
+            self._store(name, json.dumps([candidate._asdict() for candidate in score()]))
         try:
-            return [Candidate(**fields) for fields in _read(path)]
-        except TypeError:
+            self._texts[name] = path.read_text(encoding="utf-8").rstrip()
+            return [Candidate(**fields) for fields in json.loads(self._texts[name])]
+        except (TypeError, ValueError):
             raise ConfigError(f"{path} is damaged. Delete it, and it will be scored again") from None
 
+    def finish(self, results: Callable[[], Mapping[str, bytes]]) -> None:
+        """Put the files that `results` gives in the folder, all or none, in place of any earlier search's."""
+        if self.folder is None:
+            return
+        files, outdated = dict(results()), _names(self.folder, _RESULTS)
+        if self._workplace != self.folder:
+            files |= {name: text.encode() for name, text in self._texts.items()}
+            outdated += _names(self.folder, _STEPS)
+        self._outputs.write_folder(self.folder, files, outdated)
+        if self._workplace != self.folder:
+            self._clear_replacement()
+            self._workplace = self.folder
 
-def write_text(path: Path, text: str) -> None:
-    with atomic(path) as scratch:
-        scratch.write_text(text, encoding="utf-8", newline="")
+    def _store(self, name: str, text: str) -> None:
+        with self._outputs.writing(self._workplace / name) as scratch:
+            scratch.write_text(text, encoding="utf-8")
+
+    def _clear_replacement(self) -> None:
+        for name in [*_names(self._workplace, _STEPS), _SETTINGS]:
+            (self._workplace / name).unlink(missing_ok=True)
+        for folder in (self._workplace / "state", self._workplace):
+            with suppress(OSError):
+                folder.rmdir()
 
 
-def write_design(path: Path, design: Design) -> None:
-    """Write a design. A search repeats exactly, so a file that differs was edited, and is kept beside it."""
-    text = to_toml(design)
-    if path.exists() and path.read_bytes() != text.encode():
-        path.rename(path.with_stem(f"{path.stem}-edited-{path.stat().st_mtime_ns}"))
-    write_text(path, text)
+def _names(folder: Path, pattern: re.Pattern[str]) -> list[str]:
+    """The files in a search's folder whose names match."""
+    paths = [path for where in (folder, folder / "state", folder / "front") for path in where.glob("*")]
+    return sorted(filter(pattern.fullmatch, (path.relative_to(folder).as_posix() for path in paths)))
 
 
-def _read(path: Path) -> Any:
+def _obstacle(folder: Path, settings: dict[str, Any]) -> str | None:
+    """Why a search with these settings can neither start nor carry on in `folder`, if there is a reason."""
+    path = folder / _SETTINGS
+    if not os.path.lexists(path):
+        taken = _names(folder, _RESULTS) + _names(folder, _STEPS)
+        return f"{folder} already holds {taken[0]}, from something else" if taken else None
     try:
-        return json.loads(path.read_bytes())
+        stored = json.loads(path.read_bytes())
     except ValueError:
-        raise ConfigError(f"{path} is damaged. Delete it, or give another folder") from None
-
-
-def _require_same(path: Path, stored: Any, settings: dict[str, Any]) -> None:
+        return f"{path} is damaged"
     if not isinstance(stored, dict) or stored.get("format") != FORMAT:
-        raise ConfigError(f"{path} is not a search's settings in format {FORMAT}. Give another folder")
-    if changed := [key for key, value in settings.items() if stored.get(key) != value]:
-        short = [key for key in changed if len(f"{stored.get(key)}{settings[key]}") < 50]
-        named = [f"{key} (was {stored.get(key)}, now {settings[key]})" if key in short else key for key in changed]
-        raise ConfigError(
-            f"{path.parent} holds a search with other settings: {', '.join(named)}. "
-            "Use the same ones to carry it on, or give another folder"
-        )
+        return f"{path} is not a search's settings in format {FORMAT}"
+    changed = [key for key, value in settings.items() if stored.get(key) != value]
+    short = [key for key in changed if len(f"{stored.get(key)}{settings[key]}") < 50]
+    named = [f"{key} (was {stored.get(key)}, now {settings[key]})" if key in short else key for key in changed]
+    return f"{folder} holds a search with other settings: {', '.join(named)}" if changed else None

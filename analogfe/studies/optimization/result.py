@@ -11,17 +11,16 @@ import numpy as np
 
 from analogfe.classifiers import metrics
 from analogfe.classifiers.metrics import Estimate
-from analogfe.design import Design, lookup
-from analogfe.files import atomic
+from analogfe.design import Design, lookup, to_toml
+from analogfe.outputs import Outputs
 from analogfe.report import Chart, Part, Table, interval, percent, points
 from analogfe.report.pareto import Series, pareto_chart
 from analogfe.report.plots import COLOURS, confusion_table, dies_chart
 from analogfe.report.sheets import text_cell
-from analogfe.studies.optimization.journal import write_design, write_text
 from analogfe.studies.optimization.scoring import Budget, Candidate
 from analogfe.studies.optimization.search import Search
 from analogfe.studies.optimization.space import Space
-from analogfe.studies.result import Origin, Result
+from analogfe.studies.result import FORMAT, Origin, Result
 from analogfe.studies.validation import Validation
 from analogfe.units import render
 
@@ -131,21 +130,21 @@ class Optimization(Result):
         ]
 
     def write(self, folder: Path | None) -> None:
-        """Write the designs, the history, the convergence plot and the figures."""
-        if folder is None:
-            return
+        """Write the designs, the history, the convergence plot and the figures, all or none."""
+        if folder is not None:
+            Outputs(self.origin.study, self.origin.inputs).write_folder(Path(folder), self.files())
+
+    def files(self) -> dict[str, bytes]:
+        """The designs, the history, the convergence plot and the figures, by their names in the search's folder."""
         from analogfe.report.figures import figure
 
-        write_design(folder / "best.toml", self.design)
-        for i, point in enumerate(self.front, start=1):
-            write_design(folder / "front" / f"{i}.toml", point.design)
-        rows, text = self.history(), io.StringIO()
+        rows, history, plot = [row | {"format": FORMAT} for row in self.history()], io.StringIO(), io.BytesIO()
         cells = ([text_cell(cell) if isinstance(cell, str) else cell for cell in row.values()] for row in rows)
-        csv.writer(text).writerows([list(rows[0]), *cells])
-        write_text(folder / "history.csv", text.getvalue())
-        with atomic(folder / "convergence.png") as scratch:
-            figure([self._convergence(), *self._front_chart()]).savefig(scratch, dpi=150)
-        self.save(folder / "result.json")
+        csv.writer(history).writerows([list(rows[0]), *cells])
+        figure([self._convergence(), *self._front_chart()]).savefig(plot, format="png", dpi=150)
+        texts = {"best.toml": to_toml(self.design), "history.csv": history.getvalue(), "result.json": self.to_json()}
+        texts |= {f"front/{i}.toml": to_toml(point.design) for i, point in enumerate(self.front, start=1)}
+        return {name: text.encode() for name, text in texts.items()} | {"convergence.png": plot.getvalue()}
 
     def parts(self) -> list[Part]:
         rows = [

@@ -1,5 +1,6 @@
 """One run of CMA-ES. Telling a seeded strategy its stored generations again restores it exactly."""
 
+import signal
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -131,6 +132,7 @@ _adopted: list[Scorer] = []
 
 
 def _adopt(scorer: Scorer, kinds: dict[str, Any]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C too, and ends its workers
     KINDS.update(kinds)
     _adopted.append(scorer)
 

@@ -15,6 +15,7 @@ from analogfe.data import Dataset, DataSource
 from analogfe.design import Design, DesignLike, chip_of
 from analogfe.engine import target_for
 from analogfe.errors import AnalogFEWarning, ConfigError, SpiceError
+from analogfe.outputs import Outputs
 from analogfe.parallel import thread_count
 from analogfe.progress import track
 from analogfe.report.pareto import non_dominated
@@ -72,6 +73,7 @@ def optimize(
     jobs: int | None = None,
     device: str = "cpu",
     changes: Mapping[str, Any] | None = None,
+    force: bool = False,
 ) -> Optimization:
     """Search a design's keys with CMA-ES, and score the winner on clips that the search never saw.
 
@@ -99,8 +101,10 @@ def optimize(
         Dies per candidate, and ± dB of clip level. They are 8 and 10 with a limit or `pareto`, and otherwise 0.
     fresh_dies, validate
         A winner that was searched with dies is scored on this many others. A circuit is checked against ngspice.
+    force : bool
+        Replace another search, or edited results, in `output`.
     """
-    design = design_with(design, changes, classifier, training)
+    design_file, design = design, design_with(design, changes, classifier, training)
     goal = Goal(min_accuracy, max_power, max_area)
     co_design = pareto or goal != Goal()
     if co_design:
@@ -126,9 +130,10 @@ def optimize(
     for rows, _ in outer:
         dataset.subset(rows).splits(seed)
     own = None if isinstance(classifier, str) else classifier
-    origin = Origin.of("optimize", design, dataset, over=over, classifier=own, **settings)
+    origin = Origin.of("optimize", design, dataset, over=over, classifier=own, **settings).reading(design_file, data)
     sources = {"design": origin.design, "process": origin.process, "data": origin.fingerprint, "over": space.axes}
-    journal = Journal(output, {**sources, **settings, "classifier": own, "version": origin.version})
+    outputs = Outputs(origin.study, origin.inputs, force)
+    journal = Journal(output, {**sources, **settings, "classifier": own, "version": origin.version}, outputs)
     bench = partial(Bench, classifier=own, level_spread=level_spread, seed=seed, noise_seed=noise_seed, device=device)
     study = _Study(space, goal, plan, min_yield, journal, bench, jobs)
 
@@ -162,10 +167,10 @@ def optimize(
         front=study.front(searches, whole) if pareto else [],
         validation=None,
     )
-    result.write(journal.folder)
+    journal.finish(result.files)
     if validate and chip_of(best).devices:
         result = replace(result, validation=_validated(best, seed, jobs))
-        result.write(journal.folder)
+        journal.finish(result.files)
     for shortfall in result.shortfalls:
         warnings.warn(shortfall, AnalogFEWarning, stacklevel=2)
     return result

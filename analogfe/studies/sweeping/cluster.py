@@ -77,7 +77,7 @@ def _score(job: Job, sent: bytes) -> Record:
     point = cloudpickle.loads(sent)
     if content := job.processes.get(point.process_digest):
         path = cache_folder() / "processes" / f"{point.process_digest}.npz"
-        if not path.exists():
+        if not path.exists() or path.read_bytes() != content:
             with atomic(path) as scratch:
                 scratch.write_bytes(content)
         point = replace(point, design=point.design.model_copy(update={"process": str(path)}))

@@ -9,7 +9,7 @@ import xarray as xr
 
 from analogfe.report.pareto import non_dominated
 from analogfe.studies.sweeping.points import Record
-from analogfe.studies.sweeping.space import CONDITIONS, Axis
+from analogfe.studies.sweeping.space import Axis, is_condition
 
 
 def _with_interval(name: str, meaning: str) -> dict[str, tuple[str, str]]:
@@ -24,6 +24,10 @@ _FIGURES = {
     "system_power_w": ("W", "analog stages and the estimated parts"),
     "area_m2": ("m2", "area without wiring"),
     "training_share": ("1", "share of the training clips that was used"),
+}
+_CHANCE = {
+    "chance_level": "accuracy of always answering the largest class",
+    "balanced_chance_level": "balanced accuracy of any answer that ignores the clip",
 }
 _DIE_FIGURES = {
     **_with_interval("yield", "share of dies that reach min_accuracy"),
@@ -58,11 +62,15 @@ def to_dataset(
         described = {"units": "1", "long_name": "accuracy of each mismatched die"}
         dataset["die_accuracy"] = (*dims, "die"), column("die_accuracy", [math.nan] * dies), described
         dataset.coords["die"] = np.arange(dies)
-    conditions = [i for i, axis in enumerate(axes) if axis.name in CONDITIONS and axis.values]
+    conditions = [i for i, axis in enumerate(axes) if is_condition(axis.name) and axis.values]
     front = _fronts(dataset, [tuple(row[i] for i in conditions) for row in rows]).reshape(shape)
     dataset["pareto"] = dims, front, {"long_name": "on the front of power_w against accuracy, in its conditions"}
     for name, meaning in _TEXTS.items():
         dataset[name] = dims, column(name, ""), {"long_name": meaning}
+    for name, meaning in _CHANCE.items():
+        dataset[name] = dims, column(name, math.nan), {"units": "1", "long_name": meaning}
+    described = {"long_name": "whether the classes differ in size, so that accuracy alone could mislead"}
+    dataset["classes_unequal"] = dims, column("classes_unequal", False), described
     return dataset
 
 
@@ -72,7 +80,7 @@ def finished(dataset: xr.Dataset) -> dict[str, Record]:
     columns = {
         str(name): values.transpose(*dims, ...).to_numpy().reshape(count, *values.shape[len(dims) :]).tolist()
         for name, values in dataset.data_vars.items()
-        if name in {*_FIGURES, *_DIE_FIGURES, *_TEXTS, "die_accuracy"}
+        if name in {*_FIGURES, *_DIE_FIGURES, *_TEXTS, *_CHANCE, "classes_unequal", "die_accuracy"}
     }
     records = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
     return {record["key"]: record for record in records if not record["error"]}

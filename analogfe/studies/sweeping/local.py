@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
+from analogfe.files import interrupts_held
 from analogfe.parallel import one_blas_thread
 from analogfe.studies.sweeping.points import Job, Point, Record
 
@@ -51,8 +52,9 @@ def _in_processes(
     def start(run: deque[int]) -> Connection:
         context = multiprocessing.get_context("fork")
         ours, theirs = context.Pipe()
-        workers[ours] = _Worker(context.Process(target=_serve, args=(job, points, theirs), daemon=True), run)
-        workers[ours].process.start()
+        with interrupts_held():  # the child then holds them too, until it ignores them
+            workers[ours] = _Worker(context.Process(target=_serve, args=(job, points, theirs), daemon=True), run)
+            workers[ours].process.start()
         theirs.close()
         return ours
 

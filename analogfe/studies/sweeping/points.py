@@ -72,6 +72,9 @@ class Job:
         record: Record = {}
         for name, rate in (("accuracy", metrics.accuracy), ("balanced_accuracy", metrics.balanced_accuracy)):
             record |= _with_interval(name, rate(bench.true, answers, bench.groups, seed=bench.seed))
+        record["chance_level"] = metrics.chance_level(bench.true)
+        record["balanced_chance_level"] = 1 / len(np.unique(bench.true))
+        record["classes_unequal"] = metrics.classes_unequal(bench.true)
         record["training_share"] = float(bench.trained(design, snr).share)
         record["problems"] = "\n".join(region.problems(chip, data.peak * 10 ** (bench.level_spread / 20)))
         if chip.devices:

@@ -9,19 +9,18 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from analogfe.report import Chart, Part, Table, interval, percent
-from analogfe.report.pareto import Series, pareto_chart
-from analogfe.report.plots import literal
+from analogfe.data.wording import count
+from analogfe.files import PathLike
+from analogfe.report import Part, Table, interval, percent
 from analogfe.report.sheets import text_cell
-from analogfe.studies.result import Origin, PathLike, Result, check_output
+from analogfe.studies.netcdf import write_netcdf
+from analogfe.studies.result import Origin, Result
 from analogfe.studies.sweeping import store
-from analogfe.studies.sweeping.labelled import NETCDF_UNITS
-from analogfe.studies.sweeping.space import CLEAN, CONDITIONS
+from analogfe.studies.sweeping.charts import sweep_charts
+from analogfe.studies.sweeping.coordinates import Coordinates
 from analogfe.units import render
 
 _MOST_ROWS = 64
-_MOST_SERIES = 12
-_SYMBOLS = {name: symbol for symbol, name in NETCDF_UNITS.items()}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -31,6 +30,7 @@ class Sweep(Result):
     origin: Origin
     dataset: xr.Dataset
     reused: int = 0
+    _suffixes = (".nc", ".csv", *Result._suffixes)
 
     def __getitem__(self, name: str) -> xr.DataArray:
         return self.dataset[name]
@@ -70,123 +70,126 @@ class Sweep(Result):
         counts = {"failed": len(self.failed), "reused": self.reused}
         return {"points": points, "units": units, "conditions": self.dataset.attrs["conditions"], **counts}
 
-    def save(self, path: PathLike, command: str = "") -> Path:
-        """Write `.nc` or `.csv`, never over another result; or a report or plot, as any result does."""
-        path = check_output(path, ".nc", ".csv", ".html", ".htm", ".json", ".png", ".svg", ".pdf")
-        if path.suffix.lower() not in (".nc", ".csv"):
-            return super().save(path, command)
-        store.claim(path, set(self.table["key"]), self.origin)
-        store.write_whole(path, store.netcdf_bytes(self.dataset) if path.suffix.lower() == ".nc" else self._csv())
-        return path
+    def save(self, path: PathLike, command: str = "", *, force: bool = False) -> Path:
+        """Write `.nc` or `.csv`, over a sweep with other points only if forced; or a report or plot."""
+        if Path(path).suffix.lower() in (".nc", ".csv"):
+            store.claim(Path(path).expanduser(), set(self.table["key"]), self.origin, force)
+        return super().save(path, command, force=force)
+
+    def _write(self, path: Path, command: str) -> None:
+        match path.suffix.lower():
+            case ".nc":
+                write_netcdf(self.dataset, path)
+            case ".csv":
+                path.write_bytes(self._csv())
+            case _:
+                super()._write(path, command)
 
     def _csv(self) -> bytes:
-        table = self.table.assign(retrained=self.origin.settings["retrain"])
+        table = self.table.assign(retrained=self.origin.settings["retrain"], format=store.FORMAT)
         for name in table.columns:
             if pd.api.types.is_string_dtype(table[name]):
                 table[name] = table[name].map(text_cell)
         return table.to_csv(index=False).encode("utf-8-sig")
 
     def parts(self) -> list[Part]:
-        table, failed = self.table, self.failed
+        table = self.table
         scored = table[table["error"] == ""]
-        counts = f"{self.title}: {len(table):,} point{'s' * (len(table) > 1)}"
-        counts += f", {self.reused:,} from an earlier run" * bool(self.reused)
-        counts += f", {len(failed):,} failed" * bool(len(failed))
-        for best in scored.nlargest(1, "accuracy").to_dict("records"):
-            counts += f". The most accurate, at {self._where(best, self.axes)}, scores {_estimate(best, 'accuracy')}"
-            counts += f" for {render(best['power_w'], 'W')}" if best["power_w"] > 0 else ""
-        parts: list[Part] = [f"{counts}.", self.dataset.attrs["conditions"]]
+        parts: list[Part] = [self._answer(scored), self.dataset.attrs["conditions"]]
         if len(scored):
-            parts += [self._scores(scored), *self._charts(scored)]
+            scores = self._scores(scored)
+            parts += [*_chance(scored), self._points(scored, scores), *sweep_charts(self._keys, scored, scores)]
         if (scored["training_share"] < 1).any():
             parts.append("At some points training used a random share of the clips, to bound memory: `training_share`.")
         for title, name in (("Outside the model's region", "problems"), ("Failed points", "error")):
             if len(rows := table[table[name] != ""]):
-                cells = [[self._where(row, self.axes), row[name]] for row in rows[:_MOST_ROWS].to_dict("records")]
-                note = f"The first {_MOST_ROWS} of {len(rows):,}." * (len(rows) > _MOST_ROWS)
+                cells = [[self._keys.where(row, self.axes), row[name]] for row in rows[:_MOST_ROWS].to_dict("records")]
+                note = f"The first {_MOST_ROWS} of {len(rows):,}." if len(rows) > _MOST_ROWS else ""
                 parts.append(Table(title, ["point", "reason"], cells, note, labels=2))
         return parts
 
-    def _scores(self, scored: pd.DataFrame) -> Table:
-        def cells(row: Any) -> list[str]:
-            line = [*(self._shown(name, row[name]) for name in self.axes), _estimate(row, "accuracy")]
-            line += [render(row[name], "W") if row[name] > 0 else "" for name in ("power_w", "system_power_w")]
-            if "yield" in row:
-                line += [_estimate(row, "yield"), "" if np.isnan(row["yield"]) else percent(row["min_accuracy"])]
-            return [*line, "*" * row["pareto"]]
+    @cached_property
+    def _keys(self) -> Coordinates:
+        return Coordinates(self.dataset, self.origin.settings["over"])
 
-        note = "Accuracy is the nominal die's; intervals are 95 %. * marks the Pareto front of power against accuracy"
-        note += " in the same conditions" * bool(self._listed(CONDITIONS)) + ". System power is an estimate."
-        shown = scored
+    def _answer(self, scored: pd.DataFrame) -> str:
+        answer = f"{self.title}: {count(len(self.table), 'point')}"
+        if self.reused:
+            answer += f", {self.reused:,} from an earlier run"
+        if len(self.failed):
+            answer += f", {len(self.failed):,} failed"
+        if not len(scored):
+            return f"{answer}."
+        best, worst = scored.loc[[scored["accuracy"].idxmax(), scored["accuracy"].idxmin()]].to_dict("records")
+        at_best, at_worst = (self._keys.where(row, self.axes) for row in (best, worst))
+        if not self._keys.only_conditions:
+            answer += f". The most accurate, at {at_best}, scores {_estimate(best, 'accuracy')}"
+            return f"{answer} for {render(best['power_w'], 'W')}." if best["power_w"] > 0 else f"{answer}."
+        if best["accuracy"] == worst["accuracy"]:
+            return f"{answer}. Accuracy is {percent(best['accuracy'])} in all the conditions scored."
+        return (
+            f"{answer}. Accuracy is lowest at {at_worst}, with {_estimate(worst, 'accuracy')}, "
+            f"and highest at {at_best}, with {_estimate(best, 'accuracy')}."
+        )
+
+    def _scores(self, scored: pd.DataFrame) -> list[str]:
+        """The columns that are worth showing with their intervals."""
+        scores = ["accuracy"]
+        if _classes_unequal(scored):
+            scores.append("balanced_accuracy")
+        if "yield" in scored:
+            scores.append("yield")
+        return scores
+
+    def _points(self, scored: pd.DataFrame, scores: list[str]) -> Table:
+        keys, rivals = self._keys, self._keys.rivals(scored)
+        shown = scored.assign(starred=scored["pareto"] & scored.index.isin(rivals.index))
+        note = "Accuracy is the nominal die's; intervals are 95 %. System power is an estimate."
+        if len(rivals):
+            among = " in the same conditions" if keys.conditions else ""
+            note += f" * marks the Pareto front of power against accuracy{among}."
         if len(scored) > _MOST_ROWS:
-            shown = scored.sort_values(["pareto", "accuracy"], ascending=False, kind="stable")[:_MOST_ROWS]
-            note += f" These are the best {_MOST_ROWS} of {len(scored):,} points; the file has them all."
-        heads = [name.replace("+", "+\n") for name in self.axes]
-        columns = [*heads, "accuracy", "power", "system", *["yield", "at"] * ("yield" in scored), ""]
-        return Table("Points", columns, list(map(cells, shown.to_dict("records"))), note, labels=len(self.axes))
-
-    def _charts(self, scored: pd.DataFrame) -> list[Chart]:
-        charts = [self._along(scored)]
-        if len(circuits := scored.dropna(subset="power_w")):
-            series = [
-                Series(label, rows["power_w"], rows["accuracy"], rows[["accuracy_low", "accuracy_high"]])
-                for label, rows in self._series(circuits, self._listed(("design", *CONDITIONS)))
-            ]
-            charts.insert(0, pareto_chart(series))
-        return charts
-
-    def _along(self, scored: pd.DataFrame) -> Chart:
-        """Accuracy and yield along the last axis, with a line for each combination of the others in a grid."""
-        *others, last = self.axes
-        is_grid = "point" not in self.dataset.dims
-        values = list(dict.fromkeys(self.table[last]))
-        evenly = (is_grid and len(values) <= 12) or "units" not in self[last].attrs or CLEAN in values
-        lines = self._series(scored, others if is_grid else [])
-
-        def draw(figure: Any) -> None:
-            names = ["accuracy", *["yield"] * ("yield" in scored)]
-            for axes, name in zip(figure.subplots(1, len(names), squeeze=False)[0], names, strict=True):
-                for label, rows in lines:
-                    x = rows[last].map(values.index) if evenly else rows[last]
-                    y, low, high = (100 * rows[name + end] for end in ("", "_low", "_high"))
-                    (line,) = axes.plot(x, y, "o-" if is_grid else "o", markersize=4, label=literal(label))
-                    axes.vlines(x, low, high, color=line.get_color(), linewidth=0.8, alpha=0.6)
-                axes.set(xlabel=literal(last.replace("+", "+\n")), ylabel=f"{name} (%)")
-                if evenly:
-                    axes.set_xticks(range(len(values)), [literal(self._shown(last, value)) for value in values])
-                else:
-                    axes.xaxis.set_major_formatter(lambda value, _: self._shown(last, value))
-            if len(lines) > 1:
-                figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=2)
-
-        return Chart(f"Against {last}", draw, (7.0, 3.2 + 0.1 * len(lines)))
-
-    def _listed(self, names: tuple[str, ...]) -> list[str]:
-        """Those of these axes that have a list of values rather than a range to draw from."""
-        return [
-            name for name, values in self.origin.settings["over"].items() if name in names and isinstance(values, list)
-        ]
-
-    def _series(self, rows: pd.DataFrame, names: list[str]) -> list[tuple[str, pd.DataFrame]]:
-        """The rows, split by these axes for as long as a legend can hold them."""
-        if not names:
-            return [("", rows)]
-        groups = [(self._where(part.iloc[0], names), part) for _, part in rows.groupby(names, sort=False)]
-        return groups if len(groups) <= _MOST_SERIES else [("", part) for _, part in groups]
-
-    def _where(self, row: Any, names: list[str]) -> str:
-        return ", ".join(f"{name} {self._shown(name, row[name])}".removeprefix("design ") for name in names)
-
-    def _shown(self, name: str, value: Any) -> str:
-        if (unit := self[name].attrs.get("units")) is None:
-            return str(value)
-        return "clean" if value == CLEAN else render(float(value), _SYMBOLS.get(unit, unit), digits=4)
+            shown = shown.sort_values(["starred", "accuracy"], ascending=keys.only_conditions, kind="stable")
+            which = "worst" if keys.only_conditions else "best"
+            note += f" These are the {which} {_MOST_ROWS} of {len(scored):,} points; the file has them all."
+        rows = shown[:_MOST_ROWS].to_dict("records")
+        columns = {name.replace("+", "+\n"): [keys.shown(name, row[name]) for row in rows] for name in self.axes}
+        for name in scores:
+            columns[name.replace("_", " ")] = [_estimate(row, name) for row in rows]
+        if "yield" in scores:
+            columns["at"] = ["" if np.isnan(row["yield"]) else percent(row["min_accuracy"]) for row in rows]
+        for head, name in (("power", "power_w"), ("system", "system_power_w")):
+            columns[head] = [render(row[name], "W") if row[name] > 0 else "" for row in rows]
+        if len(rivals):
+            columns[""] = ["*" if row["starred"] else "" for row in rows]
+        return Table("Points", list(columns), list(zip(*columns.values(), strict=True)), note, labels=len(self.axes))
 
 
 def open_sweep(path: PathLike) -> Sweep:
     """The sweep that a netCDF file holds."""
     dataset = store.read_netcdf(Path(path).expanduser())
     return Sweep(store.origin_of(dataset), dataset)
+
+
+def _classes_unequal(scored: pd.DataFrame) -> bool:
+    if "classes_unequal" in scored:
+        return bool(scored["classes_unequal"].any())
+    return not np.allclose(scored["accuracy"], scored["balanced_accuracy"])  # the file does not say, but they show it
+
+
+def _chance(scored: pd.DataFrame) -> list[str]:
+    """A sentence on the chance level, unless the sweep was stored without it."""
+    if "chance_level" not in scored:
+        return []
+    chance, balanced = scored["chance_level"].max(), scored["balanced_chance_level"].max()
+    words = f"Chance is {percent(chance)}"
+    if _classes_unequal(scored):
+        words += (
+            f", the largest class's share, and {percent(balanced)} in balanced accuracy, as the classes are unequal"
+        )
+    if guessing := int((scored["accuracy_low"] <= chance).sum()):
+        words += f". At {guessing:,} of {count(len(scored), 'point')}, accuracy is not clearly above chance"
+    return [f"{words}."]
 
 
 def _estimate(row: Any, name: str) -> str:

@@ -59,6 +59,11 @@ class Axis:
         return self.at(shares, widen=0.4999 if self.kind is int else 0.0)
 
 
+def is_condition(name: str) -> bool:
+    """Whether an axis changes only what is around a finished chip."""
+    return set(name.split("+")) <= set(CONDITIONS)
+
+
 def axis_name(key: str) -> str:
     keys = (part.strip().lower() for part in key.split("+"))
     return "+".join(_SHORT_NAMES.get(part, part) for part in keys)

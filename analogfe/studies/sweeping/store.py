@@ -5,7 +5,6 @@ import io
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +12,13 @@ import xarray as xr
 
 from analogfe.errors import ConfigError
 from analogfe.files import atomic
+from analogfe.outputs import Outputs
 from analogfe.studies.result import Origin
 from analogfe.studies.sweeping.labelled import finished
 from analogfe.studies.sweeping.points import Record
 
 FORMAT = 1
-_ADVICE = "Give another file name, or delete that file first"
+_ADVICE = "Give another name, or replace it with --force"
 
 
 class Journal:
@@ -27,7 +27,7 @@ class Journal:
     def __init__(self, output: Path, keys: Iterable[str]) -> None:
         self.folder = output.with_name(f"{output.name}.points")
         if self.folder.exists() and not self.folder.is_dir():
-            raise ConfigError(f"{self.folder} is needed as a folder for finished points. {_ADVICE}")
+            raise ConfigError(f"{self.folder} is needed as a folder for finished points. Give another name")
         self._paths = {key: self.folder / f"{key}.json" for key in keys}
         self._torn = list(self.folder.glob(f".{'[0-9a-f]' * 32}.json"))  # writes that a kill cut short
 
@@ -42,7 +42,8 @@ class Journal:
         return records
 
     def add(self, key: str, record: Record) -> None:
-        write_whole(self._paths[key], json.dumps({"format": FORMAT, "record": record}).encode())
+        with atomic(self._paths[key]) as scratch:
+            scratch.write_text(json.dumps({"format": FORMAT, "record": record}), encoding="utf-8")
 
     def clear(self) -> None:
         """Remove this sweep's points, and the folder unless it holds others."""
@@ -50,18 +51,6 @@ class Journal:
             path.unlink(missing_ok=True)
         with suppress(OSError):
             self.folder.rmdir()
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    with _naming_file(path), atomic(path) as scratch:
-        scratch.write_bytes(content)
-
-
-def netcdf_bytes(dataset: xr.Dataset) -> bytes:
-    """Made in memory, where HDF5 cannot meet a full disk."""
-    buffer = io.BytesIO()
-    dataset.to_netcdf(buffer, engine="h5netcdf")  # type: ignore[call-overload]
-    return buffer.getvalue()
 
 
 def read_netcdf(path: Path) -> xr.Dataset:
@@ -85,31 +74,32 @@ def origin_of(dataset: xr.Dataset) -> Origin:
     return Origin(**fields | {"assumed": tuple(fields["assumed"])})
 
 
-def claim(path: Path, keys: set[str], origin: Origin) -> dict[str, Record]:
-    """Refuse a file unless this sweep has every result in it, and return the records that a netCDF file holds."""
-    if not path.exists() or not path.stat().st_size:
+def claim(path: Path, keys: set[str], origin: Origin, force: bool) -> dict[str, Record]:
+    """Refuse a file that may not be replaced, and return those of this sweep's records that it holds.
+
+    Points are dear, so beyond the usual rule a sweep must be forced to replace one that has points which it lacks.
+    """
+    outputs = Outputs(origin.study, origin.inputs, force)
+    if not outputs.owns(outputs.check(path)):
         return {}
     if path.suffix.lower() == ".csv":
-        with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
-            table = csv.DictReader(file)
-            if "key" in (table.fieldnames or ()) and all(row["key"] in keys or row.get("error") for row in table):
-                return {}
-        raise ConfigError(f"{path} holds something other than this sweep. {_ADVICE}")
-    try:
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            stored = {row["key"] for row in csv.DictReader(file) if not row["error"]}
+        records, difference = {}, "points that this one lacks"
+    else:
         dataset = read_netcdf(path)
-    except ConfigError as error:
-        raise ConfigError(f"{error}. {_ADVICE}") from None
-    records = finished(dataset)
-    if not keys.issuperset(records):
-        raise ConfigError(f"{path} holds another sweep, with {_difference(origin_of(dataset), origin)}. {_ADVICE}")
-    return records
+        records, difference = finished(dataset), _difference(origin_of(dataset), origin)
+        stored = set(records)
+    if not keys.issuperset(stored) and not force:
+        raise ConfigError(f"{path} holds another sweep, with {difference}. {_ADVICE}")
+    return {key: record for key, record in records.items() if key in keys}
 
 
 def _difference(old: Origin, new: Origin) -> str:
     def facts(origin: Origin) -> dict[str, Any]:
         made = {"a different design": origin.design, "a different process": origin.process}
         made |= {"different data": str(origin.fingerprint), "another version of analogfe": origin.version}
-        settings = json.loads(json.dumps(asdict(origin)["settings"]))
+        settings = json.loads(json.dumps(origin.settings))
         return made | {f"other settings ({name})": value for name, value in settings.items() if name != "over"}
 
     before = facts(old)
@@ -118,9 +108,10 @@ def _difference(old: Origin, new: Origin) -> str:
 
 
 @contextmanager
-def _naming_file(path: Path) -> Iterator[None]:
+def keeping_points() -> Iterator[None]:
+    """Add to a failed write's message that nothing was lost."""
     try:
         yield
     except OSError as error:
-        message = f"cannot write {path}: {error.strerror}. Finished points are kept; run the sweep again to carry on"
+        message = f"{error.strerror}. Finished points are kept; run the sweep again to carry on"
         raise OSError(error.errno, message) from None

@@ -2,18 +2,20 @@
 
 import json
 from collections.abc import Mapping
-from contextlib import closing
-from dataclasses import asdict
+from contextlib import closing, nullcontext
 from typing import Any
 
 from analogfe.data import Dataset, DataSource
 from analogfe.design import Design, DesignLike, to_toml
 from analogfe.engine import target_for
 from analogfe.errors import ConfigError
+from analogfe.files import PathLike
+from analogfe.outputs import Outputs, require_distinct
 from analogfe.parallel import thread_count
 from analogfe.progress import track
+from analogfe.studies.input_files import input_files, possible_clip_tables
 from analogfe.studies.inputs import check_conditions, check_threshold, checked_data, design_with
-from analogfe.studies.result import Origin, PathLike, check_output
+from analogfe.studies.result import Origin
 from analogfe.studies.sweeping import space, store
 from analogfe.studies.sweeping.cluster import on_cluster
 from analogfe.studies.sweeping.labelled import to_dataset
@@ -46,6 +48,7 @@ def sweep(
     device: str = "cpu",
     scheduler: str | None = None,
     changes: Mapping[str, Any] | None = None,
+    force: bool = False,
 ) -> Sweep:
     """Accuracy, yield and power at many points. Arguments that `evaluate` also has mean the same here.
 
@@ -62,6 +65,8 @@ def sweep(
         Also write a row for each point.
     scheduler : str, optional
         The address of a dask.distributed scheduler to run on.
+    force : bool
+        Let `output` and `csv` replace another sweep, or a file that was edited or that `sweep` did not write.
     """
     chosen = {"snr": snr, "classifier.name": classifier, "classifier.training": training}
     given = space.named(over, [*(changes or {}), *(key for key, value in chosen.items() if value is not None)])
@@ -74,8 +79,13 @@ def sweep(
     cores = thread_count(jobs)
     if scheduler is None or device != "cuda":  # a cluster's GPUs need not be here
         target_for(device)
-    netcdf = None if output is None else check_output(output, ".nc")
-    sheet = None if csv is None else check_output(csv, ".csv")
+    require_distinct(output, csv)
+    inputs = list(input_files(design, data, test, *names, *designs.values()))
+    if force and csv is not None:  # unforced, a clip table is safe as any other file is
+        inputs += [table for table in possible_clip_tables(data, test) if not Outputs("sweep").owns(table)]
+    outputs = Outputs("sweep", inputs, force)
+    netcdf = None if output is None else outputs.check(output, ".nc")
+    sheet = None if csv is None else outputs.check(csv, ".csv")
     dataset = checked_data(base, data, test)
     dataset.splits(seed)
 
@@ -88,11 +98,12 @@ def sweep(
     full_rows = [(*row, *(axis.values[0] for axis in fixed)) for row in rows]
     planned = plan(designs, axes + fixed, full_rows, [settings, dataset.fingerprint, origin.version])
     points = {point.key: point for point in planned if isinstance(point, Point)}
+    origin = origin.reading(*inputs, *(point.design for point in points.values()))
 
     records: dict[str, Record] = {}
     journal = store.Journal(netcdf, points) if netcdf else None
     for path in filter(None, (netcdf, sheet)):
-        records |= store.claim(path, set(points), origin)
+        records |= store.claim(path, set(points), origin, force)
     records |= journal.read() if journal else {}
     reused = sum(isinstance(point, Point) and point.key in records for point in planned)
     if missing := [point for key, point in points.items() if key not in records]:
@@ -102,7 +113,8 @@ def sweep(
             for point, record in track(scored, "Points", len(missing)):
                 records[point.key] = record
                 if journal and "error" not in record:
-                    journal.add(point.key, record)
+                    with store.keeping_points():
+                        journal.add(point.key, record)
 
     gathered = [records[point.key] | {"key": point.key} if isinstance(point, Point) else point for point in planned]
     labelled = to_dataset(axes, rows, gathered, dies, is_grid=samples is None).assign_attrs(
@@ -110,12 +122,13 @@ def sweep(
         title=f"Sweep of {', '.join(one.name for one in designs.values())} on {dataset.description}",
         conditions=_conditions(dataset, origin.settings),
         retrained=int(retrain),
-        origin=json.dumps(asdict(origin)),
+        origin=json.dumps(origin.to_dict()),
         **({"designs": json.dumps({name: to_toml(one) for name, one in designs.items()})} if "design" in given else {}),
     )
     result = Sweep(origin, labelled, reused)
-    for path in filter(None, (netcdf, sheet)):
-        result.save(path)
+    with store.keeping_points() if journal else nullcontext():
+        for path in filter(None, (netcdf, sheet)):
+            result.save(path, force=force)
     if journal:
         journal.clear()
     return result
