@@ -52,7 +52,7 @@ class Outputs:
             )
         if not self.force and not self._may_replace(found):
             raise ConfigError(
-                f"{path} exists, and is not an unedited output of `{self.command}`. "
+                f"{path} exists, and is not an unedited output of `{self.command}`, or is one from version 0.2.0. "
                 "Give another name, or replace it with --force"
             )
         return path

@@ -2,13 +2,16 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from analogfe.design import Design
+from analogfe.errors import DataError
+from analogfe.files import PathLike
 from analogfe.process import BUILT_IN
 
-_TABLE_SUFFIXES = ".csv", ".tsv", ".txt", ".json", ".jsonl"
+_TABLE_SUFFIXES = ".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson"
 
 
 def input_files(*sources: Any) -> Iterator[Path]:
@@ -20,10 +23,19 @@ def input_files(*sources: Any) -> Iterator[Path]:
             if source.process not in BUILT_IN:
                 yield Path(source.process)
         else:
-            yield from (clip.path for clip in getattr(source, "clips", ()) if hasattr(clip, "path"))
+            yield from (clip.path for clip in getattr(source, "clips", ()) if clip.path is not None)
 
 
-def possible_clip_tables(*sources: Any) -> Iterator[Path]:
-    """Every file that could be a clip table in those of `sources` that are folders."""
-    for folder in input_files(*(source for source in sources if isinstance(source, str | os.PathLike))):
+def possible_clip_tables(output: PathLike, *data: Any) -> Iterator[Path]:
+    """The files that may list the clips of `data`, which a table written to `output` must not replace.
+
+    They are the tables in its folders and, since a table may also lie beside them, `output` if it reads as one.
+    """
+    from analogfe.data.rows import read_table
+
+    for folder in input_files(*(source for source in data if isinstance(source, str | os.PathLike))):
         yield from (path for path in folder.rglob("*") if path.suffix.lower() in _TABLE_SUFFIXES)
+    if (path := Path(output).expanduser()).is_file():
+        with suppress(DataError):
+            read_table(path, {})
+            yield path

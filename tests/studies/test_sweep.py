@@ -184,7 +184,7 @@ def test_an_edited_or_other_sweep_is_replaced_only_by_force(data, tmp_path):
 def test_not_even_force_replaces_a_clip_table(tmp_path):
     folder = write_dataset(demo_corpus(5), tmp_path / "clips")
     table, before = folder / "clips.csv", (folder / "clips.csv").read_bytes()
-    for data, test in ((table, None), (folder, None), ("demo", folder)):
+    for data, test in ((table, None), (folder, None), ("demo", folder), (analogfe.open_dataset(folder), None)):
         with pytest.raises(ConfigError, match="that is the input"):
             sweep(data, {"snr": [9]}, csv=table, test=test, force=True)
     assert table.read_bytes() == before
