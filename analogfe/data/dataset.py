@@ -18,7 +18,7 @@ from analogfe.data.folds import FOLD_COUNT, Division, Split, Texts, divide, fold
 from analogfe.data.leaks import LeakFinder
 from analogfe.data.recordings import RECORDINGS, SPANS, can_train, default_groups
 from analogfe.data.split_names import TEST, TRAIN, fold_names
-from analogfe.data.wording import count, printable, some
+from analogfe.data.wording import count, printable, some, warn
 from analogfe.errors import DataError, unknown
 from analogfe.progress import track
 
@@ -234,6 +234,16 @@ class Dataset:
         narrowest = [repr(label) for label, mean_hz in means_hz.items() if mean_hz < 0.95 * max(means_hz.values())]
         remark = f" The rate differs by class (lower in {some(narrowest)}), so bandwidth alone can tell classes apart."
         checks.warn_of_bandwidth(self.names, self._summaries, top_hz, remark if narrowest else "")
+
+    def check_groups(self) -> None:
+        """Warn of groups that lie in several folds, which costs training clips. This reads no audio."""
+        if self.folds is not None:
+            spans = Counter(group for group, _ in set(zip(self.groups.tolist(), self.folds.tolist(), strict=True)))
+            if spanning := sorted(group for group, folds in spans.items() if folds > 1):
+                warn(
+                    f"{self.description}: group {some(map(repr, spanning))} spans several folds, so it is left out "
+                    "of training wherever it is tested. Keep each group in one fold to train on all of it."
+                )
 
     def _divisions(self, seed: int, holdout: float | None = None) -> list[Division]:
         if holdout is None:

@@ -25,15 +25,16 @@ BLOCK_FRAMES = 1 << 16
 # libsndfile reads what there is of a file whose stated sizes are wrong, and says so only in its log.
 _WRONG_SIZE = re.compile(r"^\s*(RIF[FX]|FORM|riff|Riff size|data|SSND|Data Size)\s*: (\d+) \(should be (\d+)\)", re.M)
 _AUDIO_CHUNKS = ("data", "SSND", "Data Size")
-_RIGHT_AUDIO_SIZE = re.compile(r"^RIFF : .*^data : \d+$", re.M | re.S)
+_RIGHT_AUDIO_SIZE = re.compile(r"^RIFF : .*^data : (\d+)$", re.M | re.S)
 _EMPTY_BEFORE_A_CHUNK = re.compile(r"^data : 0\n[\w ]{4} : ", re.M)
-_UNCLAIMED_BYTES = re.compile(r"^data : \d+\n\*\*\* Unknown chunk marker .* at position (\d+)", re.M)
-_UNFINISHED_OGG = "lacks an end-of-stream bit"
+_UNCLAIMED_FROM = re.compile(r"^data : \d+\n(?:\*\*\* Unknown chunk|Have 0) marker .*at position (\d+)", re.M)
+_OVERALL_SIZE = re.compile(r"^RIFF : (\d+)$", re.M)
 # Programs that write to a pipe cannot know the size, and put a number near 2**31 or 2**32 in its place.
 _PLACEHOLDER_TOP_BYTES = (0x7E, 0x7F, 0x80, 0xFF)
 _HEADER_BYTES = 128  # a size that is wrong by less may have counted a header
 _TAG_BYTES = 1024
-_OGG_FIRST_PAGE, _OGG_LAST_PAGE = b"OggS\x00\x02", b"OggS\x00\x04"
+_OGG_PAGE, _OGG_FIRST_PAGE = b"OggS\0", b"OggS\0\2"
+_OGG_BEGINS, _OGG_ENDS = 2, 4
 _MP3_FRAME = 1152
 _ID3V1_BYTES = 128
 _UNKNOWN_FRAMES = 2**63 - 1
@@ -110,17 +111,12 @@ def read_header(path: Path) -> Header:
 
 
 def is_decodable(path: Path) -> bool:
-    """Whether a file starts as audio does, whatever its name."""
-    if not path.is_file():
-        return False
+    """Whether the start of a file decodes as audio, whatever its name."""
     try:
-        with ExitStack() as stack:
-            _decoder(path, stack)
-    except (ffmpeg.NotAudioError, OSError):
+        with open_audio(path) as decoder:
+            return next(decoder.blocks, None) is not None
+    except DataError:
         return False
-    except (soundfile.LibsndfileError, ffmpeg.DamageError):
-        pass  # it is audio, and reading it will name its fault
-    return True
 
 
 def frames_from(blocks: Iterable[Frames], start: int) -> Iterator[Frames]:
@@ -133,7 +129,7 @@ def frames_from(blocks: Iterable[Frames], start: int) -> Iterator[Frames]:
 
 def _decoder(path: Path, stack: ExitStack) -> Decoder:
     raw = stack.enter_context(path.open("rb"))
-    if raw.peek(4).startswith(b"OggS"):
+    if raw.peek().startswith(_OGG_PAGE):
         return _ogg_decoder(path, stack.enter_context(mmap.mmap(raw.fileno(), 0, access=mmap.ACCESS_READ)), stack)
     try:
         file = stack.enter_context(ForwardFile(raw if path.suffix.lower() == ".mp3" else native_name(path)))
@@ -167,18 +163,23 @@ def _all_blocks(file: ForwardFile, slack_frames: int = 0) -> Iterator[Frames]:
 
 def _doubt_of_sizes(log: str, file_size: int) -> str:
     """Tell a cut-off file, which is refused, from a whole one whose recorder stated a wrong size."""
-    if (unclaimed := _UNCLAIMED_BYTES.search(log)) and file_size - int(unclaimed[1]) > _TAG_BYTES:
+    overall = _OVERALL_SIZE.search(log)
+    overall_size = int(overall[1]) + 8 if overall else None
+    unclaimed = _UNCLAIMED_FROM.search(log)
+    claimed_size = int(unclaimed[1]) if unclaimed else file_size
+    if overall_size and (audio_size := _RIGHT_AUDIO_SIZE.search(log)):
+        claimed_size = min(claimed_size, max(overall_size, int(audio_size[1])))
+    if file_size - claimed_size > _TAG_BYTES:
         return "data after the stated end of the audio, which is not read"
     sizes = [(chunk in _AUDIO_CHUNKS, int(stated), int(found)) for chunk, stated, found in _WRONG_SIZE.findall(log)]
     audio = [(stated, found) for is_audio, stated, found in sizes if is_audio]
     whole = [(stated, found) for is_audio, stated, found in sizes if not is_audio]
     # Cutting a file makes its overall size wrong too. Where that is right, so is the file.
-    if f"RIFF : {file_size - 8}\n" in log or (not audio and _RIGHT_AUDIO_SIZE.search(log)):
+    if overall_size == file_size or (not audio and _RIGHT_AUDIO_SIZE.search(log)):
         return ""
     for stated, found in audio or whole:
-        counts_the_header = stated in (file_size, file_size - 8)
-        if stated > found + 1 and stated >> 24 not in _PLACEHOLDER_TOP_BYTES and not counts_the_header:
-            if stated - found > _HEADER_BYTES:
+        if stated > found + 1 and stated >> 24 not in _PLACEHOLDER_TOP_BYTES:
+            if stated - found > _HEADER_BYTES and stated not in (file_size, file_size - 8):
                 raise ffmpeg.DamageError
             return "slightly less audio than the header states"
     return ""
@@ -200,14 +201,25 @@ def _ogg_decoder(path: Path, content: mmap.mmap, stack: ExitStack) -> Decoder:
     starts = [0]
     while (start := content.find(_OGG_FIRST_PAGE, starts[-1] + 1)) > 0:
         starts.append(start)
-    links = (ForwardFile(io.BytesIO(content[start:stop])) for start, stop in pairwise([*starts, len(content)]))
+    bounds, doubt = list(pairwise([*starts, len(content)])), ""
+    flags = [_last_page_flags(content, start, stop) for start, stop in bounds]
+    # A first page that stands alone opens one of several interleaved streams, which FFmpeg reads.
+    if not all(flag & (_OGG_BEGINS | _OGG_ENDS) for flag in flags):
+        doubt = "no mark at the end of the stream, so audio may be missing"
+    links = (ForwardFile(io.BytesIO(content[start:stop])) for start, stop in bounds)
     try:
-        first = stack.enter_context(next(links) if len(starts) > 1 else ForwardFile(native_name(path)))
+        first = stack.enter_context(next(links) if len(bounds) > 1 else ForwardFile(native_name(path)))
     except soundfile.LibsndfileError:
-        last_page = content[content.rfind(b"OggS") :][:6]
-        doubt = "" if last_page == _OGG_LAST_PAGE else "no mark at the end of the stream, so it may be cut off"
         return Decoder(*stack.enter_context(ffmpeg.decode(path)), doubt)
-    return Decoder(first.samplerate, _chained_blocks(chain([first], links if len(starts) > 1 else []), first))
+    return Decoder(first.samplerate, _chained_blocks(chain([first], links if len(bounds) > 1 else []), first), doubt)
+
+
+def _last_page_flags(content: mmap.mmap, start: int, stop: int) -> int:
+    """The flags of a link's last page (RFC 3533, section 6). Neither decoder reports it if that page is cut short."""
+    page = content[content.rfind(_OGG_PAGE, start, stop) : stop]
+    if len(page) < 27 or len(page) < 27 + page[26] + sum(page[27 : 27 + page[26]]):
+        raise ffmpeg.DamageError
+    return page[5]
 
 
 def _chained_blocks(links: Iterable[ForwardFile], first: ForwardFile) -> Iterator[Frames]:
@@ -215,8 +227,6 @@ def _chained_blocks(links: Iterable[ForwardFile], first: ForwardFile) -> Iterato
     rate_hz, channels = first.samplerate, first.channels
     for link in links:
         with link:
-            if _UNFINISHED_OGG in link.extra_info:
-                raise ffmpeg.DamageError
             blocks = _all_blocks(link)
             if (link.samplerate, link.channels) != (rate_hz, channels):
                 mono = resample(mixed(partial(iter, list(blocks)), "a stream of an Ogg file"), link.samplerate, rate_hz)

@@ -114,5 +114,6 @@ def _require_groups(labels: Texts, groups: Texts, needed: int, purpose: str) -> 
     if small:
         raise DataError(
             f"too few clips for {purpose}: class {some(small)}. Each class needs {needed} clips from different "
-            "groups. Add clips, remove the class, or give your own folds or other groups in a clip table."
+            "groups. Add clips, remove the class, give your own folds in a clip table, or choose other groups with "
+            "--columns group=NAME"
         )

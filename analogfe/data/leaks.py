@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from analogfe.data.clips import Clip, Summary
 from analogfe.data.folds import Division, Mask, Split, Texts
-from analogfe.data.wording import count, some
+from analogfe.data.wording import count, loosely, some
 from analogfe.errors import DataError
 
 _FILE_END = np.iinfo(np.int64).max
@@ -30,7 +30,7 @@ class LeakFinder:
         self, clips: Sequence[Clip], summaries: Sequence[Summary], names: Texts, labels: Texts, groups: Texts
     ) -> None:
         self._names, self._labels, self._groups = names, labels, groups
-        self._group_numbers = np.unique(groups, return_inverse=True)[1]
+        self._group_numbers = np.unique([loosely(group) for group in groups.tolist()], return_inverse=True)[1]
         self._keys = np.array([summary.key for summary in summaries], np.uint64)
         # Digital silence is the same everywhere, so a copy of it tells nothing of where a tested clip came from.
         self._audible = np.array([not summary.silent for summary in summaries])
@@ -68,7 +68,11 @@ class LeakFinder:
         if not (by_group.any() or by_audio.any()):
             return ""
         where = " in at least one fold" if len(divisions) > 1 else ""
-        return f"Left out of training{where}: {self._causes(Leaks(by_group, by_audio))}."
+        sentence = f"Left out of training{where}: {self._causes(Leaks(by_group, by_audio))}."
+        # Two unrelated corpora may each number their groups from 1, and nothing in them tells whether they did.
+        if len(divisions) == 1 and by_group.any() and np.char.isdigit(self._groups[by_group]).all():
+            sentence += " If the two parts use these numbers for different sources, rename the groups of one."
+        return sentence
 
     def _causes(self, leaks: Leaks) -> str:
         causes = []

@@ -36,9 +36,16 @@ class Listing:
     corpus: str | None = None
     has_table: bool = False
 
+    def without(self, role: str) -> "Listing":
+        """The same clips with no "fold" or no "group", wherever those came from."""
+        entries = [
+            entry._replace(fold=None) if role == "fold" else entry._replace(group=None) for entry in self.entries
+        ]
+        return replace(self, entries=entries, origins={key: text for key, text in self.origins.items() if key != role})
+
     def dataset(self) -> Dataset:
         """Order clips by name, so that nothing depends on the order of rows or on where the folder is."""
-        entries, origins = self.entries, dict(self.origins)
+        entries, origins = self.entries, self.origins
         paths = [os.path.split(entry.clip.path) for entry in entries]
         start = len(os.path.commonpath({folder for folder, _ in paths}))
         names = [

@@ -4,6 +4,7 @@ import atexit
 import shutil
 import tempfile
 import threading
+import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -14,7 +15,7 @@ from pathlib import Path
 import soundfile
 
 from analogfe.data.audio import Frames
-from analogfe.data.decoding import Decoder, frames_from, open_audio
+from analogfe.data.decoding import Decoder, frames_from, native_name, open_audio
 from analogfe.data.ffmpeg import DamageError
 from analogfe.data.wording import printable
 from analogfe.errors import DataError
@@ -72,20 +73,29 @@ def _scratch_folder() -> Path:
     return Path(folder)
 
 
+def _or_damage(blocks: Iterable[Frames]) -> Iterator[Frames]:
+    """Keep an error in reading apart from one in writing, which libsndfile raises alike."""
+    try:
+        yield from blocks
+    except soundfile.LibsndfileError:
+        raise DamageError from None
+
+
 def _make_copy(path: Path, decoder: Decoder) -> None:
     with _copies_lock:
         if (identity := _identity(path)) in _copies:
             return
-        if (first := next(decoder.blocks, None)) is None:
+        blocks = _or_damage(decoder.blocks)
+        if (first := next(blocks, None)) is None:
             raise DamageError
-        copy = _scratch_folder() / f"{len(_copies)}.w64"  # Wave64, since a WAV ends at 4 GB
-        with soundfile.SoundFile(copy, "w", decoder.rate_hz, first.shape[1], "FLOAT") as file:
-            for block in chain([first], decoder.blocks):
-                try:
+        copy = _scratch_folder() / f"{uuid.uuid4().hex}.w64"  # Wave64, since a WAV ends at 4 GB
+        try:
+            with soundfile.SoundFile(native_name(copy), "w", decoder.rate_hz, first.shape[1], "FLOAT") as file:
+                for block in chain([first], blocks):
                     file.write(block)
-                except (soundfile.LibsndfileError, AssertionError):  # soundfile asserts that all was written
-                    raise DataError(
-                        f"{printable(path)}: {copy.parent} has no room for the decoded copy that its spans are read "
-                        "from. Set TMPDIR to a larger disk, or convert the file to FLAC."
-                    ) from None
+        except (soundfile.LibsndfileError, AssertionError):  # soundfile asserts that all was written
+            raise DataError(
+                f"{printable(path)}: {copy.parent} has no room for the decoded copy that its spans are read from. "
+                "Set TMPDIR to a larger disk, or convert the file to FLAC."
+            ) from None
         _copies[identity] = copy

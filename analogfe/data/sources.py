@@ -58,6 +58,9 @@ def open_dataset(source: DataSource, columns: Columns = None) -> Dataset:
         raise DataError(printable(error)) from None
     if not listing.has_table:
         _refuse_unused(named, printable(path))
+    for role in ("fold", "group"):
+        if named.get(role) == "":
+            listing = listing.without(role)
     return listing.dataset()
 
 
@@ -87,7 +90,7 @@ def _listing(path: Path, named: dict[str, str]) -> Listing:
     path = path.parent.resolve() / path.name
     if path.suffix.lower() in AUDIO_SUFFIXES:
         raise DataError(f"{path} is one audio file. Give a folder with one subfolder per class, or a clip table.")
-    if path.match(ESC_TABLE.as_posix()) and not named:
+    if path.match(ESC_TABLE.as_posix()) and not any(named.values()):
         return folder_listing(path.parents[1], named)
     return table_listing(read_table(path, named), named)
 

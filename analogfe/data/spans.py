@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -17,16 +18,29 @@ _SAME_LENGTH_S = 0.011
 _NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?"
 _TIME = re.compile(rf"\+?(?:(?:(?P<hours>\d+):)?(?P<minutes>\d+):)?(?P<number>{_NUMBER})\s*(?P<unit>ms|s|sec)?")
 _UNIT_OF_HEADING = re.compile(r"(ms|msec|milliseconds|samples?)$")
+# Thousands are beyond doubt where a space or apostrophe marks them, or the other mark is the decimal one.
+_GROUPED = {
+    mark: re.compile(rf"\d{{1,3}}([{mark}]\d{{3}})+{fraction}")
+    for mark, fraction in ((" ", r"([.,]\d*)?"), ("'", r"([.,]\d*)?"), (",", r"\.\d*"), (".", r",\d*"))
+}
+_THOUSANDS_OR_DECIMAL = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 
 
 def table_spans(table: Table, columns: Mapping[str, str], files: Sequence[Path]) -> list[tuple[Span | None, str]]:
     """Each row's frames, and the same as text for the clip's name. A row without times is its whole file."""
     header_of = cache(read_header)
     start_column, end_column = columns["start"], columns.get("end") or columns["duration"]
+    cells = [_ungrouped(cell) for column in (start_column, end_column) for cell in table.cells[column]]
+    decimal_marks = {
+        mark for cell in cells if not _THOUSANDS_OR_DECIMAL.fullmatch(cell) for mark in ".," if mark in cell
+    }
     times_s: dict[int, tuple[float, float]] = {}
     for row, file in enumerate(files):
         if table.cells[start_column][row] or table.cells[end_column][row]:
-            start_s, end_s = (_seconds(table, name, row, header_of(file)) for name in (start_column, end_column))
+            start_s, end_s = (
+                _seconds(table, column, row, header_of(file).rate_hz, decimal_marks)
+                for column in (start_column, end_column)
+            )
             times_s[row] = start_s, end_s if "end" in columns else start_s + end_s
     spans: list[tuple[Span | None, str]] = [(None, "")] * len(files)
     # Where each file is as long as its one span, it was cut already, from the recording that the times refer to.
@@ -41,23 +55,35 @@ def table_spans(table: Table, columns: Mapping[str, str], files: Sequence[Path])
     return spans
 
 
-def _seconds(table: Table, column: str, row: int, header: Header) -> float:
-    """Read `1.5`, `1,5`, `0:01.5` or `1500 ms`. A heading such as `start_ms` or `start_sample` also gives a unit."""
-    text = table.cells[column][row]
-    found = _TIME.fullmatch(text.lower().replace(",", "."))
-    heading_unit = _UNIT_OF_HEADING.search(column)
-    unit = found["unit"] if found and found["unit"] else heading_unit[1] if heading_unit else "s"
-    # In whole milliseconds or samples, 1,500 is far likelier to be 1500 than 1.5.
-    is_grouped = heading_unit and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text)
-    if not found or is_grouped or not math.isfinite(number := float(found["number"])):
+def _ungrouped(cell: str) -> str:
+    text = unicodedata.normalize("NFKC", cell).lower()
+    return next((text.replace(mark, "") for mark, grouped in _GROUPED.items() if grouped.fullmatch(text)), text)
+
+
+def _seconds(table: Table, column: str, row: int, rate_hz: int, decimal_marks: set[str]) -> float:
+    """Read `1.5`, `1,5`, `0:01.5` or `1500 ms`. A heading such as `start_ms` or `start_sample` also gives a unit.
+
+    `decimal_marks` are those that the table's other times are sure to use.
+    """
+    typed = table.cells[column][row]
+    place = (
+        f"{table.path}, line {table.lines[row]}: the {table.headings[column]} is {repr(typed) if typed else 'missing'}"
+    )
+    text = _ungrouped(typed)
+    found = _TIME.fullmatch(text.replace(",", "."))
+    if not found or not math.isfinite(number := float(found["number"])):
         raise DataError(
-            f"{table.path}, line {table.lines[row]}: the {table.headings[column]} is {text!r}. Give a time in the "
-            "file, such as 1.5 or 0:01.5, with no thousands separator. To use whole files, give --columns start=,end="
+            f"{place}. Give a time in the file, such as 1.5 or 0:01.5, or use whole files with --columns start=,end="
         )
+    heading_unit = _UNIT_OF_HEADING.search(column)
+    unit = found["unit"] or (heading_unit[1] if heading_unit else "s")
+    unsure = _THOUSANDS_OR_DECIMAL.fullmatch(text)
+    if unsure and unsure[1] not in decimal_marks and (decimal_marks or heading_unit):
+        raise DataError(f"{place}, which could be thousands or a fraction. Write it with no thousands separator.")
     if found["minutes"]:
         return 3600 * float(found["hours"] or 0) + 60 * float(found["minutes"]) + number
     if unit.startswith("sample"):
-        return number / header.rate_hz
+        return number / rate_hz
     return number / 1000 if unit.startswith("m") else number
 
 

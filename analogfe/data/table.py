@@ -1,7 +1,6 @@
 """The clips that a table lists, with their classes, folds, groups and spans."""
 
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -15,7 +14,7 @@ from analogfe.data.rows import Several, Table
 from analogfe.data.seeking import Span
 from analogfe.data.spans import table_spans
 from analogfe.data.split_names import fold_names, folds_from_folders
-from analogfe.data.wording import some, tidy
+from analogfe.data.wording import loosely, some, tidy
 from analogfe.errors import DataError
 
 SYNTHETIC_COLUMN = "synthetic"
@@ -42,7 +41,7 @@ def table_listing(table: Table, named: Mapping[str, str]) -> Listing:
     folds: Sequence[str] | None = None
     if "fold" in columns:
         folds = fold_names(map(tidy, _cells(table, "fold", columns)))
-    elif "fold" not in named and (folds := folds_from_folders([file.parts[:-1] for file in files], labels)):
+    elif folds := folds_from_folders([file.parts[:-1] for file in files], labels):
         origins["fold"] = FOLDER_NAMES
     groups = [""] * rows
     if "group" in columns:
@@ -64,14 +63,13 @@ def table_listing(table: Table, named: Mapping[str, str]) -> Listing:
         has_table=True,
     )
     refuse_two_spellings(table.path, listing)
-    return listing if "group" in columns or "group" in named else with_speakers(listing)
+    return listing if "group" in columns else with_speakers(listing)
 
 
 def refuse_two_spellings(source: Path, listing: Listing) -> None:
     spelt: dict[str, str] = {}
     for label in sorted({entry.label for entry in listing.entries}):
-        plain = unicodedata.normalize("NFKC", label).casefold().rstrip(".")
-        if (other := spelt.setdefault(plain, label)) != label:
+        if (other := spelt.setdefault(loosely(label), label)) != label:
             raise DataError(
                 f"{source}: the labels '{other}' and '{label}' differ only in letter case or punctuation. "
                 "Spell them alike if they are one class, or rename one."

@@ -1,9 +1,12 @@
 """Finding the files in a folder that are audio, or may be."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from analogfe.data.decoding import is_decodable
+from analogfe.data.wording import count, some, warn
 from analogfe.errors import DataError
 
 
@@ -20,6 +23,8 @@ _OTHER_SUFFIXES = _suffixes(
     "txt md rst pdf doc docx html csv tsv json jsonl ndjson xml yaml yml toml ini cfg log xlsx xls ods parquet "
     "png jpg jpeg gif svg bmp tif tiff db py ipynb m sh lab textgrid phn wrd cue m3u pk pkf asd reapeaks sfk md5"
 )
+# These may hold audio, but a decoder would also take a backup for a new clip, or a matrix of features for sound.
+_NEVER_TRIED = re.compile(r"\..*|.*(~|\.(bak|old|orig|tmp|part|crdownload|mat|htk|mfc|npy|npz|nc|h5|pt|pkl))", re.I)
 _LITTER_PREFIXES = ("._", "__MACOSX", "~$")
 
 
@@ -54,6 +59,21 @@ def may_be_audio(file: Path) -> bool:
     if file.name.startswith("."):
         return not AUDIO_SUFFIXES.isdisjoint(suffix.lower() for suffix in file.suffixes)
     return file.suffix.lower() not in _OTHER_SUFFIXES and file.name.upper() not in ("README", "LICENSE", "LICENCE")
+
+
+def is_clip(file: Path) -> bool:
+    """Whether a file is named as audio, or proves to be audio and is not the source of a clip of the same name."""
+    if is_audio(file):
+        return True
+    if not may_be_audio(file) or _NEVER_TRIED.fullmatch(file.name):
+        return False
+    return not any(file.with_suffix(suffix).exists() for suffix in AUDIO_SUFFIXES) and is_decodable(file)
+
+
+def warn_left_out(folder: Path, files: Sequence[Path], which: str) -> None:
+    if files:
+        names = some(file.relative_to(folder).as_posix() for file in files)
+        warn(f"{folder}: left out {count(len(files), 'file')} {which}: {names}.")
 
 
 def audio_in(folder: Path) -> list[Path]:

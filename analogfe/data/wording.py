@@ -24,6 +24,11 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", printable(text)).split())
 
 
+def loosely(name: str) -> str:
+    """A form that two spellings of one name share: `Dog` and `dog.`, or `7` and a spreadsheet's `7.0`."""
+    return re.sub(r"^(\d+)[.,]0$", r"\1", unicodedata.normalize("NFKC", name).casefold().rstrip("."))
+
+
 def some(items: Iterable[object], shown: int = 3) -> str:
     """Name the first few items, and count the rest."""
     names = [printable(item) for item in items]
