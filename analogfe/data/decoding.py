@@ -28,6 +28,7 @@ _AUDIO_CHUNKS = ("data", "SSND", "Data Size")
 _RIGHT_AUDIO_SIZE = re.compile(r"^RIFF : .*^data : (\d+)$", re.M | re.S)
 _EMPTY_BEFORE_A_CHUNK = re.compile(r"^data : 0\n[\w ]{4} : ", re.M)
 _UNCLAIMED_FROM = re.compile(r"^data : \d+\n(?:\*\*\* Unknown chunk|Have 0) marker .*at position (\d+)", re.M)
+_SKIPPED_PAGE = re.compile("Corrupted bitstream|Junk after the last page")
 _OVERALL_SIZE = re.compile(r"^RIFF : (\d+)$", re.M)
 # Programs that write to a pipe cannot know the size, and put a number near 2**31 or 2**32 in its place.
 _PLACEHOLDER_TOP_BYTES = (0x7E, 0x7F, 0x80, 0xFF)
@@ -201,25 +202,29 @@ def _ogg_decoder(path: Path, content: mmap.mmap, stack: ExitStack) -> Decoder:
     starts = [0]
     while (start := content.find(_OGG_FIRST_PAGE, starts[-1] + 1)) > 0:
         starts.append(start)
-    bounds, doubt = list(pairwise([*starts, len(content)])), ""
-    flags = [_last_page_flags(content, start, stop) for start, stop in bounds]
+    stops, flags = zip(*(_last_page(content, *link) for link in pairwise([*starts, len(content)])), strict=True)
+    doubt = ""
     # A first page that stands alone opens one of several interleaved streams, which FFmpeg reads.
     if not all(flag & (_OGG_BEGINS | _OGG_ENDS) for flag in flags):
         doubt = "no mark at the end of the stream, so audio may be missing"
-    links = (ForwardFile(io.BytesIO(content[start:stop])) for start, stop in bounds)
+    links = (
+        ForwardFile(native_name(path) if stop - start == len(content) else io.BytesIO(content[start:stop]))
+        for start, stop in zip(starts, stops, strict=True)
+    )
     try:
-        first = stack.enter_context(next(links) if len(bounds) > 1 else ForwardFile(native_name(path)))
+        first = stack.enter_context(next(links))
     except soundfile.LibsndfileError:
         return Decoder(*stack.enter_context(ffmpeg.decode(path)), doubt)
-    return Decoder(first.samplerate, _chained_blocks(chain([first], links if len(bounds) > 1 else []), first), doubt)
+    return Decoder(first.samplerate, _chained_blocks(chain([first], links), first), doubt)
 
 
-def _last_page_flags(content: mmap.mmap, start: int, stop: int) -> int:
-    """The flags of a link's last page (RFC 3533, section 6). Neither decoder reports it if that page is cut short."""
-    page = content[content.rfind(_OGG_PAGE, start, stop) : stop]
-    if len(page) < 27 or len(page) < 27 + page[26] + sum(page[27 : 27 + page[26]]):
+def _last_page(content: mmap.mmap, start: int, stop: int) -> tuple[int, int]:
+    """Where a link's last page ends, and its flags (RFC 3533, section 6). No decoder reports a cut in that page."""
+    page_start = content.rfind(_OGG_PAGE, start, stop)
+    page = content[page_start:stop]
+    if len(page) < 27 or len(page) < (length := 27 + page[26] + sum(page[27 : 27 + page[26]])):
         raise ffmpeg.DamageError
-    return page[5]
+    return page_start + length, page[5]
 
 
 def _chained_blocks(links: Iterable[ForwardFile], first: ForwardFile) -> Iterator[Frames]:
@@ -232,3 +237,5 @@ def _chained_blocks(links: Iterable[ForwardFile], first: ForwardFile) -> Iterato
                 mono = resample(mixed(partial(iter, list(blocks)), "a stream of an Ogg file"), link.samplerate, rate_hz)
                 blocks = (np.tile(block[:, None], channels) for block in mono)
             yield from blocks
+            if _SKIPPED_PAGE.search(link.extra_info):
+                raise ffmpeg.DamageError

@@ -101,10 +101,12 @@ def test_an_ogg_that_stops_between_pages_is_read_with_a_warning(tmp_path, save, 
 def test_a_hole_is_refused(tmp_path, save, suffix, encoding):
     path = save(tmp_path / f"a.{suffix}", noise(160_000), subtype=encoding)
     content = path.read_bytes()
-    half = len(content) // 2
-    path.write_bytes(content[:half] + bytes(4096) + content[half + 4096 :])
-    with pytest.raises(DataError, match="truncated or damaged"):
-        read_audio(path, 16_000)
+    starts = [len(content) // 2] if suffix == "mp3" else range(3500, len(content) - 1000, len(content) // 20)
+    for start in starts:
+        size = 4096 if suffix == "mp3" else 300  # an MP3 has no checksums, so only the loss of frames shows
+        path.write_bytes(content[:start] + bytes(size) + content[start + size :])
+        with pytest.raises(DataError, match="truncated or damaged"):
+            read_audio(path, 16_000)
 
 
 def test_tags_are_not_taken_for_the_audio_of_an_empty_wav(tmp_path, save):
@@ -140,6 +142,8 @@ def test_every_link_of_a_chained_ogg_is_read(tmp_path, save, encoding):
     expected = np.concatenate([read_audio(link, 16_000) for link in links])
     assert len(expected) == 48_000
     assert_array_equal(read_audio(tmp_path / "chain.ogg", 16_000), expected)
+    (tmp_path / "chain.ogg").write_bytes(contents[0] + b"TAG" + bytes(125))
+    assert_array_equal(read_audio(tmp_path / "chain.ogg", 16_000), expected[:16_000])
     for cut in (contents[0][:-300] + contents[1], contents[0] + contents[1][:-300]):
         (tmp_path / "chain.ogg").write_bytes(cut)
         with pytest.raises(DataError, match="truncated"):
