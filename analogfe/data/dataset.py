@@ -32,7 +32,7 @@ class Dataset:
     Attributes
     ----------
     names, labels, groups : arrays of str, one entry per clip
-        A group is a recording or a speaker. Where none is given, each clip is its own.
+        A group is a recording or a speaker. Where none is given, each file or array is its own.
     folds : array of str, or None
         Folds such as "1" to "5", or the parts "train", "validation" and "test".
     description : str
@@ -137,13 +137,8 @@ class Dataset:
     @property
     def protocol(self) -> str:
         """How `splits` divides the clips, in words."""
-        if part := official_test_part(self.folds):
-            return f"the given train/{part} split"
-        if names := fold_order(self.folds):
-            return f"the {len(names)} given folds"
-        if len(set(self.groups)) < len(self):
-            return f"{FOLD_COUNT} stratified folds that keep groups together"
-        return f"{FOLD_COUNT} stratified folds"
+        caveat = ", with spans of one recording on both sides" if self.origins.get("group") == SPANS else ""
+        return self._split_in_words() + caveat
 
     def describe(self, seed: int = 0, *, holdout: float | None = None) -> str:
         """One line that says what was understood: the classes, clips, split and groups, and what `left_out` says.
@@ -155,7 +150,7 @@ class Dataset:
         classes = count(len(self.classes), "class")
         if len(self.classes) <= _CLASSES_NAMED:
             classes += f" ({', '.join(self.classes)})"
-        split = self.protocol if holdout is None else "a held-out set"
+        split = self._split_in_words() if holdout is None else "a held-out set"
         if fold_order(self.folds):
             split += source.get("fold", "")
         if len(divisions) == 1:
@@ -244,6 +239,15 @@ class Dataset:
                     f"{self.description}: group {some(map(repr, spanning))} spans several folds, so it is left out "
                     "of training wherever it is tested. Keep each group in one fold to train on all of it."
                 )
+
+    def _split_in_words(self) -> str:
+        if part := official_test_part(self.folds):
+            return f"the given train/{part} split"
+        if names := fold_order(self.folds):
+            return f"the {len(names)} given folds"
+        if len(set(self.groups)) < len(self):
+            return f"{FOLD_COUNT} stratified folds that keep groups together"
+        return f"{FOLD_COUNT} stratified folds"
 
     def _divisions(self, seed: int, holdout: float | None = None) -> list[Division]:
         if holdout is None:

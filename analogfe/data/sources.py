@@ -27,8 +27,8 @@ DataSource = Dataset | PathLike
 def open_dataset(source: DataSource, columns: Columns = None) -> Dataset:
     """Open labelled audio without decoding it.
 
-    `source` is a `Dataset`, the word "demo", a clip table, a folder that holds a clip table or one subfolder per
-    class, a public corpus as it is distributed, or the name of one that `get_corpus` has downloaded.
+    `source` is a `Dataset`, the word "demo", a clip table, a folder of tables, parts, folds or classes, a public
+    corpus as it is distributed, or the name of one that `get_corpus` has downloaded.
 
     `columns` names a table's columns by role (path, label, group, fold, start, end or duration), either as in
     `{"label": "scene", "group": "place"}` or as in `"label=scene,group=place"`. An empty name leaves a role unused.

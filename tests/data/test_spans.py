@@ -94,6 +94,7 @@ def test_a_single_recording_is_usable_but_overlapping_spans_never_leak(table):
     rows = [f"0.wav,{'ab'[k // 14]},{k / 10},{k / 10 + 0.2:.1f}" for k in range(28)]
     data = open_dataset(table("file,label,start,end", *rows))
     assert "too few to keep apart" in data.describe()
+    assert data.protocol == "5 stratified folds, with spans of one recording on both sides"
     starts = np.array([clip.span[0] for clip in data.clips])
     for train, test in data.in_memory(4000).splits():
         assert train.tolist() == [row for row in range(28) if np.abs(starts[test] - starts[row]).min() >= 1600]
