@@ -55,6 +55,7 @@ def demo_corpus(clips_per_class: int = 40, seed: int = 0) -> Dataset:
     if not isinstance(clips_per_class, int | np.integer) or not 1 <= clips_per_class <= MAX_CLIPS_PER_CLASS:
         raise ConfigError(f"clips_per_class is {clips_per_class!r}. Give 1 to {MAX_CLIPS_PER_CLASS:,}.")
     group_size = 2 if clips_per_class >= 4 * FOLD_COUNT else 1
+    prefix = f"seed{seed}-" if seed else ""  # another seed gives other sources, so its groups need other names
     clips, labels, groups = [], [], []
     for number, (label, sound) in enumerate(_SOUNDS.items()):
         for index in range(clips_per_class):
@@ -62,7 +63,7 @@ def demo_corpus(clips_per_class: int = 40, seed: int = 0) -> Dataset:
             source, take = generator(seed, number, group, 1), generator(seed, number, index, 2)
             clips.append(_record(sound(source, take), source, take))
             labels.append(label)
-            groups.append(f"{label}-{group}")
+            groups.append(f"{prefix}{label}-{group}")
     description = "synthetic demo corpus"
     return Dataset.from_arrays(clips, labels, rate_hz=RATE_HZ, groups=groups, description=description, synthetic=True)
 

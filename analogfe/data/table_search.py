@@ -78,9 +78,9 @@ def fault_that_matters(
 ) -> NotATableError | None:
     """Why a table was not read, if it seems meant to give the classes: the folders' names are then no substitute."""
     for path, error in sorted(others.items(), key=lambda item: not item[1].lists_files):
-        if any(named.values()) and (error.lists_files or not has_subfolders):
-            return error
-        if error.lists_files and (_is_named_as_table(path) or not has_subfolders):
+        # Columns that the user named must be in some table, and audio in no subfolder has no other source of classes.
+        signs = any(named.values()), not has_subfolders
+        if all(signs) or (error.lists_files and (any(signs) or _is_named_as_table(path))):
             return error
     return None
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analogfe.data import Dataset, open_dataset
+from analogfe.data import Dataset, demo_corpus, open_dataset
 from analogfe.data.dataset import as_train_and_test
 from analogfe.errors import AnalogFEWarning, DataError
 
@@ -61,6 +61,10 @@ def test_equal_numbers_are_one_group_with_a_word_of_doubt():
     both = as_train_and_test(train, of_sounds([5, 6], "ab", groups=[1.0, 3.0]))
     assert both.splits()[0][0].tolist() == [2, 3]
     assert "for different sources, rename" in both.left_out()
+
+
+def test_demo_corpora_of_two_seeds_share_no_group():
+    assert as_train_and_test(demo_corpus(1), demo_corpus(1, seed=1)).left_out() == ""
 
 
 def test_a_class_with_nothing_left_is_refused():
