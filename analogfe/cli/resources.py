@@ -32,6 +32,9 @@ def characterize(
     supply: Annotated[float, _figure("Supply voltage.", "V")],
     nmos: Annotated[str | None, Option(help="NMOS model or subcircuit, if there are several.")] = None,
     pmos: Annotated[str | None, Option(help="PMOS model or subcircuit, if there are several.")] = None,
+    osdi: Annotated[
+        list[Path] | None, Option(metavar="FILE.osdi", help="A compiled Verilog-A model; may be repeated.")
+    ] = None,
     corner: Annotated[
         list[str] | None, Option(metavar="[NAME=]SECTION", help="A corner, typical first; may be repeated.")
     ] = None,
@@ -55,21 +58,22 @@ def characterize(
     chip_bias: Annotated[float | None, _figure("σ of the bias reference between chips, as in 3%.")] = None,
     assumed: Annotated[list[str] | None, Option(metavar="TEXT", help="Name a figure that you assumed.")] = None,
     jobs: c.Jobs = None,
+    force: c.Force = False,
     as_json: c.Json = False,
 ) -> None:
-    """Have ngspice measure your model cards into a process."""
+    """Have ngspice measure your model cards into a process. If it is stopped, run it again to carry on."""
 
     def si(value: float | None, scale: float) -> float | None:
         return None if value is None else value * scale
 
     process = analogfe.characterize(
         models, output=output, supply_v=supply, nmos=nmos, pmos=pmos, corners=corner or (), name=name,
-        capacitor_corners=_by_corner(capacitor_corner or []),
+        capacitor_corners=_by_corner(capacitor_corner or []), osdi=osdi or (),
         min_width_m=min_width, min_length_m=min_length, max_width_m=max_width, max_length_m=max_length,
         diffusion_m=diffusion, capacitor_f_per_m2=si(capacitor_density, 1e-3), leakage_a_per_m2=si(leakage, 1e-3),
         avt_n_v_m=si(avt_n, 1e-9), avt_p_v_m=si(avt_p, 1e-9), capacitor_match_m=si(capacitor_match, 1e-8),
         chip_threshold_v=chip_threshold, chip_capacitance=chip_capacitance, chip_bias=chip_bias,
-        assumed=assumed or (), jobs=jobs,
+        assumed=assumed or (), jobs=jobs, force=force,
     )  # fmt: skip
     if as_json:
         shown = {"name", "digest", "supply_v", "corners", "capacitor_corners", "variation", "assumed"}

@@ -4,7 +4,7 @@ Channel k of a stage is the instance `X<stage>_<k>`, and its output is the net `
 supply sources, `Vdd_<stage>` and `Vbias_<stage>`. A bench drives an input by setting the net that `drive_net` names.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -102,15 +102,16 @@ class Decks:
     def models(self) -> str:
         return self.chip.process.model_card(self.chip.design.corner).rstrip() + "\n"
 
-    def cells(self, stages: Iterable[str]) -> str:
-        """The subcircuits of some stages."""
+    def cells(self, stages: Iterable[str], for_noise: bool = False) -> str:
+        """The subcircuits of some stages; `for_noise` is as in `Process.add_transistor`."""
         parts = [self._parts[name, shared] for name in stages for shared in (True, False)]
-        return "\n".join(part.text() for part in parts if part.devices)
+        return "\n".join(part.text(for_noise) for part in parts if part.devices)
 
-    def complete(self, part: Slice, bench: Iterable[str]) -> str:
+    def complete(self, part: Slice, bench: Sequence[str]) -> str:
         """A deck that needs no other file. `bench` must set each drive net."""
         stages = dict.fromkeys(name for name, _ in part.live + part.loads)
-        pieces = self.models(), self.conditions(), self.cells(stages), self.wiring(part)
+        for_noise = any(line.startswith(".noise") for line in bench)
+        pieces = self.models(), self.conditions(), self.cells(stages, for_noise), self.wiring(part)
         return "\n".join(["analogfe", *pieces, *bench, ".end\n"])
 
     def wiring(self, part: Slice) -> str:

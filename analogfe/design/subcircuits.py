@@ -69,7 +69,7 @@ class Subcircuit:
                 found[f"dv_{device.name}"] = value
         return {name: np.broadcast_to(value, cell.shape)[self.row].tolist() for name, value in found.items()}
 
-    def text(self) -> str:
+    def text(self, for_noise: bool = False) -> str:
         """The definition. Its defaults, and its hints for the operating point, are those of the middle channel."""
         from PySpice.Spice.Netlist import SubCircuit
 
@@ -78,7 +78,7 @@ class Subcircuit:
         defaults = self.parameters(middle)
         circuit = SubCircuit(self.name, *map(_node, self.pins), **defaults)
         for device in self.devices:
-            self._add(circuit, device, defaults)
+            self._add(circuit, device, defaults, for_noise)
         fixed = rails(self.chip.technology)
         nets = dict.fromkeys(net for device in self.devices for net in device.nets if net not in fixed)
         hinted = [net for net in nets if cell.is_free(net) and (self.shared or net not in self._shared_nets)]
@@ -90,7 +90,7 @@ class Subcircuit:
     def _shared_nets(self) -> set[str]:
         return {net for device in self.chip.devices[self.stage] if device.shared for net in device.nets}
 
-    def _add(self, circuit: Any, device: Device, parameters: dict[str, str]) -> None:
+    def _add(self, circuit: Any, device: Device, parameters: dict[str, str], for_noise: bool) -> None:
         name, nodes = spice_name(device.name), [_node(net) for net in device.nets]
         if isinstance(device, Fet):
             if name in (fet for fet, _ in self.chip.stages[self.stage].block.sensed.values()):
@@ -99,7 +99,7 @@ class Subcircuit:
             offset = f"dv_{name}" if f"dv_{name}" in parameters else 0.0
             size = device.size.width, device.size.length
             self.chip.process.add_transistor(
-                circuit, name, nodes, device.polarity, *size, m=device.copies, offset_v=offset
+                circuit, name, nodes, device.polarity, *size, m=device.copies, offset_v=offset, for_noise=for_noise
             )
         elif isinstance(device, Capacitor):
             farads = self.dies.cells[self.stage].values[device.name]

@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from analogfe.files import shipped
+from analogfe.files import atomic, shipped
 from analogfe.process import BUILT_IN, characterize
 from analogfe.process.description import Description
 from analogfe.process.kits import built_in_arguments
@@ -17,7 +17,8 @@ def rebuild(name: str) -> None:
     figures = process.model_dump(include=set(Description.model_fields))
     if name == "gf180mcu":  # the kit's models are installed apart
         figures["cards"] = ()
-    save_process(shipped("ngspice_models") / f"{name}.npz", Description(**figures), process.tables)
+    with atomic(shipped("ngspice_models") / f"{name}.npz") as scratch:
+        save_process(scratch, Description(**figures), process.tables)
 
 
 if __name__ == "__main__":

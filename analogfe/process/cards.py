@@ -1,20 +1,26 @@
-"""What a model card says about its transistors: names, pins, size bins and scale."""
+"""What a model card says about its transistors: their names, pins and parameters, and what they depend on."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 
 from analogfe.errors import ConfigError, unknown
 from analogfe.process.description import KitDevice
 from analogfe.spice.text import spice_number, wrapped
 
 _GEOMETRY = ("w", "l", "ad", "as", "pd", "ps")
+_NOISE_SERIES_OHM = 100  # lowers gm by 0.03 % at 100 nA
 _NAMED = re.compile(r"\.(model|subckt) ([^\s(]+?)(?:\.\d+)?[\s(]")  # a bin's number is not part of the name
 _MOSFET = re.compile(r"^\.model \S+ [np]mos\b.*", re.MULTILINE)
+_FOUR_PINS = re.compile(r"\.subckt \S+( [^\s=:]+){4}( \S*[=:]|\n)")
+_TRANSISTOR = re.compile(r"^([mn]\S*)(?: [^\s=]+){4} ([^\s=]+)(?!\S).*", re.MULTILINE)  # its name and its model
+_ASSIGNED = re.compile(r"(\w+)(?:\([\w, ]*\))?=(?!=)")
 
 
 @dataclass(frozen=True)
 class Card:
-    """The definitions of one corner, as `read_library` gives them."""
+    """The definitions of one corner, as `Library.definitions` gives them."""
 
     source: str
     definitions: list[str]
@@ -37,35 +43,46 @@ class Card:
             raise ConfigError(f"{self.source}: {unknown(f'{kind.upper()} device', model, choices)}")
         definition = choices[model]
         subcircuit = definition.startswith(".subckt")
-        header = definition.split("\n")[0]
-        parameters = tuple(key for key in _GEOMETRY if not subcircuit or f" {key}=" in header)
+        accepted = _parameters(definition) if subcircuit else _GEOMETRY
+        parameters = tuple(key for key in _GEOMETRY if key in accepted)
         if parameters[:2] != ("w", "l"):
             raise ConfigError(f"{self.source}: subcircuit {model} must take its size as parameters w and l.")
+        compiled = transistors_in(definition)[0][1].startswith("n") if subcircuit else not _MOSFET.match(definition)
         # BSIM3 has delvto from version 3.2, and BSIM4 from 4.5.
-        has_delvto = not subcircuit and bool(re.search(r"\bversion=(3\.[23]|4\.[5-8])", definition))
-        scale_m = next(reversed(self._numbers("scale")), 1.0)
+        has_delvto = not (subcircuit or compiled) and bool(re.search(r"\bversion=(3\.[23]|4\.[5-8])", definition))
         return KitDevice(
-            model=model, subcircuit=subcircuit, has_delvto=has_delvto, parameters=parameters, scale_m=scale_m
+            model=model,
+            subcircuit=subcircuit,
+            compiled=compiled,
+            has_delvto=has_delvto,
+            parameters=parameters,
+            scale_m=self._scale_m,
+            noise_squares=self._noise_squares(definition),
         )
 
-    def only(self, *names: str) -> "Card":
-        """Without the models and subcircuits that the named ones do not use."""
-        by_name: dict[str, list[str]] = {}
-        for definition in self.definitions:
-            by_name.setdefault(_name(definition), []).append(definition)
-        used, pending = {""}, set(names)
-        while pending:
-            used |= pending
-            bodies = [body for name in pending for body in by_name[name] if body.startswith(".subckt")]
-            pending = {word for body in bodies for word in body.split() if word in by_name} - used
-        return Card(self.source, [definition for definition in self.definitions if _name(definition) in used])
+    def subcircuit(self, name: str) -> str:
+        """The definition of a subcircuit. Where there are two, ngspice uses the first."""
+        return next(definition for definition in self._by_name[name] if definition.startswith(".subckt"))
 
-    def bin_edges_m(self, dimension: str) -> list[float]:
-        """Where the models' bins of "w" or "l" begin and end, in order."""
-        return sorted(set(self._numbers(f"{dimension}(?:min|max)")))
+    def only(self, *names: str) -> "Card":
+        """Without the models, subcircuits and parameters that the named devices do not use."""
+        used = {definition for definition in self.definitions if not _defined(definition)}
+        pending = {*names, *_mentioned("\n".join(used))}
+        seen: set[str] = set()
+        while pending:
+            seen |= pending
+            found = {definition for name in pending for definition in self._by_name.get(name, ())} - used
+            used |= found
+            pending = {word for definition in found for word in _mentioned(definition)} - seen
+        for definition in used:
+            if element := re.search(r"^a\S*", definition, re.MULTILINE):  # some code models start programs
+                raise ConfigError(
+                    f"{self.source}: {name_of(definition)} holds the XSPICE element {element[0]}, which is not run."
+                )
+        return Card(self.source, [definition for definition in self.definitions if definition in used])
 
     def states(self, parameter: str) -> bool:
-        """Whether every transistor model sets a parameter that matches this pattern."""
+        """Whether every one of ngspice's own transistor models sets a parameter that matches this pattern."""
         models = _MOSFET.findall("\n".join(self.definitions))
         return all(re.search(rf"\b(?:{parameter})=", model) for model in models)
 
@@ -80,23 +97,84 @@ class Card:
 
         return Card(self.source, [_MOSFET.sub(replace, definition) for definition in self.definitions])
 
-    def _numbers(self, parameter: str) -> list[float]:
-        found = re.findall(rf"[\s(]{parameter}=([^\s)]+)", "\n".join(self.definitions))
-        return [number for number in map(spice_number, found) if number is not None]
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for definition in self.definitions:
+            for name in _defined(definition):
+                found[name].append(definition)
+        return dict(found)
+
+    @property
+    def _scale_m(self) -> float:
+        written = re.findall(r"^\.options .*\bscale=(\S+)", "\n".join(self.definitions), re.MULTILINE)
+        scale_m = spice_number(written[-1]) if written else 1.0
+        if not scale_m:
+            raise ConfigError(f"{self.source}: the option scale must be a positive number, not {written[-1]}.")
+        return scale_m
+
+    def _noise_squares(self, device: str) -> float:
+        """The squares of drain and source that make `_NOISE_SERIES_OHM`, if a noise analysis needs them; else 0.
+
+        In a noise analysis, ngspice gives a BSIM4 device with `tnoimod=1` and no series resistance one of 1 mΩ.
+        Rounding errors across so little are as large as picoamperes, so that circuits do not converge.
+        """
+        if device.startswith(".subckt"):
+            default = re.search(r"^\.(?:subckt|param).* nrd=(\S+)", device, re.MULTILINE)
+            if not default or spice_number(default[1]) != 0:
+                return 0
+            model = transistors_in(device)[0][2]
+            statements = (*device.split("\n"), *self.definitions)
+            device = next(line for line in statements if line.startswith(".model") and name_of(line) == model)
+        sheet = re.search(r"\brsh=([^\s)]+)", device)
+        sheet_ohm = spice_number(sheet[1]) if sheet else None
+        return _NOISE_SERIES_OHM / sheet_ohm if sheet_ohm and re.search(r"\btnoimod=1\b", device) else 0
 
     def _transistors(self, kind: str) -> dict[str, str]:
         """Models of this kind, and four-pin subcircuits around one; a subcircuit hides a model of the same name."""
-        pattern = re.compile(rf"^\.model \S+ {kind}\b", re.MULTILINE)
-        models = {_name(definition): definition for definition in self.definitions if pattern.match(definition)}
-        wrappers = {}
-        for definition in self.definitions:
-            if re.match(r"\.subckt \S+( [^\s=:]+){4}( \S*[=:]|\n)", definition):
-                inner = re.findall(r"^m\S*(?: \S+){4} (\S+)", definition, re.MULTILINE)
-                if len(inner) == 1 and (inner[0] in models or pattern.search(definition)):
-                    wrappers[_name(definition)] = definition
+        models = _models(self.definitions, kind)
+        wrappers: dict[str, str] = {}
+        for definition in filter(_FOUR_PINS.match, self.definitions):
+            inner = transistors_in(definition)  # `.if` blocks may hold several forms of one transistor
+            usable = models.keys() | _models(definition.split("\n"), kind)
+            if len({match[1] for match in inner}) == 1 and all(match[2] in usable for match in inner):
+                wrappers.setdefault(name_of(definition), definition)
+        if wrappers:  # only its use shows that a compiled model is a transistor's
+            models = {name: model for name, model in models.items() if _MOSFET.match(model)}
         return models | wrappers
 
 
-def _name(definition: str) -> str:
+def name_of(definition: str) -> str:
+    """The name of a model or subcircuit, without a bin's number; "" for any other statement."""
     match = _NAMED.match(definition)
     return match[2] if match else ""
+
+
+def transistors_in(subcircuit: str) -> list[re.Match[str]]:
+    """The transistor lines of a subcircuit. Group 1 is the element's name, and group 2 its model's."""
+    return list(_TRANSISTOR.finditer(subcircuit))
+
+
+def _models(statements: list[str], kind: str) -> dict[str, str]:
+    """The models of one polarity. Those compiled from Verilog-A, such as PSP, state theirs as `type=1` or `type=-1`."""
+    sign = "-" if kind == "pmos" else r"\+?"
+    pattern = re.compile(rf"\.model \S+ ({kind}\b|(?![np]mos\b).*[ (]type={sign}1\b)")
+    return {name_of(statement): statement for statement in statements if pattern.match(statement)}
+
+
+def _parameters(subcircuit: str) -> set[str]:
+    """What an instance can set: ngspice treats `.param` lines in the body like defaults on the first line."""
+    lines = (line for line in subcircuit.split("\n") if line.startswith((".subckt", ".param")))
+    return {name for line in lines for name in _ASSIGNED.findall(line)}
+
+
+def _defined(definition: str) -> list[str]:
+    """The names that a definition gives a meaning to. Options, functions and conditions have none, and always stay."""
+    if definition.startswith(".param"):
+        return _ASSIGNED.findall(definition)
+    return [name] if (name := name_of(definition)) else []
+
+
+def _mentioned(text: str) -> set[str]:
+    """Every word that may name a parameter, and every word that may name a model or subcircuit."""
+    return {*re.findall(r"[a-z_]\w*", text), *text.split()}

@@ -1,7 +1,6 @@
 """Turn a model card into a process."""
 
 import re
-import zipfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,12 +8,17 @@ from typing import Any
 from pydantic import ValidationError
 
 from analogfe.errors import ConfigError, unknown
+from analogfe.outputs import Outputs
+from analogfe.parallel import thread_count
 from analogfe.process.cards import Card
-from analogfe.process.description import CAPACITOR_FACTOR, Description, unstated_capacitor_corners
+from analogfe.process.checkpoints import Checkpoints
+from analogfe.process.corners import BinnedCorners, read_corners
+from analogfe.process.description import CAPACITOR_FACTOR, Description, KitDevice, unstated_capacitor_corners
+from analogfe.process.osdi import loading_commands
 from analogfe.process.process import Process, load_process, save_process
 from analogfe.process.tabulate import measure_tables
-from analogfe.spice.library import read_library, section_names
-from analogfe.units import Unit
+from analogfe.spice.library import Library
+from analogfe.units import Unit, render
 
 Quantity = float | str  # in SI units, or as typed: "1.8 V", "2 µm"
 
@@ -27,8 +31,6 @@ _ASSUMABLE = {
     "chip_capacitance": (0.03, "chip-to-chip capacitor spread"),
     "chip_bias": (0.03, "chip-to-chip bias spread"),
 }
-_TYPICAL_SECTIONS = ("typical", "tt", "typ", "nom", "nominal")
-_LARGEST_M = 100e-6
 
 
 def characterize(
@@ -42,6 +44,7 @@ def characterize(
     max_length_m: Quantity | None = None,
     nmos: str | None = None,
     pmos: str | None = None,
+    osdi: str | Path | Sequence[str | Path] = (),
     corners: Sequence[str] = (),
     capacitor_corners: Mapping[str, Quantity] | None = None,
     name: str | None = None,
@@ -56,23 +59,27 @@ def characterize(
     chip_bias: Quantity | None = None,
     assumed: Sequence[str] = (),
     jobs: int | None = None,
+    force: bool = False,
 ) -> Process:
     """Have ngspice measure a kit's transistors, write the process to `output`, and return it.
 
     Quantities are SI numbers, or text such as "1.8 V". A figure left out takes a default and is listed as assumed.
+    After an interruption, the same call carries on from what was measured.
 
     Parameters
     ----------
     models : path or paths
         Files with `.model` cards, subcircuits or `.lib` sections.
     output : path
-        The process file (`.npz`). It holds a copy of the models it uses. Only another process is overwritten.
+        The process file (`.npz`). It holds a copy of the models it uses.
     supply_v : quantity
         Supply voltage, 0.8 to 6 V.
     min_width_m, min_length_m, max_width_m, max_length_m : quantity
         The sizes to measure. The largest are 100 µm by default, or the end of the kit's bins.
     nmos, pmos : str, optional
         Model or subcircuit (pins d, g, s, b; parameters w, l). Needed if the files define several.
+    osdi : path or paths, optional
+        Compiled Verilog-A models, for a kit that needs them. The process remembers where they are.
     corners : sequence of str
         Each "SECTION", "NAME=SECTION" or "NAME=SECTION+SECTION"; the typical one first.
     capacitor_corners : mapping, optional
@@ -91,22 +98,25 @@ def characterize(
         Names of further figures that results should list as assumed.
     jobs : int, optional
         Copies of ngspice to run at once; by default, one per core.
+    force : bool
+        Replace `output` even if it is not an unedited process that this function wrote.
     """
-    paths = [Path(path).expanduser() for path in ([models] if isinstance(models, str | Path) else models)]
-    output = Path(output).expanduser()
-    _check_output(output)
-    cards = _read_corners(paths, [corners] if isinstance(corners, str) else corners)
+    thread_count(jobs)
+    library = Library(_paths(models))
+    compiled_models = [path.resolve().as_posix() for path in _paths(osdi)]
+    cards = read_corners(library, [corners] if isinstance(corners, str) else corners)
+    outputs = Outputs("characterize", [*library.files, *compiled_models], force)
+    output = outputs.check(output, ".npz")
+
     typical = next(iter(cards.values()))
     devices = {"nmos": typical.device("nmos", nmos), "pmos": typical.device("pmos", pmos)}
+    _require_osdi(typical.source, list(devices.values()), compiled_models)
     names = [card.device(kind, device.model).model for card in cards.values() for kind, device in devices.items()]
     cards = {corner: card.only(*names) for corner, card in cards.items()}
     if leakage_a_per_m2 is not None:
-        try:
-            density = Unit("A/m²", 1e-12, 1).read(leakage_a_per_m2)
-        except ValueError as error:
-            raise ConfigError(f"leakage_a_per_m2: {error}.") from None
-        cards = {corner: card.with_leakage(density) for corner, card in cards.items()}
+        cards = _with_leakage(cards, list(devices.values()), leakage_a_per_m2)
     typical = next(iter(cards.values()))
+    kit = BinnedCorners.read(cards, devices)
 
     notes = list(assumed)
     notes += [] if typical.states("jss?") else ["junction leakage (ngspice's default)"]
@@ -125,46 +135,45 @@ def characterize(
         supply_v=supply_v,
         min_width_m=min_width_m,
         min_length_m=min_length_m,
-        max_width_m=_largest_m(typical, "w") if max_width_m is None else max_width_m,
-        max_length_m=_largest_m(typical, "l") if max_length_m is None else max_length_m,
+        max_width_m=kit.largest_m("widths_m") if max_width_m is None else max_width_m,
+        max_length_m=kit.largest_m("lengths_m") if max_length_m is None else max_length_m,
         corners=list(cards),
         capacitor_corners=_capacitor_factors(list(cards), capacitor_corners or {}),
         assumed=notes,
-        cards=[card.text for card in cards.values()],
+        cards=(),
+        osdi=compiled_models,
     )
-    tables = measure_tables(description, typical, jobs)
-    try:
-        save_process(output, description, tables)
-    except OSError as error:
-        raise ConfigError(f"{output}: cannot write the process: {error.strerror}.") from None
+    description = kit.completed(description)
+    checkpoints = Checkpoints(output, compiled_models)
+    tables = measure_tables(description, kit.every_bin, checkpoints, jobs)
+    with outputs.writing(output) as scratch:
+        save_process(scratch, description, tables)
+    checkpoints.discard()
     return load_process(output.absolute())
 
 
-def _check_output(output: Path) -> None:
-    if output.is_file() and zipfile.is_zipfile(output):
-        with zipfile.ZipFile(output) as archive:
-            if "analogfe_process.npy" in archive.namelist():
-                return
-    if output.exists():
-        raise ConfigError(f"{output} exists and is not a process file. Choose a new name, such as my-process.npz.")
+def _paths(given: str | Path | Sequence[str | Path]) -> list[Path]:
+    return [Path(path).expanduser() for path in ([given] if isinstance(given, str | Path) else given)]
 
 
-def _read_corners(paths: list[Path], corners: Sequence[str]) -> dict[str, Card]:
-    source = ", ".join(map(str, paths))
-    if not corners:
-        known = section_names(paths)
-        typical = [section for section in known if section in _TYPICAL_SECTIONS]
-        if known and not typical:
-            raise ConfigError(f"{source}: name the corners, typical first, from these sections: {', '.join(known)}.")
-        return {"typical": Card(source, read_library(paths, typical[:1]))}
-    cards = {}
-    for corner in corners:
-        name, _, sections = (part.strip() for part in corner.partition("="))
-        if name in cards:
-            raise ConfigError(f"corner '{name}' is given twice.")
-        wanted = [section.strip() for section in (sections or name).split("+")]
-        cards[name] = Card(f"{source} ({name})", read_library(paths, wanted))
-    return cards
+def _require_osdi(source: str, devices: list[KitDevice], files: list[str]) -> None:
+    compiled = [device.model for device in devices if device.compiled]
+    if compiled and not files:
+        raise ConfigError(
+            f"{source}: {compiled[0]} uses a Verilog-A model, which ngspice needs as a compiled OSDI file. Compile the "
+            "kit's .va file with OpenVAF, and name the result with --osdi FILE.osdi (in Python, osdi=)."
+        )
+    loading_commands(files)  # refuses a file that ngspice could not find
+
+
+def _with_leakage(cards: dict[str, Card], devices: list[KitDevice], given: Quantity) -> dict[str, Card]:
+    if any(device.compiled for device in devices):
+        raise ConfigError("leakage_a_per_m2 sets a parameter of ngspice's own models, so it cannot change an OSDI one.")
+    try:
+        a_per_m2 = Unit("A/m²", 1e-12, 1).read(given)
+    except ValueError as error:
+        raise ConfigError(f"leakage_a_per_m2: {error}.") from None
+    return {corner: card.with_leakage(a_per_m2) for corner, card in cards.items()}
 
 
 def _capacitor_factors(corners: list[str], given: Mapping[str, Quantity]) -> dict[str, float]:
@@ -189,7 +198,7 @@ def _with_defaults(notes: list[str], **given: Quantity | None) -> dict[str, Any]
 
 def _describe(figures: dict[str, Any], **more: Any) -> Description:
     try:
-        return Description(**figures, **more)
+        description = Description(**figures, **more)
     except ValidationError as error:
         first = error.errors()[0]
         field = [part for part in first["loc"] if isinstance(part, str)][-1]
@@ -197,7 +206,9 @@ def _describe(figures: dict[str, Any], **more: Any) -> Description:
         if first["type"] == "string_pattern_mismatch":
             reason = f"{first['input']!r} may hold only letters, digits, '_', '.' and '-'"
         raise ConfigError(f"{field}: {reason}.") from None
-
-
-def _largest_m(card: Card, dimension: str) -> float:
-    return min(_LARGEST_M, float(f"{max(card.bin_edges_m(dimension), default=1):.3g}"))
+    for what in "width", "length":
+        low_m, high_m = getattr(description, f"min_{what}_m"), getattr(description, f"max_{what}_m")
+        if low_m >= high_m:
+            low, high = render(low_m, "m"), render(high_m, "m")
+            raise ConfigError(f"min_{what}_m is {low}, which is not below max_{what}_m, {high}.")
+    return description

@@ -1,10 +1,12 @@
 """What a process states besides its tables: supply, sizes, mismatch, and how a deck uses its transistors."""
 
+import re
 from collections.abc import Container, Sequence
 from typing import TYPE_CHECKING, Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
+from analogfe.errors import ConfigError
 from analogfe.process.transistors import Polarity
 from analogfe.spice import spice_name
 from analogfe.units import Metres, Unit
@@ -13,7 +15,9 @@ if TYPE_CHECKING:
     from PySpice.Spice.Netlist import Netlist
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.-]*$")]
+BIN_SLACK_M = 0.9e-9  # ngspice counts a size within 1 nm of a bin as inside it; a little less is safe from rounding
 CAPACITOR_FACTOR = Unit("", 0.5, 2)  # a corner's capacitance over the typical one
+_NOT_A_DEFINITION = re.compile(r"^(?![b-z+]|\.(model|param|func|if|else|endif|subckt|ends|options)|\Z)", re.MULTILINE)
 
 
 class _Frozen(BaseModel, frozen=True, extra="forbid", defer_build=True):
@@ -37,14 +41,42 @@ class Variation(_Frozen, frozen=True):
     chip_bias: Annotated[float, Unit("", 0, 0.3)]  # relative
 
 
+class Bin(_Frozen, frozen=True):
+    """The sizes that one of a binned transistor's models covers."""
+
+    number: int
+    widths_m: tuple[float, float]
+    lengths_m: tuple[float, float]
+
+    def overlaps(self, widths_m: Sequence[float], lengths_m: Sequence[float]) -> bool:
+        """Whether ngspice could choose this bin for some size between those given."""
+        pairs = (self.widths_m, widths_m), (self.lengths_m, lengths_m)
+        return all(low - BIN_SLACK_M < max(sizes) and min(sizes) < high + BIN_SLACK_M for (low, high), sizes in pairs)
+
+    def subcircuit(self, model: str) -> str:
+        """The name of the copy of subcircuit `model` that holds this bin alone."""
+        return f"{model}_bin{self.number}"
+
+
 class KitDevice(_Frozen, frozen=True):
     """How a deck calls one of the kit's transistors."""
 
     model: Name
     subcircuit: bool
+    compiled: bool = False  # its model comes from an OSDI file
     has_delvto: bool
     parameters: tuple[Name, ...]  # which of w, l, ad, as, pd and ps it takes
     scale_m: float  # the kit's `.option scale`
+    noise_squares: float = 0  # its `nrd` and `nrs` in a noise analysis, if it needs them there
+    bins: tuple[Bin, ...] = ()  # only where the cards have a subcircuit for each
+
+    def name_for(self, width_m: float, length_m: float) -> str:
+        """The model or subcircuit for a size. An edge belongs to the bin above it, as in ngspice's HSPICE mode."""
+        if not self.bins:
+            return self.model
+        if fitting := [size_bin for size_bin in self.bins if size_bin.overlaps([width_m], [length_m])]:
+            return max(fitting, key=lambda size_bin: (size_bin.widths_m, size_bin.lengths_m)).subcircuit(self.model)
+        raise ConfigError(f"{self.model} has no model for {width_m * 1e6:.4g}/{length_m * 1e6:.4g} µm.")
 
 
 class Description(_Frozen, frozen=True):
@@ -65,6 +97,15 @@ class Description(_Frozen, frozen=True):
     nmos: KitDevice
     pmos: KitDevice
     cards: tuple[str, ...] = Field(repr=False)  # SPICE text by corner; none for a kit that is installed apart
+    osdi: tuple[str, ...] = ()  # absolute paths of the compiled models that the cards need
+
+    @field_validator("cards")
+    @classmethod
+    def _only_definitions(cls, cards: tuple[str, ...]) -> tuple[str, ...]:
+        """Process files are passed around, and ngspice would run any command in their cards."""
+        if any(_NOT_A_DEFINITION.search(card) for card in cards):
+            raise ValueError("a card may hold only definitions")
+        return cards
 
     def add_transistor(
         self,
@@ -77,11 +118,13 @@ class Description(_Frozen, frozen=True):
         *,
         m: float = 1,
         offset_v: float | str = 0.0,
+        for_noise: bool = False,
     ) -> None:
         """Add `m` transistors in parallel to a PySpice circuit or subcircuit, with the tables' diffusions.
 
         `nodes` are drain, gate, source and bulk. A positive `offset_v` weakens either polarity; a string names
         a `.param`. Where the model has no `delvto`, a voltage source in series with the gate makes the offset.
+        Set `for_noise` in a deck with a `.noise` analysis, where some kits need a series resistance to converge.
         """
         device = self.nmos if polarity == "n" else self.pmos
         name, (drain, gate, source, bulk) = spice_name(name), (spice_name(str(node)) for node in nodes)
@@ -89,6 +132,8 @@ class Description(_Frozen, frozen=True):
         area, perimeter = width * diffusion, width + 2 * diffusion
         geometry = {"w": width, "l": length, "ad": area, "as": area, "pd": perimeter, "ps": perimeter}
         fields = [f"{key}={geometry[key]:.7g}" for key in device.parameters]
+        if for_noise and device.noise_squares:
+            fields += [f"nrd={device.noise_squares:g}", f"nrs={device.noise_squares:g}"]
         if m != 1:
             fields.append(f"m={m:.9g}")
         if offset_v:
@@ -102,7 +147,8 @@ class Description(_Frozen, frozen=True):
                 circuit.V(f"{name}_offset", gate, f"{name}_gate", shift)
                 gate = f"{name}_gate"
         if device.subcircuit:
-            element = circuit.X(name, device.model, drain, gate, source, bulk)
+            circuit.X(name, device.name_for(width_m, length_m), drain, gate, source, bulk).raw_spice = " ".join(fields)
+        elif device.compiled:  # PySpice has no element for it
+            circuit.raw_spice += " ".join([f"N{name}", drain, gate, source, bulk, device.model, *fields]) + "\n"
         else:
-            element = circuit.M(name, drain, gate, source, bulk, model=device.model)
-        element.raw_spice = " ".join(fields)
+            circuit.M(name, drain, gate, source, bulk, model=device.model).raw_spice = " ".join(fields)

@@ -1,6 +1,7 @@
 """The ngspice benches that measure a card's transistors at one corner and temperature."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from analogfe.errors import ConfigError
 from analogfe.process.description import Description
+from analogfe.process.osdi import loading_commands
 from analogfe.process.tables import LEAKAGE_AXIS_C, REFERENCE_A, Axis, Grid, grids, saturation, thermal_voltage
 from analogfe.process.transistors import CAPACITANCE_F_PER_M2, Size
 from analogfe.spice import RAW_NAME, Plot, run
@@ -17,13 +19,15 @@ _OPTIONS = ".options gmin=1e-24 reltol=1e-6 abstol=1e-19 vntol=1e-10 noinit nore
 _SIGN = {"n": 1, "p": -1}
 _FLOOR = 1e-60  # stands in for zero under a logarithm
 _AC_HZ = 1e3
+_FLICKER = re.compile("1overf|flicker")  # in the name of a noise source: ngspice's own, and Verilog-A's
 _WRITE = f"write {RAW_NAME}"
 
 
 @dataclass(frozen=True)
 class Bench:
-    """Measures lists of devices. Each result has one row per device, normalised and fitted as `Transistors` reads it.
+    """Measures lists of devices. Each result has one row per device, normalised as `Transistors` reads it.
 
+    Current, capacitance and noise are values at a grid's points, shaped (device, quantity, body, drive, drain).
     Sources sit at 0 V and carry the measured current, which keeps rounding errors far below a femtoampere.
     """
 
@@ -52,15 +56,13 @@ class Bench:
         volts = np.array([_SIGN[size[0]] * plot[f"g{k}"][0] for k, (size, _) in enumerate(devices)])
         return volts.reshape(len(sizes), -1) @ body.fit().T
 
-    def current(self, sizes: list[Size], reference_v: np.ndarray) -> np.ndarray:
+    def current(self, sizes: list[Size], reference_v: np.ndarray, grid: Grid) -> np.ndarray:
         """ln(channel current per square)."""
-        grid = grids(self.description.supply_v)[0]
         width_m, length_m = _dimensions(sizes)
-        return _fit(grid, np.log(self._channel_a(sizes, reference_v, grid) * length_m / width_m / _rise(grid)))
+        return np.log(self._channel_a(sizes, reference_v, grid) * length_m / width_m / _rise(grid))
 
-    def leakage(self, sizes: list[Size]) -> np.ndarray:
-        """ln(junction current per width), against temperature and reverse bias."""
-        grid = grids(self.description.supply_v)[0]
+    def leakage(self, sizes: list[Size], grid: Grid) -> np.ndarray:
+        """Coefficients of ln(junction current per width), against temperature and reverse bias."""
         devices = [(size, (f"s{k}", "0", f"s{k}", f"b{size[0]}")) for k, size in enumerate(sizes)]
         lines = [*self._rails(grid), "Ebn bn 0 dn 0 -1", "Ebp bp 0 dp 0 -1"]
         lines += [f"Vs{k} s{k} 0 0" for k in range(len(sizes))]
@@ -69,9 +71,8 @@ class Bench:
         levels = np.log(a_per_m.reshape(len(sizes), -1, grid.drain.size) / _rise(grid) + _FLOOR)
         return LEAKAGE_AXIS_C.fit() @ levels @ grid.drain.fit().T
 
-    def capacitance(self, sizes: list[Size], reference_v: np.ndarray) -> np.ndarray:
+    def capacitance(self, sizes: list[Size], reference_v: np.ndarray, grid: Grid) -> np.ndarray:
         """dQ_i/dV_j per gate area, for drain, gate and source."""
-        grid = grids(self.description.supply_v)[1]
         devices, lines = self._biased(sizes, reference_v, grid, ["d", "g", "s"])
         names = [f"i(v{terminal}{k})" for k in range(len(devices)) for terminal in "dgs"]
         lines += [f".save {name}" for name in names]
@@ -79,27 +80,26 @@ class Bench:
         farads = np.array([[plot.vectors[name][0] for plot in plots] for name in names]).imag / (-2 * np.pi * _AC_HZ)
         farads = farads.reshape(len(sizes), grid.body.size, 3, 3, -1).transpose(0, 3, 2, 1, 4)
         farads = farads.reshape(len(sizes), 9, grid.body.size, grid.drive.size, grid.drain.size)
-        return _fit(grid, farads / (np.prod(_dimensions(sizes), axis=0) * CAPACITANCE_F_PER_M2))
+        return farads / (np.prod(_dimensions(sizes), axis=0) * CAPACITANCE_F_PER_M2)
 
-    def noise(self, sizes: list[Size], reference_v: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def noise(self, sizes: list[Size], reference_v: np.ndarray, grid: Grid) -> tuple[np.ndarray, np.ndarray]:
         """ln(white noise / current) and ln(flicker noise × area / current²); then the exponent of flicker noise."""
-        grid = grids(self.description.supply_v)[1]
         devices, lines = self._biased(sizes, reference_v, grid, ["none"])
-        commands = ["noise v(noise) Vdrive dec 1 1 10 1", "setplot previous", _WRITE]
-        plots = self._run(devices, lines + _at_each_point(grid, commands))
+        at_1_hz, at_10_hz = ([f"noise v(noise) Vdrive lin 1 {hz} {hz} 1", _WRITE] for hz in (1, 10))
+        plots = self._run(devices, lines + _at_each_point(grid, at_1_hz, lastly=at_10_hz))
         # ngspice lists each element's noise sources and then their sum, so the vectors add up to twice the total.
-        total, flicker = np.zeros((2, len(devices), len(plots), 2))
+        total, flicker = np.zeros((2, len(devices), len(plots)))
         for name in plots[0].vectors:
             if owner := re.search(r"onoise.*?dut(\d+)_", name):
-                density = np.array([plot.vectors[name] for plot in plots]) ** 2
+                density = np.array([plot.vectors[name][0] for plot in plots]) ** 2
                 total[int(owner[1])] += density / 2
-                flicker[int(owner[1])] += density * ("1overf" in name)
+                if _FLICKER.search(name):
+                    flicker[int(owner[1])] += density
         channel_a = self._channel_a(sizes, reference_v, grid)
-        white = np.maximum(total - flicker, 0)[..., 1].reshape(channel_a.shape) * _rise(grid) / channel_a
-        at_1_hz = flicker[..., 0].reshape(channel_a.shape) * np.prod(_dimensions(sizes), axis=0) / channel_a**2
-        decade = flicker.reshape(len(sizes), -1, 2).sum(1) + np.array([_FLOOR, _FLOOR / 10])
-        levels = np.log(np.concatenate([white, at_1_hz], axis=1) + _FLOOR)
-        return _fit(grid, levels), np.log10(decade[:, :1] / decade[:, 1:])
+        white = np.maximum(total - flicker, 0)[:, :-1].reshape(channel_a.shape) * _rise(grid) / channel_a
+        per_area = flicker[:, :-1].reshape(channel_a.shape) * np.prod(_dimensions(sizes), axis=0) / channel_a**2
+        decade = flicker[:, -2:].reshape(len(sizes), -1, 2).sum(1) + np.array([_FLOOR, _FLOOR / 10])
+        return np.log(np.concatenate([white, per_area], axis=1) + _FLOOR), np.log10(decade[:, :1] / decade[:, 1:])
 
     def _channel_a(self, sizes: list[Size], reference_v: np.ndarray, grid: Grid) -> np.ndarray:
         drive, drain = grid.drive, grid.drain
@@ -147,7 +147,15 @@ class Bench:
         circuit = Circuit("device tables")
         for k, (size, nodes) in enumerate(devices):
             self.description.add_transistor(circuit, f"dut{k}_", nodes, *size)
-        deck = [str(circuit), self.card, _OPTIONS, f".temp {self.temperature_c}", *lines, ".end\n"]
+        deck = [
+            str(circuit),
+            loading_commands(self.description.osdi),
+            self.card,
+            _OPTIONS,
+            f".temp {self.temperature_c}",
+            *lines,
+            ".end\n",
+        ]
         return run("\n".join(deck), stage=self._stage, timeout_s=3600)
 
     def _check_weak_inversion(self, sizes: list[Size], channel_a: np.ndarray) -> None:
@@ -166,11 +174,12 @@ def _sweep(axis: Axis, extra: int = 0) -> str:
     return f"{axis.start - extra * axis.step} {axis.stop + axis.step / 2} {axis.step}"
 
 
-def _at_each_point(grid: Grid, commands: list[str]) -> list[str]:
+def _at_each_point(grid: Grid, commands: list[str], lastly: Sequence[str] = ()) -> list[str]:
+    """A control block that runs `commands` at every drive and drain, and `lastly` once more at the last of them."""
     lines = [".control", "set appendwrite"]
     for drive, drain in product(grid.drive.points, grid.drain.points):
         lines += [f"alter Vdrive = {drive}", f"alter Vdrain = {drain}", *commands, "destroy all"]
-    return [*lines, "quit", ".endc"]
+    return [*lines, *lastly, "quit", ".endc"]
 
 
 def _dimensions(sizes: list[Size]) -> np.ndarray:
@@ -180,8 +189,3 @@ def _dimensions(sizes: list[Size]) -> np.ndarray:
 
 def _rise(grid: Grid) -> np.ndarray:
     return saturation(np.expm1(grid.drain.points), 1.0)
-
-
-def _fit(grid: Grid, values: np.ndarray) -> np.ndarray:
-    """Turn values on (..., body, drive, drain) into coefficients."""
-    return np.einsum("ab,...bij->...aij", grid.body.fit(), grid.drive.fit() @ values @ grid.drain.fit().T)

@@ -10,9 +10,10 @@ import numpy as np
 from pydantic import Field, InstanceOf
 
 from analogfe.errors import ConfigError, unknown
-from analogfe.files import atomic, shipped
+from analogfe.files import shipped
 from analogfe.process.description import Description, unstated_capacitor_corners
 from analogfe.process.kits import gf180mcu_card
+from analogfe.process.osdi import loading_commands
 from analogfe.process.tables import TEMPERATURES_C, Table, thermal_voltage
 from analogfe.process.transistors import Size, Transistors
 from analogfe.units import render
@@ -48,10 +49,10 @@ class Process(Description, frozen=True):
     def model_card(self, corner: str = "typical") -> str:
         """SPICE text that defines the transistors, to put in a deck or in a file that it includes.
 
-        It stands alone, except that for gf180mcu it refers to the installed kit.
+        It stands alone, except that for gf180mcu it refers to the installed kit, and that it loads any OSDI files.
         """
         index = self.corners.index(self._known(corner))
-        return self.cards[index] if self.cards else gf180mcu_card(corner)
+        return loading_commands(self.osdi) + self.cards[index] if self.cards else gf180mcu_card(corner)
 
     def _known(self, corner: str) -> str:
         if corner in self.corners:
@@ -109,7 +110,7 @@ def _check_size(process: str, what: str, size_m: float, low_m: float, high_m: fl
 def save_process(path: Path, description: Description, tables: dict[str, Table]) -> None:
     """Write a process as one `.npz` file."""
     arrays = {f"{name}.{key}": array for name, table in tables.items() for key, array in vars(table).items()}
-    with atomic(path) as scratch, scratch.open("wb") as file:
+    with path.open("wb") as file:
         text = np.frombuffer(description.model_dump_json().encode(), np.uint8)
         np.savez(file, analogfe_process=_FORMAT, description=text, **arrays)
 

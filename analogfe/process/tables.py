@@ -124,6 +124,14 @@ class Grid(NamedTuple):
     drain: Axis
     body: BodyAxis
 
+    def fit(self, values: np.ndarray) -> np.ndarray:
+        """Turn values on (..., body, drive, drain) into coefficients."""
+        return np.einsum("ab,...bij->...aij", self.body.fit(), self.drive.fit() @ values @ self.drain.fit().T)
+
+    def thinned(self, drives: int, drains: int) -> "Grid":
+        """The same ranges with fewer points."""
+        return Grid(self.drive._replace(size=drives), self.drain._replace(size=drains), self.body)
+
 
 def grids(supply_v: float) -> tuple[Grid, Grid]:
     """The fine grid of currents, and the coarse one of capacitance and noise."""

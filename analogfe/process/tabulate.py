@@ -1,22 +1,28 @@
-"""Choose the sizes to measure, run every bench, and compress the results into tables."""
+"""Run every bench on a kit, and compress the results into tables.
 
-import warnings
+A kit with many bins has hundreds of sizes to tabulate, too many to measure at every bias. So each is first *sketched*
+at a few bias points. Only the sizes whose sketches add up to all the others are then measured in full, and the same
+weighted sums give the rest.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 from operator import call
 
 import numpy as np
 
-from analogfe.errors import AnalogFEWarning, ConfigError
-from analogfe.parallel import in_threads, thread_count
-from analogfe.process.cards import Card
-from analogfe.process.description import Description
+from analogfe.errors import ConfigError
+from analogfe.parallel import in_threads
+from analogfe.process.checkpoints import Arrays, Checkpoints
+from analogfe.process.description import Bin, Description
+from analogfe.process.knots import knots_m, refined
 from analogfe.process.measure import Bench
-from analogfe.process.tables import TEMPERATURES_C, Table
-from analogfe.process.transistors import Polarity, Size
+from analogfe.process.representatives import representatives
+from analogfe.process.tables import TEMPERATURES_C, Grid, Table, grids
+from analogfe.process.transistors import POLARITIES, Size
 from analogfe.progress import track
-from analogfe.spice import find_ngspice
-from analogfe.units import render
 
 # The largest error that compression may add, in each table's own unit.
 _TOLERANCES = {
@@ -27,84 +33,144 @@ _TOLERANCES = {
     "noise": 1e-2,
     "flicker_exponent": 1e-3,
 }
-_POLARITIES: tuple[Polarity, ...] = ("n", "p")
-_BESIDE_EDGE_M = 2e-9  # ngspice counts a size within 1 nm of a bin as inside it
-_THRESHOLD_ERROR_V = 2e-4  # about 0.5 % of a subthreshold current
-_MOST_KNOTS = 16  # per dimension, unless the bins need more
-_BATCH = 32  # sizes per deck, because ngspice slows more than in proportion
+# The largest error with which a sum of other sizes may stand for a size's sketch.
+_SKETCH_TOLERANCES = {"current": 2e-4, "capacitance": 5e-3, "noise": 3e-2, "flicker_exponent": 1e-3}
+_FEW_SIZES = 32  # up to this many, a sketch would save nothing
+_ROOM_C = 27.0
 
 
-def measure_tables(description: Description, card: Card, jobs: int | None) -> dict[str, Table]:
-    """Every table of a process. `card` gives the size bins."""
-    find_ngspice(), thread_count(jobs)
+@dataclass(frozen=True)
+class _Plan:
+    """One kind of measurement, for sizes of both polarities.
+
+    ngspice slows more than in proportion to a deck's size, so each run takes only `batch` sizes.
+    """
+
+    title: str
+    measure: Callable[[Bench, list[Size], Grid], Arrays]
+    knots_m: Sequence[np.ndarray]  # widths, then lengths
+    grid: Grid
+    batch: int
+    sketch_grid: Grid | None = None
+    sketch_temperatures_c: Sequence[float] = (_ROOM_C,)
+
+    @property
+    def sizes(self) -> list[Size]:
+        return list(product(POLARITIES, *(sizes_m.tolist() for sizes_m in self.knots_m)))  # type: ignore[arg-type]
+
+
+def measure_tables(
+    description: Description, bins: Sequence[Bin], checkpoints: Checkpoints, jobs: int | None
+) -> dict[str, Table]:
+    """Every table of a process whose transistors have these size bins."""
     corners = zip(description.corners, description.cards, strict=True)
-    benches = [Bench(description, text, corner, celsius) for corner, text in corners for celsius in TEMPERATURES_C]
-    widths = partial(_knots_m, card, "width", description.min_width_m, description.max_width_m)
-    lengths = partial(_knots_m, card, "length", description.min_length_m, description.max_length_m)
-    # Capacitance and noise are nearly linear in 1/W and 1/L, so they need few sizes.
-    plans = [
-        (_direct, "currents", _refined(benches[TEMPERATURES_C.index(27)], widths(ratio=4), lengths(ratio=2))),
-        (_small_signal, "capacitance and noise", [widths(ratio=1e3), lengths(ratio=8)]),
-    ]
+    benches = [Bench(description, card, corner, _ROOM_C) for corner, card in corners]
+    for bench in benches:
+        _require_repeatable(bench)
+    plans = _plans(benches[0], bins)
+    by_corner = [[_measure_corner(bench, plan, checkpoints, jobs) for plan in plans] for bench in benches]
     tables = {}
-    for measure, title, (widths_m, lengths_m) in plans:
-        sizes: list[Size] = list(product(_POLARITIES, widths_m, lengths_m))
-        batches = [sizes[start : start + _BATCH] for start in range(0, len(sizes), _BATCH)]
-        runs = [partial(measure, bench, batch) for bench in benches for batch in batches]
-        results = list(track(in_threads(call, runs, jobs), f"Measuring {title}", len(runs)))
+    for plan, results in zip(plans, zip(*by_corner, strict=True), strict=True):
+        widths_m, lengths_m = plan.knots_m
         for name in results[0]:
-            values = np.concatenate([result[name] for result in results])
-            values = values.reshape(-1, len(TEMPERATURES_C), 2, len(widths_m), len(lengths_m), *values.shape[1:])
+            values = np.array([result[name] for result in results])
+            values = values.reshape(*values.shape[:2], 2, len(widths_m), len(lengths_m), *values.shape[3:])
             tables[name] = Table.compress(widths_m, lengths_m, values, _TOLERANCES[name])
     return tables
 
 
-def _direct(bench: Bench, sizes: list[Size]) -> dict[str, np.ndarray]:
-    reference_v = bench.reference(sizes)
-    return {"reference": reference_v, "current": bench.current(sizes, reference_v), "leakage": bench.leakage(sizes)}
+def _plans(bench: Bench, bins: Sequence[Bin]) -> list[_Plan]:
+    figures = bench.description
+    widths = partial(knots_m, [e for b in bins for e in b.widths_m], figures.min_width_m, figures.max_width_m)
+    lengths = partial(knots_m, [e for b in bins for e in b.lengths_m], figures.min_length_m, figures.max_length_m)
+    close_m = refined(bench, widths(ratio=4), lengths(ratio=2))
+    apart_m = widths(ratio=1e3), lengths(ratio=8)  # capacitance and noise are nearly linear in 1/W and 1/L
+    fine, coarse = grids(figures.supply_v)
+    return [
+        _Plan("thresholds and leakage", _thresholds, close_m, fine, 64),
+        _Plan("currents", _currents, close_m, fine, 16, fine.thinned(8, 5), TEMPERATURES_C),
+        _Plan("capacitances", _capacitances, apart_m, coarse, 4, coarse.thinned(5, 3)),
+        _Plan("noise", _noise, apart_m, coarse, 4, coarse.thinned(10, 2)),
+    ]
 
 
-def _small_signal(bench: Bench, sizes: list[Size]) -> dict[str, np.ndarray]:
-    reference_v = bench.reference(sizes)
-    noise, exponent = bench.noise(sizes, reference_v)
-    return {"capacitance": bench.capacitance(sizes, reference_v), "noise": noise, "flicker_exponent": exponent}
+def _measure_corner(bench: Bench, plan: _Plan, checkpoints: Checkpoints, jobs: int | None) -> Arrays:
+    """The coefficients of a plan's tables at one corner, each shaped (temperature, size, ...)."""
+    sweep = partial(_sweep, bench, plan, checkpoints, jobs)
+    sizes = plan.sizes
+    if plan.sketch_grid and len(sizes) > _FEW_SIZES:
+        sketches = sweep(f"sketching {plan.title}", sizes, plan.sketch_grid, plan.sketch_temperatures_c)
+        chosen, weights = _representative_sizes(sketches, len(sizes))
+        measured = sweep(f"measuring {plan.title}", [sizes[index] for index in chosen], plan.grid, TEMPERATURES_C)
+        measured = {name: np.einsum("sc,tc...->ts...", weights, values) for name, values in measured.items()}
+    else:
+        measured = sweep(f"measuring {plan.title}", sizes, plan.grid, TEMPERATURES_C)
+    on_the_grid = measured.keys() & {"current", "capacitance", "noise"}
+    return measured | {name: plan.grid.fit(measured[name]) for name in on_the_grid}
 
 
-def _knots_m(card: Card, what: str, low_m: float, high_m: float, ratio: float) -> np.ndarray:
-    """Sizes to measure: at most `ratio` apart, and on and beside each bin edge, where a model may jump."""
-    if low_m >= high_m:
-        low, high = render(low_m, "m"), render(high_m, "m")
-        raise ConfigError(f"min_{what}_m is {low}, which is not below max_{what}_m, {high}.")
-    edges_m = [edge for edge in card.bin_edges_m(what[0]) if low_m * 1.01 < edge < high_m / 1.01]
-    knots_m = [low_m, *(edge + side * _BESIDE_EDGE_M for edge in edges_m for side in (-1, 1))]
-    for start_m, stop_m in zip([low_m, *edges_m], [*edges_m, high_m], strict=True):
-        steps = int(np.ceil(np.log(stop_m / start_m) / np.log(ratio)))
-        knots_m += [*np.geomspace(start_m, stop_m, steps + 1)[1:]]
-    return np.sort(knots_m)
+def _representative_sizes(sketches: Arrays, count: int) -> tuple[list[int], np.ndarray]:
+    """Which sizes to measure, and every size's weights on them. NMOS fill the first half, and never mix with PMOS."""
+    rows = np.hstack([v.swapaxes(0, 1).reshape(count, -1) / _SKETCH_TOLERANCES[name] for name, v in sketches.items()])
+    chosen, weights = [], np.zeros((count, count))
+    for half in np.split(np.arange(count), 2):
+        indices, within_half = representatives(rows[half])
+        weights[np.ix_(half, half[indices])] = within_half
+        chosen += half[indices].tolist()
+    return chosen, weights[:, chosen]
 
 
-def _refined(bench: Bench, *knots_m: np.ndarray) -> list[np.ndarray]:
-    """Halve steps in width and length until thresholds interpolate well, as short and narrow channels need."""
-    refined = list(knots_m)
-    for axis, what in enumerate(("width", "length")):
-        while True:
-            middles_m = 2 / (1 / refined[axis][:-1] + 1 / refined[axis][1:])
-            probes_m = [ends_m[[0, -1]] for ends_m in refined]
-            probes_m[axis] = np.sort([*refined[axis], *middles_m])
-            volts = bench.reference(list(product(_POLARITIES, *probes_m)))
-            volts = np.moveaxis(volts.reshape(2, *map(len, probes_m), -1), axis + 1, 0)
-            error_v = np.abs(volts[1::2] - (volts[:-1:2] + volts[2::2]) / 2).max(axis=(1, 2, 3))
-            error_v[np.diff(refined[axis]) < 2 * _BESIDE_EDGE_M] = 0
-            room = min(int((error_v > _THRESHOLD_ERROR_V).sum()), _MOST_KNOTS - len(refined[axis]))
-            if room <= 0:
-                break
-            refined[axis] = np.sort([*refined[axis], *middles_m[np.argsort(-error_v)[:room]]])
-        if error_v.max() > 3 * _THRESHOLD_ERROR_V:
-            warnings.warn(
-                f"{bench.description.name}: thresholds are off by up to {render(error_v.max(), 'V', 2)} between the "
-                f"measured sizes, near a {what} of {render(middles_m[error_v.argmax()], 'm')}. "
-                f"Narrow the range from min_{what}_m to max_{what}_m.",
-                AnalogFEWarning,
-                stacklevel=1,
-            )
-    return refined
+def _sweep(
+    bench: Bench,
+    plan: _Plan,
+    checkpoints: Checkpoints,
+    jobs: int | None,
+    doing: str,
+    sizes: list[Size],
+    grid: Grid,
+    temperatures_c: Sequence[float],
+) -> Arrays:
+    """Measure some sizes at some temperatures, in as many runs of ngspice as that takes."""
+    batch = plan.batch if grid is plan.grid else 2 * plan.batch
+    kit = bench.description.model_dump_json(exclude={"cards"}) + bench.card
+
+    def measure(temperature_c: float, some: list[Size]) -> Arrays:
+        warmed = replace(bench, temperature_c=temperature_c)
+        request = f"{plan.title} {temperature_c} {some} {grid} {kit}"
+        return checkpoints.measured(request, partial(plan.measure, warmed, some, grid))
+
+    starts = range(0, len(sizes), batch)
+    runs = [partial(measure, celsius, sizes[start : start + batch]) for celsius in temperatures_c for start in starts]
+    corners = bench.description.corners
+    title = f"Corner {bench.corner} ({corners.index(bench.corner) + 1} of {len(corners)}), {doing}"
+    results = list(track(in_threads(call, runs, jobs), title, len(runs), logged=True))
+    joined = {name: np.concatenate([result[name] for result in results]) for name in results[0]}
+    return {name: values.reshape(len(temperatures_c), len(sizes), *values.shape[1:]) for name, values in joined.items()}
+
+
+def _thresholds(bench: Bench, sizes: list[Size], grid: Grid) -> Arrays:
+    return {"reference": bench.reference(sizes), "leakage": bench.leakage(sizes, grid)}
+
+
+def _currents(bench: Bench, sizes: list[Size], grid: Grid) -> Arrays:
+    return {"current": bench.current(sizes, bench.reference(sizes), grid)}
+
+
+def _capacitances(bench: Bench, sizes: list[Size], grid: Grid) -> Arrays:
+    return {"capacitance": bench.capacitance(sizes, bench.reference(sizes), grid)}
+
+
+def _noise(bench: Bench, sizes: list[Size], grid: Grid) -> Arrays:
+    noise, exponent = bench.noise(sizes, bench.reference(sizes), grid)
+    return {"noise": noise, "flicker_exponent": exponent}
+
+
+def _require_repeatable(bench: Bench) -> None:
+    """Refuse a corner whose transistors are drawn at random, since every run would measure another chip."""
+    sizes = [(polarity, bench.description.min_width_m, bench.description.min_length_m) for polarity in POLARITIES]
+    first, second = (replace(bench, card=f"{bench.card}.options seed={seed}\n").reference(sizes) for seed in (1, 2))
+    if np.abs(first - second).max() > _TOLERANCES["reference"]:
+        raise ConfigError(
+            f"{bench.description.name}: the transistors of corner {bench.corner} differ from run to run. "
+            "Choose a section without Monte Carlo variation, or turn the kit's switches for it off."
+        )

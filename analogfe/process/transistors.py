@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from analogfe.process.tables import LEAKAGE_AXIS_C, Grid, Surface, grids, saturation, thermal_voltage
 
 Polarity = Literal["n", "p"]
+POLARITIES: tuple[Polarity, ...] = ("n", "p")
 Size = tuple[Polarity, float, float]  # polarity, width and length in metres
 
 CAPACITANCE_F_PER_M2 = 1e-3  # the unit of the capacitance table, per gate area

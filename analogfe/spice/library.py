@@ -1,8 +1,10 @@
 """Read model files as foundries and users write them, into plain statements that any deck can hold.
 
-Reading them here spares ngspice two traps: it cuts a `.lib` path at a space, and reads `2μ` (Greek mu) as 2.
+Parameters and expressions are left for ngspice to evaluate. Includes are expanded here, so that no command in a kit
+reaches ngspice, and to spare it two traps: it cuts a `.lib` path at a space, and reads `2μ` (Greek mu) as 2.
 """
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,93 +13,185 @@ from analogfe.errors import ConfigError, unknown
 
 Statement = tuple[str, str]  # where it stands, and its text on one line
 
+# Limits on one corner with its includes expanded. One of sky130 has about 170 includes and 5 MB.
+MOST_NESTING = 50
+MOST_INCLUDES = 10_000
+MOST_STATEMENTS = 1_000_000
+MOST_BYTES = 200_000_000
+
+_INCLUDE = re.compile(r"\.(?:inc|incl|include|lib)\s", re.IGNORECASE)
+_UP_TO_PATH = re.compile(rf"""\s*{_INCLUDE.pattern}\s*("[^"]*"|'[^']*'|[^\s;]+)""", re.IGNORECASE)
 _COMMENT = re.compile(r"^\s*[*#$].*|(;|\s\$|//).*")
 _WORD = re.compile(r"""["']([^"']*)["']|(\S+)""")
 _MICRO = str.maketrans("µμ", "uu")
 _DEFINITIONS = (".model", ".param", ".func", ".if", ".elseif", ".else", ".endif")
 _MODEL_OPTION = re.compile(r"\b(?:scale|tnom|wnflag)=\S+")
+_LANGUAGE = re.compile(r"simulator\s+lang\s*=\s*(\w+)", re.IGNORECASE)
+_SPECTRE = re.compile(r"""model \S+ \S+ (\{|type ?=)|inline subckt |(ahdl_)?include ["']""")
+
+
+class Library:
+    """A kit's model files. Each is read once, however many corners include it."""
+
+    def __init__(self, paths: Sequence[Path]) -> None:
+        self.paths = list(paths)
+        self._sections: dict[Path, dict[str, list[Statement]]] = {}
+
+    def __str__(self) -> str:
+        return ", ".join(map(str, self.paths))
+
+    @property
+    def section_names(self) -> list[str]:
+        """The `.lib` sections that the named files define."""
+        return list(dict.fromkeys(name for path in self.paths for name in self.sections(path) if name))
+
+    @property
+    def files(self) -> list[Path]:
+        """Every file that has been read so far."""
+        return list(self._sections)
+
+    def definitions(self, sections: Sequence[str] = ()) -> list[str]:
+        """What the files define outside any section and in those named, with every include expanded, in lower case.
+
+        Each item is one statement or one whole subcircuit. Circuits, analyses and commands are left out.
+        """
+        known = self.section_names
+        for section in sections:
+            if not known:
+                raise ConfigError(f"{self}: there is no '.lib {section}', nor any section.")
+            if section.lower() not in known:
+                raise ConfigError(f"{self}: {unknown('section', section, known)}")
+        expansion = _Expansion(self)
+        for section in ("", *map(str.lower, sections)):
+            for path in self.paths:
+                if section in self.sections(path):
+                    expansion.add(path, section)
+        return list(_definitions(expansion.statements))
+
+    def sections(self, path: Path) -> dict[str, list[Statement]]:
+        """A file's statements by section; "" holds those outside every section."""
+        key = Path(os.path.realpath(path))
+        if key not in self._sections:
+            self._sections[key] = _by_section(path, _statements(path))
+        return self._sections[key]
 
 
 def read_library(paths: Sequence[Path], sections: Sequence[str] = ()) -> list[str]:
-    """The definitions in `paths` and in the named `.lib` sections, with every include expanded, in lower case.
-
-    Each item is one statement or one whole subcircuit. Circuits, analyses and commands are left out.
-    """
-    reader = _Reader()
-    known = section_names(paths)
-    for section in sections:
-        if section.lower() not in known:
-            refusal = unknown("section", section, known) if known else f"there is no '.lib {section}', nor any section."
-            raise ConfigError(f"{', '.join(map(str, paths))}: {refusal}")
-    statements = [statement for path in paths for statement in reader.expand(path, "")]
-    for section in map(str.lower, sections):
-        statements += [s for path in paths if section in reader.parts(path) for s in reader.expand(path, section)]
-    return list(_definitions(statements))
+    """The definitions of one corner; see `Library.definitions`."""
+    return Library(paths).definitions(sections)
 
 
-def section_names(paths: Sequence[Path]) -> list[str]:
-    """The `.lib` sections that these files define."""
-    return list(dict.fromkeys(name for path in paths for name in _Reader().parts(path) if name))
+class _Expansion:
+    """Collects statements through their includes, within the limits."""
 
+    def __init__(self, library: Library) -> None:
+        self.library = library
+        self.statements: list[Statement] = []
+        self._includes = self._bytes = 0
 
-class _Reader:
-    def __init__(self) -> None:
-        self._files: dict[Path, dict[str, list[Statement]]] = {}
-
-    def parts(self, path: Path) -> dict[str, list[Statement]]:
-        """A file's statements by section; "" holds those outside every section."""
-        if path not in self._files:
-            parts: dict[str, list[Statement]] = {"": []}
-            section = ""
-            for place, text in _statements(path):
-                keyword, *words = _words(text) if text[:4].lower() in (".lib", ".end") else [""]
-                if keyword.lower() == ".lib" and len(words) == 1:
-                    section = words[0].lower()
-                    parts.setdefault(section, [])
-                elif keyword.lower() == ".endl":
-                    section = ""
-                else:
-                    parts[section].append((place, text))
-            self._files[path] = parts
-        return self._files[path]
-
-    def expand(self, path: Path, section: str, callers: tuple[tuple[Path, str], ...] = ()) -> Iterator[Statement]:
-        if (path.resolve(), section) in callers:
+    def add(self, path: Path, section: str, callers: tuple[tuple[Path, str], ...] = ()) -> None:
+        here = path.resolve(), section
+        if here in callers:
             raise ConfigError(f"{path} includes itself{f' in section {section}' if section else ''}.")
-        for place, text in self.parts(path)[section]:
-            if not re.match(r"\.(inc|include|lib)\s", text, re.IGNORECASE):
-                yield place, text
-                continue
-            keyword, *words = _words(text)
-            wanted = words.pop().lower() if keyword.lower() == ".lib" else ""
-            target = path.parent / Path(" ".join(words).replace("\\", "/")).expanduser()
-            if not target.is_file():
-                raise ConfigError(f"{place}: there is no file {target}.")
-            if wanted not in self.parts(target):
-                raise ConfigError(f"{place}: {unknown('section', wanted, section_names([target]))}")
-            yield from self.expand(target, wanted, (*callers, (path.resolve(), section)))
+        if len(callers) > MOST_NESTING:
+            raise ConfigError(f"{self.library}: includes are nested more than {MOST_NESTING} deep, at {path}.")
+        statements = self.library.sections(path)[section]
+        self._includes += bool(callers)
+        self._bytes += sum(len(text) for _, text in statements)
+        self._check_size(len(self.statements) + len(statements))
+        for place, text in statements:
+            if _INCLUDE.match(text):
+                self.add(*self._included(path, place, text), (*callers, here))
+            else:
+                self.statements.append((place, text))
+
+    def _included(self, path: Path, place: str, text: str) -> tuple[Path, str]:
+        """The file and section that an `.include` or `.lib` statement asks for."""
+        keyword, *words = _words(text)
+        section = words.pop().lower() if keyword.lower() == ".lib" and len(words) > 1 else ""
+        target = _located(path, " ".join(words))
+        if not target.is_file():
+            if variable := re.search(r"\$\{?(\w+)", str(target)):
+                raise ConfigError(f"{place}: the path needs the environment variable {variable[1]}, which is not set.")
+            unclosed = ", nor an .endl that ends such a section" if keyword.lower() == ".lib" and not section else ""
+            raise ConfigError(f"{place}: there is no file {target}{unclosed}.")
+        known = self.library.sections(target)
+        if section not in known:
+            raise ConfigError(f"{place}: {unknown('section', section, filter(None, known))}")
+        return target, section
+
+    def _check_size(self, statements: int) -> None:
+        for count, limit, what in (
+            (self._includes, MOST_INCLUDES, "includes"),
+            (statements, MOST_STATEMENTS, "statements"),
+            (self._bytes, MOST_BYTES, "bytes"),
+        ):
+            if count > limit:
+                advice = "Look for a file that is included many times."
+                raise ConfigError(f"{self.library} expands to more than {limit:,} {what}. {advice}")
+
+
+def _located(parent: Path, written: str) -> Path:
+    """The path of an include. As in ngspice, it may use `~` and environment variables such as `$PDK_ROOT`."""
+    return parent.parent / os.path.expanduser(os.path.expandvars(written.replace("\\", "/")))  # noqa: PTH111
 
 
 def _words(text: str) -> list[str]:
     return [quoted or bare for quoted, bare in _WORD.findall(text)]
 
 
+def _by_section(path: Path, statements: list[Statement]) -> dict[str, list[Statement]]:
+    """Split a file at `.lib NAME` and `.endl`. In LTspice's files, `.lib FILE` is an include instead."""
+    ends = [index for index, (_, text) in enumerate(statements) if text[:5].lower() == ".endl"]
+    closed = {word.lower() for index in ends for word in _words(statements[index][1])[1:]}
+    sections: dict[str, list[Statement]] = {"": []}
+    section = ""
+    for index, (place, text) in enumerate(statements):
+        keyword, *words = _words(text) if text[:4].lower() in (".lib", ".end") else [""]
+        opens = keyword.lower() == ".lib" and len(words) == 1 and bool(ends) and index < ends[-1]
+        if opens and (words[0].lower() in closed or not ("." in words[0] and _located(path, words[0]).is_file())):
+            section = words[0].lower()
+            sections.setdefault(section, [])
+        elif keyword.lower() == ".endl":
+            section = ""
+        else:
+            sections[section].append((place, text))
+    return sections
+
+
 def _statements(path: Path) -> list[Statement]:
     """Drop comments and join continuation lines."""
     try:
-        content = path.read_text(encoding="utf-8-sig", errors="replace")
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            content = file.read(MOST_BYTES + 1)
     except OSError as error:
         raise ConfigError(f"{path}: cannot read this model file: {error.strerror}.") from None
     if "\0" in content:
         raise ConfigError(f"{path} is not UTF-8 text. Save the model card as UTF-8 or plain ASCII.")
+    if len(content) > MOST_BYTES:
+        raise ConfigError(f"{path} has more than {MOST_BYTES:,} bytes, which is too large for a model file.")
     statements: list[tuple[str, list[str]]] = []
+    spectre = path.suffix.lower() == ".scs"  # such a file is in Spectre's language until it says otherwise
     for number, line in enumerate(content.split("\n"), 1):
-        text = _COMMENT.sub("", line).strip()
-        if text.startswith("+") and statements:
+        text = _uncommented(line)
+        if language := _LANGUAGE.match(text):
+            spectre = language[1].lower() == "spectre"
+        elif text and (spectre or _SPECTRE.match(text)):
+            raise ConfigError(
+                f"{path}, line {number}: this is Spectre syntax, which ngspice cannot read. "
+                "Give the kit's ngspice or HSPICE models."
+            )
+        elif text.startswith("+") and statements:
             statements[-1][1].append(text[1:])
         elif text:
             statements.append((f"{path}, line {number}", [text]))
     return [(place, " ".join(pieces)) for place, pieces in statements]
+
+
+def _uncommented(line: str) -> str:
+    if include := _UP_TO_PATH.match(line):  # in a path, `$` and `//` start no comment
+        return (include[0] + _COMMENT.sub("", line[include.end() :])).strip()
+    return _COMMENT.sub("", line).strip()
 
 
 def _definitions(statements: list[Statement]) -> Iterator[str]:
@@ -107,7 +201,7 @@ def _definitions(statements: list[Statement]) -> Iterator[str]:
         text = re.sub(r" ?= ?", "=", " ".join(written.translate(_MICRO).lower().split()))
         keyword = re.split(r"[ (]", text, maxsplit=1)[0]
         if in_control or keyword.startswith(".control"):
-            in_control = keyword != ".endc"
+            in_control = not keyword.startswith(".endc")
             continue
         depth += keyword == ".subckt"
         if keyword.startswith(".opt") and (options := _MODEL_OPTION.findall(text)):

@@ -70,7 +70,10 @@ def _read_plot(stream: io.BytesIO) -> Plot:
     values = np.frombuffer(stream.read(shape[0] * shape[1] * dtype.itemsize), dtype).reshape(shape)
     title = header["Plotname"]
     analysis = next((short for start, short in _ANALYSES.items() if title.startswith(start)), title)
-    vectors: dict[str, np.ndarray] = dict(zip(names, values.T, strict=True))
+    vectors: dict[str, np.ndarray] = {}
+    for index, (name, vector) in enumerate(zip(names, values.T, strict=True)):
+        # Names may repeat: the PSP model calls two of its noise sources "flicker".
+        vectors[f"{name}#{index}" if name in vectors else name] = vector
     if "frequency" in vectors:  # its imaginary part is uninitialised memory
         vectors["frequency"] = vectors["frequency"].real
     return Plot(analysis, vectors)

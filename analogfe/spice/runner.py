@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 import warnings
 from collections.abc import Mapping
@@ -21,14 +22,20 @@ RAW_NAME = "analogfe.raw"
 
 _STOPPED = re.compile(r"simulation\(?s?\)? (aborted|interrupted)|^\s*(fatal )?error\b", re.I | re.M)
 _IGNORED = re.compile(r"unrecognized parameter \(([a-z]\w*)\)")
-_CHATTER = re.compile(r"\s*(note:|trying gmin|supplies reduced|reference value|warning: further|$)", re.I)
+_CHATTER = re.compile(
+    r"\s*(note:|trying gmin|supplies reduced|reference value|warning: (further|model issue)|unrecognized parameter|$)",
+    re.I,
+)
 
 
 def find_ngspice() -> str:
-    """The program that `ANALOGFE_NGSPICE` names, else `ngspice` on the PATH."""
+    """The program that `ANALOGFE_NGSPICE` names, else ngspice on the PATH."""
     chosen = os.environ.get("ANALOGFE_NGSPICE")
-    if found := shutil.which(chosen or "ngspice"):
-        return str(Path(found).absolute())
+    # On Windows, `ngspice` opens a window and prints its messages there. `ngspice_con` is the console's.
+    usual = ["ngspice_con", "ngspice"] if sys.platform == "win32" else ["ngspice"]
+    for program in [chosen] if chosen else usual:
+        if found := shutil.which(program):
+            return str(Path(found).absolute())
     problem = f"ANALOGFE_NGSPICE is '{chosen}', which is not a program" if chosen else "ngspice is not installed"
     raise SpiceError(
         f"{problem}. Install it with `apt install ngspice`, `brew install ngspice` or "
@@ -78,6 +85,11 @@ def run(deck: str, *, stage: str, files: Mapping[str, str] | None = None, timeou
             raise _failure(stage, f"did not finish in {timeout_s:g} s", late.stderr or b"") from None
         except OSError as error:
             raise SpiceError(f"{stage}: cannot start {command[0]}: {error.strerror}.") from None
+        if b"osdi: no such command" in done.stderr:
+            raise SpiceError(
+                f"{stage}: {command[0]} was built without OSDI support, which this process's models need. "
+                "Set ANALOGFE_NGSPICE to a build that has it, such as Debian's ngspice 46."
+            )
         if done.returncode or _STOPPED.search(done.stderr.decode(errors="replace")):
             raise _failure(stage, "failed", done.stderr or done.stdout or f"exit status {done.returncode}".encode())
         try:

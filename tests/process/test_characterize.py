@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from analogfe.errors import AnalogFEWarning, ConfigError, SpiceError
-from analogfe.process import BUILT_IN, characterize, load_process, tabulate
+from analogfe.process import BUILT_IN, characterize, knots, load_process
 from analogfe.process.kits import built_in_arguments
 
 # An invented 1.8 V kit: BSIM4 with series resistance, in subcircuits that take sizes in micrometres.
@@ -111,6 +111,7 @@ def test_plain_cards_need_only_a_supply_and_take_the_user_s_leakage(tmp_path, di
         (CARDS, {"capacitor_corners": {"slow": 1.1}}, "unknown corner 'slow'"),
         (CARDS, {"capacitor_corners": {"typical": 1.1}}, "is the typical corner"),
         (KIT, {"pmos": "pfet", "corners": ["tt", "ss"], "capacitor_corners": {"ss": "10 %"}}, "give 1.1"),
+        (CARDS.replace("0.7", "{agauss(0.7, 0.01, 1)}"), {}, "differ from run to run"),
         (CARDS, {"name": "a\n.end"}, "name: .* only letters"),
         (".model n nmos level=1 vto=0.7\n.model p pmos level=1 vto=-0.7", {}, "weak inversion"),
     ],
@@ -127,16 +128,19 @@ def test_a_card_that_ngspice_rejects_gives_its_reason(tmp_path):
         characterize(path, output=tmp_path / "a.npz", supply_v=3, **SMALL)
 
 
-def test_other_files_are_never_overwritten(tmp_path):
-    card = write(tmp_path, CARDS)
+def test_neither_another_file_nor_any_of_the_kit_s_is_replaced(tmp_path):
+    (included := tmp_path / "cards.npz").write_text(CARDS)
+    card = write(tmp_path, ".include cards.npz")
     np.savez(features := tmp_path / "features.npz", values=[1.0])
-    for output in card, features, tmp_path:
-        with pytest.raises(ConfigError, match="exists and is not a process"):
-            characterize(card, output=output, supply_v=3)
+    with pytest.raises(ConfigError, match="not an unedited output"):
+        characterize(card, output=features, supply_v=3)
+    with pytest.raises(ConfigError, match="that is the input"):
+        characterize(card, output=included, supply_v=3, force=True)
+    assert included.read_text() == CARDS
 
 
 def test_sizes_that_interpolate_badly_are_reported(tmp_path, monkeypatch):
-    monkeypatch.setattr(tabulate, "_MOST_KNOTS", 2)
+    monkeypatch.setattr(knots, "_MOST_ADDED", 0)
     sizes = SMALL | {"min_width_m": "1.19 µm", "min_length_m": "1 µm"}
     with pytest.warns(AnalogFEWarning, match="thresholds are off by up to .* mV.*Narrow the range from min_length_m"):
         characterize(write(tmp_path, CARDS), output=tmp_path / "a.npz", supply_v=3, jobs=1, **sizes)

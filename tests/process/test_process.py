@@ -12,6 +12,8 @@ from PySpice.Spice.Netlist import Circuit
 from analogfe.errors import ConfigError
 from analogfe.files import shipped
 from analogfe.process import BUILT_IN, kits, load_process
+from analogfe.process.description import Description
+from analogfe.process.process import save_process
 from analogfe.spice import run
 
 PAIR = (("n", 12e-6, 6e-6), ("p", 12e-6, 6e-6))
@@ -121,3 +123,13 @@ def test_a_file_of_format_1_opens_whole_and_says_that_it_has_no_capacitor_corner
     assert opened.at("slow").capacitor_factor == 1
     assert opened.model_card("slow") == current.model_card("slow")
     assert_allclose(*(process.at("slow").transistors(PAIR).gate_voltage(1e-9, 0) for process in (opened, current)))
+
+
+@pytest.mark.parametrize("line", [".control", "*# echo ran", " .include other.cir", "a1 in out program"])
+def test_a_process_file_whose_card_holds_a_command_is_refused(tmp_path, line):
+    process = load_process("c5")
+    description = Description(**process.model_dump(include=set(Description.model_fields)))
+    cards = tuple(f"{card}{line}\n" for card in process.cards)
+    save_process(tmp_path / "a.npz", description.model_copy(update={"cards": cards}), process.tables)
+    with pytest.raises(ConfigError, match="damaged"):
+        load_process(tmp_path / "a.npz")

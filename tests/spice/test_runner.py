@@ -1,9 +1,12 @@
+from pathlib import Path
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 from analogfe.errors import AnalogFEWarning, SpiceError
-from analogfe.spice import OPTIONS, RAW_NAME, ngspice_version, read_raw, run
+from analogfe.spice import OPTIONS, RAW_NAME, find_ngspice, ngspice_version, read_raw, run, runner
 
 RC = f"low-pass\n{OPTIONS}\nVin in 0 dc 2 ac 1 pulse(0 1 0 1n)\nR1 in out 1k\nC1 out 0 1u\n"
 
@@ -86,3 +89,22 @@ def test_a_truncated_raw_file_is_refused(tmp_path):
     path.write_bytes(path.read_bytes()[:-8])
     with pytest.raises(SpiceError, match="cut short"):
         read_raw(path)
+
+
+@pytest.mark.parametrize(("platform", "program"), [("win32", "ngspice_con"), ("linux", "ngspice")])
+def test_windows_prefers_the_console_program(tmp_path, monkeypatch, platform, program):
+    for name in "ngspice", "ngspice_con":
+        (tmp_path / name).touch(mode=0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.delenv("ANALOGFE_NGSPICE", raising=False)
+    monkeypatch.setattr(runner, "sys", SimpleNamespace(platform=platform))
+    assert Path(find_ngspice()).name == program
+    (tmp_path / "ngspice_con").unlink()
+    assert Path(find_ngspice()).name == "ngspice"
+
+
+def test_vectors_of_the_same_name_are_all_kept(tmp_path):
+    header = "Plotname: Noise Spectral Density\nFlags: real\nNo. Points: 1\nVariables:\n"
+    names = "".join(f"\t{k}\t{name}\tx\n" for k, name in enumerate(["frequency", "n1_flicker", "n1_flicker"]))
+    (path := tmp_path / "a.raw").write_bytes(f"{header}{names}Binary:\n".encode() + np.array([1.0, 2, 3]).tobytes())
+    assert [vector[0] for name, vector in read_raw(path)[0].vectors.items() if "flicker" in name] == [2, 3]
