@@ -101,7 +101,7 @@ def characterize(
     force : bool
         Replace `output` even if it is not an unedited process that this function wrote.
     """
-    thread_count(jobs)
+    thread_count(jobs)  # refuses a wrong number before any work
     library = Library(_paths(models))
     compiled_models = [path.resolve().as_posix() for path in _paths(osdi)]
     cards = read_corners(library, [corners] if isinstance(corners, str) else corners)

@@ -95,6 +95,7 @@ class Bench:
                 total[int(owner[1])] += density / 2
                 if _FLICKER.search(name):
                     flicker[int(owner[1])] += density
+        self._check_white_noise(*(total - flicker)[:, -2:].T)
         channel_a = self._channel_a(sizes, reference_v, grid)
         white = np.maximum(total - flicker, 0)[:, :-1].reshape(channel_a.shape) * _rise(grid) / channel_a
         per_area = flicker[:, :-1].reshape(channel_a.shape) * np.prod(_dimensions(sizes), axis=0) / channel_a**2
@@ -147,16 +148,20 @@ class Bench:
         circuit = Circuit("device tables")
         for k, (size, nodes) in enumerate(devices):
             self.description.add_transistor(circuit, f"dut{k}_", nodes, *size)
-        deck = [
-            str(circuit),
-            loading_commands(self.description.osdi),
-            self.card,
-            _OPTIONS,
-            f".temp {self.temperature_c}",
-            *lines,
-            ".end\n",
-        ]
+        models = loading_commands(self.description.osdi) + self.card
+        deck = [str(circuit), models, _OPTIONS, f".temp {self.temperature_c}", *lines, ".end\n"]
         return run("\n".join(deck), stage=self._stage, timeout_s=3600)
+
+    def _check_white_noise(self, at_1_hz: np.ndarray, at_10_hz: np.ndarray) -> None:
+        if at_1_hz.min() <= 0:
+            raise ConfigError(
+                f"{self._stage}: ngspice finds no noise in the transistors. For an OSDI model, use a newer ngspice."
+            )
+        if not np.allclose(at_10_hz / at_1_hz, 1, atol=0.05):
+            raise ConfigError(
+                f"{self._stage}: the transistors have noise that is neither white nor from a source named 'flicker' or "
+                "'1overf', so it cannot be tabulated."
+            )
 
     def _check_weak_inversion(self, sizes: list[Size], channel_a: np.ndarray) -> None:
         for (polarity, width_m, length_m), amperes in zip(sizes, channel_a, strict=True):

@@ -16,6 +16,7 @@ from analogfe.errors import ConfigError, SpiceError
 from analogfe.process import characterization, characterize, load_process, tabulate
 from analogfe.process.measure import Bench
 from analogfe.process.representatives import representatives
+from analogfe.process.tables import grids
 from analogfe.spice import run
 
 BSIM3 = "level=49 version=3.3 tox=8n k1=0.5 k2=0 k3=0 nlx=0 dvt0=0"
@@ -158,6 +159,21 @@ def test_a_noise_deck_gives_a_resistance_to_transistors_that_would_get_a_millioh
     assert "nrd=50 nrs=50" in Decks(chip).complete(part, [f".noise v(bandpass_0) {drive} dec 1 1 10"])
     assert "nrd=" not in Decks(chip).complete(part, [".op"])
     assert described(cards.replace("tnoimod=1", "tnoimod=0")).nmos.noise_squares == 0
+
+
+@pytest.mark.parametrize(
+    ("renamed", "message"), [(("1overf", "pink"), "neither white nor"), (("dut", "other"), "finds no noise")]
+)
+def test_noise_that_a_compiled_model_hides_or_names_otherwise_is_refused(monkeypatch, renamed, message):
+    def run_and_rename(*arguments, **options):
+        plots = run(*arguments, **options)
+        return [replace(p, vectors={name.replace(*renamed): v for name, v in p.vectors.items()}) for p in plots]
+
+    monkeypatch.setattr("analogfe.process.measure.run", run_and_rename)
+    process, sizes = load_process("c5"), [("n", 2e-6, 2e-6)]
+    bench = Bench(process, process.cards[0], "typical", 27)
+    with pytest.raises(ConfigError, match=message):
+        bench.noise(sizes, bench.reference(sizes), grids(2.5)[1].thinned(2, 2))
 
 
 @pytest.mark.parametrize("change", ["nothing", "card", "setting", "damage"])
