@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from analogfe.errors import AnalogFEWarning, SpiceError
 from analogfe.spice import OPTIONS, RAW_NAME, find_ngspice, ngspice_version, read_raw, run, runner
 
-RC = f"low-pass\n{OPTIONS}\nVin in 0 dc 2 ac 1 pulse(0 1 0 1n)\nR1 in out 1k\nC1 out 0 1u\n"
+RC = f"low-pass\n{OPTIONS}\nVin in 0 dc 2 ac 1 pulse(0 1 0 1n 1n 1 2)\nR1 in out 1k\nC1 out 0 1u\n"
 
 
 def test_every_analysis_of_a_low_pass_matches_its_closed_form():
