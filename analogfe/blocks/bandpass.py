@@ -5,6 +5,7 @@ from typing import Annotated, Any, NamedTuple, Self
 import numpy as np
 from pydantic import Field, model_validator
 
+from analogfe.blocks import slewing
 from analogfe.blocks.base import Block, Surroundings, register
 from analogfe.blocks.cells import WIDE_SCALE, biased, ota, scaled_wide_ota, tail
 from analogfe.blocks.devices import Array, Capacitor, Device, Reference, Size, Trim, Value, um
@@ -29,10 +30,15 @@ class Model(NamedTuple):
     low_white: Value = 0.0  # V²/Hz, reaching the output through the low-pass response
     low_flicker: Value = 0.0
     stray: Value = 0.0  # the capacitance under an OTA's inputs and on its mirror, over the integrating one
+    lag_s: Value = 0.0  # this and the next two are the input OTA's `slewing.Figures`
+    knee_v: Value = 0.0
+    bend_s: Value = 0.0
 
 
 class Coefficients(NamedTuple):
     saturates: bool
+    slews: bool
+    inner: slewing.Coefficients
     per_volt: Value
     feedback: Value
     ahead: Value
@@ -61,7 +67,7 @@ class Bandpass(Block):
     kind = "bandpass"
     takes = (VOLTAGE,)
     noise_sources = (2, 1)
-    parasitic_figures = ("stray",)
+    parasitic_figures = ("stray", *slewing.Figures._fields)
 
     low: Hertz = Field(180.0, description="centre of the lowest filter")
     high: Hertz = Field(7246.0, description="centre of the highest filter")
@@ -128,19 +134,21 @@ class Bandpass(Block):
         centre_hz, bandwidth_hz = centre_hz * (c0 / a) ** 0.25, centre_hz / (gain * np.sqrt(a))
         (band_white, band_flicker), (low_white, low_flicker) = seen.noise(1), seen.noise(0, 1)
         under_inputs_f = cell.grounded_f("forward_common", "forward_left", "forward_right", "forward_bump")
+        range_v = cell.amps("forward_tail") / np.abs(g[1, 0])
         return Model(
             centre_hz=centre_hz,
             bandwidth_hz=bandwidth_hz,
             gain=gain,
-            range_v=cell.amps("forward_tail") / np.abs(g[1, 0]),
+            range_v=range_v,
             offset_v=cell.volts("out") - cell.volts("ref"),
             band_white=(band_white + band_flicker / centre_hz) / g[0, 2] ** 2,
             low_white=low_white / g[1, 0] ** 2,
             low_flicker=low_flicker / g[1, 0] ** 2,
             stray=(under_inputs_f + cell.capacitance_f("forward_diode")) / seen.c[1, 1],
+            **slewing.measure(cell, "drive", "in", "out", range_v)._asdict(),
         )
 
-    def discretise(self, model: Model, clock: Clock) -> tuple[Coefficients, tuple[float, float]]:
+    def discretise(self, model: Model, clock: Clock) -> tuple[Coefficients, tuple[float, ...]]:
         # The leapfrog step has the analog response on the frequency axis 2 sin(ω h / 2). Warp f0 and Q onto it.
         half_angle = np.pi * model.centre_hz * clock.step_s
         centre = 2 * np.sin(half_angle)
@@ -151,8 +159,14 @@ class Bandpass(Block):
         # The input OTA saturates on the error at the middle of a step. This split leaves the linear response as it is.
         feedback = 1 - np.minimum(drive, 1) / 2
         unit_v = model.range_v / WIDE_SCALE
+        slews, inner = self.saturation and self.parasitics, slewing.Coefficients()
+        if slews:
+            figures = slewing.Figures(model.lag_s, model.knee_v, model.bend_s)
+            inner = slewing.discretise(figures, clock, feedback / unit_v, drive / feedback)
         coefficients = Coefficients(
             saturates=self.saturation,
+            slews=slews,
+            inner=inner,
             per_volt=feedback / unit_v,
             feedback=feedback,
             ahead=feedback * turn / 2,
@@ -166,18 +180,25 @@ class Bandpass(Block):
             low_white=turn * clock.white(model.low_white) / unit_v,
             low_flicker=turn * clock.flicker(model.low_flicker) / unit_v,
         )
-        return coefficients, (0.0, 0.0)
+        return coefficients, (0.0, 0.0, 0.0, 0.0)
 
     @staticmethod
     def step(c: Coefficients, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
-        band, low = state  # in units of `unit_v`, from rest
+        band, low, heard, steered = state  # in units of `unit_v`, from rest; the last two are y and f of `slewing`
         returned = scaled_wide_ota(low) if c.saturates else low
-        error = x * c.per_volt - c.feedback * band + c.ahead * returned
-        band = band - c.leak * band + c.band_white * white[0] - c.back * returned
-        band += c.drive * (scaled_wide_ota(error) if c.saturates else error)
+        kept = band - c.leak * band + c.band_white * white[0] - c.back * returned
+        if c.slews:
+            rise = slewing.rise(c.inner, x * c.per_volt - heard, steered)
+            kept = kept - c.inner.bend * (steered * steered) + c.inner.lead * rise
+            heard += rise
+            steered = scaled_wide_ota(heard - c.feedback * band + c.ahead * returned)
+            band = kept + steered * (c.drive + c.inner.bend * steered)
+        else:
+            error = x * c.per_volt - c.feedback * band + c.ahead * returned
+            band = kept + c.drive * (scaled_wide_ota(error) if c.saturates else error)
         low = low + c.low_flicker * pink[0] + c.low_white * white[1]
         low += c.turn * (scaled_wide_ota(band) if c.saturates else band)
-        return (band, low), band * c.unit_v + c.offset_v
+        return (band, low, heard, steered), band * c.unit_v + c.offset_v
 
     def noise_and_peak(self, model: Model) -> tuple[Value, Value]:
         band = model.band_white * model.gain**2 * model.bandwidth_hz
