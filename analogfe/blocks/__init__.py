@@ -10,12 +10,13 @@ from analogfe.blocks import (  # noqa: F401
     rectifier,
     smoother,
 )
-from analogfe.blocks.base import KINDS, Block, Surroundings, register
+from analogfe.blocks.base import KINDS, Block, StepLimit, Surroundings, register
 from analogfe.blocks.devices import Capacitor, Device, Fet, Reference, Size, Trim, um
 from analogfe.blocks.signals import CURRENT, DIODE, LOGARITHM, MIRROR_PAIR, NUMBER, SINK, VOLTAGE, Clock, Port, Signal
 from analogfe.blocks.solver import Cell
 
 __all__ = [
     "CURRENT", "DIODE", "KINDS", "LOGARITHM", "MIRROR_PAIR", "NUMBER", "SINK", "VOLTAGE", "Block", "Capacitor", "Cell",
-    "Clock", "Device", "Fet", "Port", "Reference", "Signal", "Size", "Surroundings", "Trim", "register", "um",
+    "Clock", "Device", "Fet", "Port", "Reference", "Signal", "Size", "StepLimit", "Surroundings", "Trim",
+    "register", "um",
 ]  # fmt: skip

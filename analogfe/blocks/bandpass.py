@@ -6,8 +6,8 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from analogfe.blocks import slewing
-from analogfe.blocks.base import Block, Surroundings, register
-from analogfe.blocks.cells import WIDE_SCALE, biased, ota, scaled_wide_ota, tail
+from analogfe.blocks.base import Block, StepLimit, Surroundings, register, slow_limit
+from analogfe.blocks.cells import LEAST_STEPS_PER_CYCLE, WIDE_SCALE, biased, ota, overdrive_limit, scaled_wide_ota, tail
 from analogfe.blocks.devices import Array, Capacitor, Device, Reference, Size, Trim, Value, um
 from analogfe.blocks.signals import VOLTAGE, Clock, Signal
 from analogfe.blocks.solver import Cell
@@ -17,6 +17,7 @@ from analogfe.units import Farads, Hertz, Unit
 IDEAL_RANGE_V = 0.25
 _WIDE_Q = 1.3  # a wider filter changes faster than its centre frequency says
 _MAX_STRAY = 0.235  # where, on c5, ngspice compresses 1 dB before the model
+_QUIET_RMS_V = 0.19 * IDEAL_RANGE_V  # speech up to this stays near the OTAs' linear range
 USABLE_BAND = 0.46  # of the sample rate: resampling is flat up to here
 
 
@@ -96,6 +97,18 @@ class Bandpass(Block):
 
     def fastest_hz(self, signal: Signal) -> Value:
         return signal.frequency_hz * max(1, _WIDE_Q / self.q)
+
+    def step_limits(self, model: Model, signal: Signal, input_rms: float) -> list[StepLimit]:
+        fastest_hz = np.maximum(model.centre_hz, _WIDE_Q * model.bandwidth_hz)
+        limits = [
+            StepLimit("its top channel", "lower high, or raise sample_rate", 1 / (LEAST_STEPS_PER_CYCLE * fastest_hz)),
+            slow_limit("its lowest channel", "raise low, or lower q or sample_rate", 1 / (np.pi * model.bandwidth_hz)),
+        ]
+        if self.saturation:
+            limits.append(overdrive_limit(input_rms, _QUIET_RMS_V, fastest_hz, signal))
+        if self.saturation and self.parasitics:
+            limits.append(slewing.step_limit(model.lag_s, signal))
+        return limits
 
     def settle_s(self, signal: Signal) -> float:
         return 5 * self.q / (np.pi * self.low)
@@ -185,10 +198,10 @@ class Bandpass(Block):
     @staticmethod
     def step(c: Coefficients, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
         band, low, heard, steered = state  # in units of `unit_v`, from rest; the last two are y and f of `slewing`
+        rise = slewing.rise(c.inner, x * c.per_volt - heard, steered) if c.slews else 0.0
         returned = scaled_wide_ota(low) if c.saturates else low
         kept = band - c.leak * band + c.band_white * white[0] - c.back * returned
         if c.slews:
-            rise = slewing.rise(c.inner, x * c.per_volt - heard, steered)
             kept = kept - c.inner.bend * (steered * steered) + c.inner.lead * rise
             heard += rise
             steered = scaled_wide_ota(heard - c.feedback * band + c.ahead * returned)
@@ -215,6 +228,9 @@ class Bandpass(Block):
         if np.max(model.centre_hz) > signal.rate_hz / 2:
             reasons.append("its top channel drifts past half the sample rate; raise sample_rate, or use ptat bias")
         return reasons
+
+    def output_rms(self, model: Model, input_rms: float) -> float:
+        return min(input_rms, float(np.max(model.range_v))) if self.saturation else input_rms
 
     def input_limit(self, model: Model) -> float:
         return 2 * float(np.min(model.range_v))

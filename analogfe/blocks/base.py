@@ -15,6 +15,7 @@ from analogfe.errors import ConfigError
 
 SWITCHES = ("noise", "mismatch", "saturation", "parasitics")
 AUDIO_BAND_HZ = (20.0, 8000.0)
+_MOST_STEPS_PER_TIME_CONSTANT = 2**20  # a step is then at least 8 units in the last place
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,25 @@ class Surroundings:
     load_f: Mapping[str, Value]
     source_f: Value = 0.0
     source_s: Value = 0.0
+
+
+@dataclass(frozen=True)
+class StepLimit:
+    """The time steps at which a block's `step` follows one `part` of it, such as "its servo".
+
+    Each bound is a number or an array over (dies, channels). The engine shortens the steps to `longest_s`. If it cannot,
+    or they are under `shortest_s`, it refuses the design with the `remedy`, which names the keys to change.
+    """
+
+    part: str
+    remedy: str
+    longest_s: Value = np.inf
+    shortest_s: Value = 0.0
+
+
+def slow_limit(part: str, remedy: str, time_constant_s: Value) -> StepLimit:
+    """The limit of a state that moves slowly: what one step adds to it must not vanish in float32's rounding."""
+    return StepLimit(part, remedy, shortest_s=time_constant_s / _MOST_STEPS_PER_TIME_CONSTANT)
 
 
 class Block(Settings):
@@ -86,6 +106,17 @@ class Block(Settings):
     def fastest_hz(self, signal: Signal) -> Value:
         """The frequency per channel that the step must resolve. The engine oversamples to suit it."""
         return 0.0
+
+    def step_limits(self, model: Any, signal: Signal, input_rms: float) -> list[StepLimit]:
+        """What the model's own speeds ask of the step, beside `fastest_hz`. They hold on every die and corner.
+
+        `input_rms` is that of a sound at the design's level, as `output_rms` carries it from the microphone.
+        """
+        return []
+
+    def output_rms(self, model: Any, input_rms: float) -> float:
+        """The most that a sound of this rms at the input gives at the output. Only voltages are followed."""
+        return input_rms
 
     def settle_s(self, signal: Signal) -> float:
         """How long the block needs to forget its starting state."""

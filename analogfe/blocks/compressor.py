@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from analogfe.blocks.base import Block, Surroundings, audio_band_rms, register
-from analogfe.blocks.cells import biased, cascoded, lagged, pole, slow_mirror
+from analogfe.blocks.base import Block, StepLimit, Surroundings, audio_band_rms, register
+from analogfe.blocks.cells import biased, cascoded, lagged, pole, slow_mirror, switching_limit
 from analogfe.blocks.devices import Device, Fet, Reference, Size, Trim, Value, um
 from analogfe.blocks.fastmath import tanh
 from analogfe.blocks.signals import MIRROR_PAIR, VOLTAGE, Clock, Signal
@@ -14,6 +14,8 @@ from analogfe.blocks.solver import Cell
 from analogfe.units import Amperes
 
 IDEAL_RANGE_V = 0.08  # 2 n U_T
+_SMOOTH_RMS_PER_RANGE = 2.0  # the usual steps resolve the edges of an input up to this
+_MOST_SHARPNESS = 64.0  # enough for a perfect square wave
 
 
 class Model(NamedTuple):
@@ -55,6 +57,11 @@ class Compressor(Block):
 
     def fastest_hz(self, signal: Signal) -> Value:
         return signal.frequency_hz
+
+    def step_limits(self, model: Model, signal: Signal, input_rms: float) -> list[StepLimit]:
+        # A loud channel is nearly a square wave, and a difference of two neighbours is a train of narrow pulses.
+        sharpness = (input_rms * model.gm_s / model.limit_a / _SMOOTH_RMS_PER_RANGE) ** (2 / 3)
+        return [switching_limit("its switching", np.minimum(sharpness, _MOST_SHARPNESS), signal.frequency_hz, signal)]
 
     def ideal(self, signal: Signal) -> Model:
         return Model(self.bias, self.bias / IDEAL_RANGE_V)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from analogfe.blocks.base import StepLimit
 from analogfe.blocks.devices import Value
 from analogfe.blocks.fastmath import BITS_PER_OCTAVE, bits, clip, from_bits, rough_log2
 from analogfe.blocks.signals import Clock
@@ -16,6 +17,10 @@ from analogfe.blocks.signals import Clock
 # A real node has let go of a large current's charge by the time that the current reverses, between two steps. So
 # charge is counted up to this current. It gives the least error against finer steps, over processes and levels.
 _COUNTED_UNITS = 1.8
+_MOST_SERVO_SHARE = 0.06  # of its error, that the servo may close in a step
+_MOST_RINGING_SHARE = 0.015  # near and past oscillation, its delay sets the output
+_RINGING_GAIN = 0.8
+SLOWER_SERVO = "raise capacitor, or lower servo_bias"
 
 
 class Node(NamedTuple):
@@ -42,6 +47,28 @@ class Servo(NamedTuple):
     per_dumped: Value = 0.0
     drift: Value = 0.0
     limit: Value = 0.0
+
+
+def servo_loop_gain(model: Any) -> Value:
+    """The servo's rate over that at which it oscillates at rest, behind the poles of the node and of a diode."""
+    halves_s = (model.passed_a + model.dumped_a) / model.slope_v
+    node_per_s = (halves_s + model.leak_s) / model.input_f
+    diodes_per_s = model.passed_a / model.passed_c + model.dumped_a / model.dumped_c
+    rate = (model.passed_rate * model.passed_a + model.dumped_rate * model.dumped_a) / (model.slope_v * model.input_f)
+    return rate / (node_per_s * (node_per_s + diodes_per_s / 2))
+
+
+def step_limits(model: Any) -> list[StepLimit]:
+    """The servo and the leak act a step late, so each must be slow beside the step."""
+    share = np.where(servo_loop_gain(model) > _RINGING_GAIN, _MOST_RINGING_SHARE, _MOST_SERVO_SHARE)
+    servo_per_s = np.maximum(model.passed_rate, model.dumped_rate)
+    # The half-waves' own conductance is stepped implicitly, and steadies a leak of its size.
+    leak_per_s = (model.leak_s - (model.passed_a + model.dumped_a) / (2 * model.slope_v)) / model.input_f
+    less_leak = "lower servo_bias, or the bias of the stages before it"
+    return [
+        StepLimit("its servo", SLOWER_SERVO, share / np.maximum(servo_per_s, 1)),
+        StepLimit("the leak at its input", less_leak, 1 / np.maximum(leak_per_s, 1)),
+    ]
 
 
 def unit_a(model: Any, clock: Clock) -> Value:

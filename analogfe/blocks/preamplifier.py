@@ -56,6 +56,9 @@ class Preamplifier(Block):
     def noise_and_peak(self, model: Model) -> tuple[Value, Value]:
         return audio_band_rms(model.output_white, 0.0), model.swing_v
 
+    def output_rms(self, model: Model, input_rms: float) -> float:
+        return min(model.gain * input_rms, self.swing if self.saturation else math.inf)
+
     def input_limit(self, model: Model) -> float:
         return self.swing / model.gain
 

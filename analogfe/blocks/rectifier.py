@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from analogfe.blocks import half_waves as waves
-from analogfe.blocks.base import Block, Surroundings, audio_band_rms, register
+from analogfe.blocks.base import Block, StepLimit, Surroundings, audio_band_rms, register
 from analogfe.blocks.cells import biased, diode_charge, ota, tail
 from analogfe.blocks.devices import CASCODE, Capacitor, Device, Fet, Reference, Size, Value, um
 from analogfe.blocks.fastmath import clip
@@ -72,6 +72,9 @@ class Rectifier(Block):
 
     def fastest_hz(self, signal: Signal) -> Value:
         return signal.frequency_hz
+
+    def step_limits(self, model: Any, signal: Signal, input_rms: float) -> list[StepLimit]:
+        return waves.step_limits(model) if self.parasitics else []
 
     def ideal(self, signal: Signal) -> Model:
         return Model()
@@ -161,4 +164,6 @@ class Rectifier(Block):
     def limits(self, model: Model, signal: Signal) -> list[str]:
         if np.any(np.abs(model.input_rest_a) > 0.9 * model.servo_limit_a):
             return ["the input's offset is more than the servo can cancel; raise servo_bias"]
+        if np.any(waves.servo_loop_gain(model) > 1):
+            return [f"its servo oscillates; {waves.SLOWER_SERVO}"]
         return []

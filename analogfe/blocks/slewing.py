@@ -15,13 +15,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analogfe.blocks.base import StepLimit
 from analogfe.blocks.cells import WIDE_SCALE, diode_charge
 from analogfe.blocks.devices import Value
-from analogfe.blocks.signals import Clock
+from analogfe.blocks.signals import Clock, Signal
 from analogfe.blocks.solver import Cell
 
 _BRANCH_SLOPE = 1.5  # dJ/df at rest
 _BRANCH_CURVATURE = 1.25  # -d²(ln J)/df² at rest
+_MOST_STEP_TIMES_LAG_S2 = 4.5e-9  # at 16 kHz, a pole under 2.2 kHz takes two steps a sample
+_FINE_STEP_S = 8e-6  # enough for any lag
 _MOST_STEP_PER_LAG = 300.0  # a shorter lag changes nothing, and float32 would lose it
 
 
@@ -56,6 +59,12 @@ def measure(cell: Cell, ota: str, plus: str, minus: str, range_v: Value) -> Figu
         knee_v=cell.amps(f"{ota}_plus") / cell.gm(f"{ota}_plus"),
         bend_s=bend_c / cell.amps(f"{ota}_tail"),
     )
+
+
+def step_limit(lag_s: Value, signal: Signal) -> StepLimit:
+    """A slow OTA rectifies all of speech, which may then be most of its output. That needs the peaks between samples."""
+    longest_s = np.maximum(_MOST_STEP_TIMES_LAG_S2 / lag_s, max(_FINE_STEP_S, 1 / (8 * signal.rate_hz)))
+    return StepLimit("the slewing of its input OTA", "raise low", longest_s)
 
 
 def discretise(figures: Figures, clock: Clock, per_volt: Value, weight: Value) -> Coefficients:

@@ -1,11 +1,11 @@
 """A first-order log-domain low-pass filter."""
 
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
-from analogfe.blocks.base import Block, Surroundings, register
+from analogfe.blocks.base import Block, StepLimit, Surroundings, register, slow_limit
 from analogfe.blocks.cells import biased
 from analogfe.blocks.devices import Capacitor, Device, Fet, Reference, Size, Trim, Value, rails, um
 from analogfe.blocks.fastmath import rough_sqrt
@@ -15,6 +15,7 @@ from analogfe.units import Farads, Seconds
 
 SLOPE_GUESS_V = 0.03
 _WORKING_SHARE = 1e-3  # of the specific current: about a nanoampere
+_STEPS_PER_RIPPLE = 128
 
 
 class Model(NamedTuple):
@@ -54,12 +55,20 @@ class Smoother(Block):
     noise_sources = (1, 1)
     parasitic_figures = ("rest_a", "lag_s", "droop", "excess")
     supply_per_output = 1.0
+    steps_per_tau: ClassVar[float] = 25.0
 
     tau: Seconds = Field(8e-3, description="time constant")
     capacitor: Farads = Field(10e-12, description="with tau it sets the bias")
     loop: Size = Field(um(18, 9), description="loop transistors; the size of the input diode gives unity gain")
     mirror: Size = Field(um(12, 12), description="bias mirrors")
     trim: Trim = Field(Trim(), description="DAC on each channel's gain; 0 bits for none")
+
+    def step_limits(self, model: Model, signal: Signal, input_rms: float) -> list[StepLimit]:
+        tau_s = 1 / (2 * np.pi * model.corner_hz)
+        # A short tau passes the channel's ripple, which a step's delay moves.
+        cycle_s = 1 / np.maximum(signal.frequency_hz, 1 / tau_s / self.steps_per_tau)
+        longest_s = np.maximum(tau_s / self.steps_per_tau, cycle_s / _STEPS_PER_RIPPLE)
+        return [StepLimit("its ripple", "raise tau", longest_s), slow_limit("its decay", "lower tau", tau_s)]
 
     def settle_s(self, signal: Signal) -> float:
         return 8 * self.tau

@@ -1,25 +1,15 @@
 """Split a design's graph into passes, and each pass's channels into groups with their own rate."""
 
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from analogfe.blocks import DIODE, Signal
 from analogfe.design import Chip
 from analogfe.design.graph import AUDIO, Stage
+from analogfe.engine.rates import Group, design_groups
 from analogfe.errors import ConfigError, unknown
-
-MAX_OVERSAMPLING = 64
-
-
-@dataclass(frozen=True)
-class Group:
-    """`count` neighbouring output channels that take `oversampling` steps per input sample."""
-
-    first: int
-    count: int
-    oversampling: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +17,7 @@ class Pass:
     """Stages that run fused, lane by lane, from one source. A stage that fans out or decimates starts a new pass.
 
     Column k reads channel `parents[k]` of the source. The last stage's output is kept once in `hop` samples.
+    `family` is every stage that the whole design has in this pass; together they set its `groups`.
     """
 
     source: str
@@ -36,6 +27,12 @@ class Pass:
     groups: tuple[Group, ...]
     hop: int
     averages: bool
+    family: tuple[Stage, ...]
+
+    def refined(self, multiple: int) -> Self:
+        """The same pass with `multiple` times the steps."""
+        groups = tuple(replace(group, oversampling=multiple * group.oversampling) for group in self.groups)
+        return replace(self, groups=groups)
 
     @property
     def output(self) -> Signal:
@@ -82,13 +79,13 @@ def plan(chip: Chip, last: str | None = None, first: str | None = None, hop: int
     passes: list[Pass] = []
     while True:
         entry = entries[stage.name]
-        family = [other for other in stages.values() if entries[other.name] is entry]
+        family = tuple(other for other in stages.values() if entries[other.name] is entry)
         inside = origin in (other.name for other in family)
         source = origin if inside else entry.taps[0].source
         members = _ancestors(stage, stages, source)
         parents = np.arange(stages[origin].signal.channels) if inside else _parents(entry)
-        groups = _groups(family, stage.signal.channels, chip.design.samples_per_cycle)
-        passes.insert(0, Pass(source, members, parents, stage.signal.rate_hz, groups, hop, averages))
+        groups = design_groups(chip, family, stage.signal.channels)
+        passes.insert(0, Pass(source, members, parents, stage.signal.rate_hz, groups, hop, averages, family))
         if source == origin:
             return passes
         if source == AUDIO:
@@ -124,17 +121,3 @@ def _ancestors(last: Stage, stages: dict[str, Stage], source: str) -> tuple[Stag
         if stage.name in needed:
             needed |= {tap.source for tap in stage.taps} - {source}
     return tuple(stage for stage in stages.values() if stage.name in needed)
-
-
-def _groups(family: list[Stage], channels: int, samples_per_cycle: float) -> tuple[Group, ...]:
-    narrowest = min(stage.signal.channels for stage in family)
-    fastest_hz = np.zeros(narrowest)
-    for stage in family:
-        own_hz = np.broadcast_to(stage.block.fastest_hz(stage.signal), stage.signal.channels)
-        fastest_hz = np.maximum(fastest_hz, np.maximum(own_hz[:narrowest], own_hz[-narrowest:]))
-    needed = np.maximum(samples_per_cycle * fastest_hz / family[0].signal.rate_hz, 1)
-    factors = np.pad(2 ** np.ceil(np.log2(needed)).astype(int), (0, channels - narrowest), mode="edge")
-    if factors.max() > MAX_OVERSAMPLING:
-        raise ConfigError(f"{family[0].name}: it needs more than {MAX_OVERSAMPLING} steps a sample; raise sample_rate")
-    edges = [0, *(np.flatnonzero(np.diff(factors)) + 1).tolist(), channels]
-    return tuple(Group(first, end - first, int(factors[first])) for first, end in pairwise(edges))

@@ -23,11 +23,14 @@ def interpolator(factor: int) -> np.ndarray:
 
 @register_jitable
 def heard_index(index: int, length: int, mirrored: bool) -> int:
-    """Which sample of a signal sounds at a time, or -1 for silence: after its end, and before it unless `mirrored`."""
+    """Which sample of a signal sounds at a time, or -1 for the silence after its end.
+
+    Before its start it is `mirrored`, or holds its first value: a stage's output need not rest at zero.
+    """
     if mirrored and 0 < -index < length:
         return -index
     if mirrored and index < 0:
         period = max(2 * length - 2, 1)
         index = -index % period
         index = min(index, period - index)
-    return index if 0 <= index < length else -1
+    return max(index, 0) if index < length else -1

@@ -14,6 +14,8 @@ from analogfe.engine.program import leaves, write_program
 from analogfe.engine.resampling import MARGIN
 from analogfe.engine.target import Layout, Source, Span, Target, Work
 
+_USUAL_OVERSAMPLING = 4
+
 
 @dataclass(frozen=True)
 class Jobs:
@@ -27,7 +29,7 @@ class Jobs:
         """The same jobs in the next pass, where each reads its own output."""
         return replace(self, sources=np.arange(len(self.sources)))
 
-    def part(self, rows: slice) -> "Jobs":
+    def part(self, rows: np.ndarray) -> "Jobs":
         return Jobs(self.sources[rows], self.dies[rows], self.keys[rows])
 
 
@@ -40,9 +42,11 @@ class State:
 
 
 class Runner:
-    """A pass's kernel, with its coefficients for some dies. Audio is scaled to volts unless it is `raw`."""
+    """A pass's kernel, with its coefficients for some `rows` of the dies. Audio is scaled to volts unless `raw`."""
 
-    def __init__(self, current: Pass, chip: Chip, dies: Dies, target: Target, raw: bool = False) -> None:
+    def __init__(
+        self, current: Pass, chip: Chip, dies: Dies, target: Target, raw: bool = False, rows: Any = slice(None)
+    ) -> None:
         self.plan, self.target = current, target
         self.margin = MARGIN if current.oversamples else 0
         self.lead_in = 0 if chip.design.start == "silence" else self.settle_samples
@@ -62,7 +66,7 @@ class Runner:
         for group, own in zip(current.groups, channels, strict=True):
             groups.append((first_column, len(own), group.first, group.oversampling))
             first_column += len(own)
-            tables.append([self._table(own, part) for part in zip(*trees[group.oversampling], strict=True)])
+            tables.append([self._table(own, part)[rows] for part in zip(*trees[group.oversampling], strict=True)])
         self._coefficients, self.rest = (target.upload(np.concatenate(t, axis=2)) for t in zip(*tables, strict=True))
         parents = current.parents.take(np.concatenate(channels), mode="clip")
         self._layout = Layout(np.array(groups), parents, np.array([*program.shifts, 0]), np.array(reaches))
@@ -92,7 +96,9 @@ class Runner:
         out = target.empty_signal(len(jobs.keys), max(span.stop - first_kept, 0) // hop, self.plan.output.channels)
         source = Source(x, jobs.sources, lengths[jobs.sources], self.lead_in > 0, self._scale)
         frames = np.broadcast_to(np.minimum(frames, out.shape[1]), jobs.keys.shape)
-        chunk = max(target.most_samples // hop, 1) * hop
+        # A call's time and memory go with its steps, so a pass that oversamples more than usual takes fewer samples.
+        excess = max(max(group.oversampling for group in self.plan.groups) // _USUAL_OVERSAMPLING, 1)
+        chunk = max(target.most_samples // excess // hop, 1) * hop
         for start in range(span.start, span.stop, chunk):
             piece = Span(start - offset, start, min(chunk, span.stop - start), (start - first_kept) // hop, hop)
             described = np.stack([jobs.dies, state.rows, frames, jobs.keys], axis=1)

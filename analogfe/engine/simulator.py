@@ -2,16 +2,19 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import tee
 from typing import Any
 
 import numpy as np
 
 from analogfe.design import Chip, Dies
 from analogfe.engine.batch import Batch
+from analogfe.engine.cohort import Cohort
 from analogfe.engine.cpu import Cpu
 from analogfe.engine.noise import text_key
 from analogfe.engine.plan import plan
-from analogfe.engine.runner import Jobs, Runner, State
+from analogfe.engine.rates import die_multiples
+from analogfe.engine.runner import Jobs
 from analogfe.engine.target import Target
 from analogfe.errors import ConfigError, unknown
 
@@ -36,6 +39,7 @@ class Simulator:
     The output is that of `stage` (by default the last), once in `hop` of its samples (by default as often as the
     next stage reads it). The input is audio with full scale at 1 or, with `first`, that stage's own input in volts or
     amperes, as (time, channel), after any decimation. `threads` share each run, for one long recording.
+    A `refinement` of 2, 4, 8 and so on makes every step that many times shorter, to show the error that steps add.
     """
 
     def __init__(
@@ -49,18 +53,27 @@ class Simulator:
         noise_seed: int = 0,
         device: str = "cpu",
         threads: int = 1,
+        refinement: int = 1,
     ) -> None:
+        if refinement < 1 or refinement.bit_count() != 1:
+            raise ConfigError(f"refinement is {refinement}. Give a power of two")
         dies = dies or chip.nominal
         self.target = target_for(device, threads)
         self.passes = plan(chip, stage, first, hop)
-        self._runners = [Runner(current, chip, dies, self.target, raw=bool(first)) for current in self.passes]
         self._die_keys = np.array([text_key(f"{noise_seed}/{die}") for die in dies.numbers or ["nominal"]], np.uint64)
         self.frame_samples = math.prod(current.hop for current in self.passes)
         self.frame_rate_hz = self.passes[0].rate_hz / self.frame_samples
         self.frequency_hz = self.passes[-1].output.frequency_hz
-        self._starts = [runner.rest for runner in self._runners]
+        multiples = np.transpose([die_multiples(chip, dies, p.family, p.groups) for p in self.passes])
+        self._cohorts = []
+        for own in np.unique(multiples, axis=0):
+            passes = [p.refined(refinement * int(multiple)) for p, multiple in zip(self.passes, own, strict=True)]
+            rows = np.flatnonzero((multiples == own).all(axis=1))
+            self._cohorts.append(Cohort(passes, chip, dies, rows, self.target, raw=bool(first)))
         if chip.design.start == "silence" and not first:
-            self._settle()
+            frames = max(math.ceil(max(current.settle_s for current in self.passes) * self.frame_rate_hz), 1)
+            for cohort in self._cohorts:
+                cohort.settle(frames, self._on_each_die(cohort, 0))
 
     def run(self, clips: Sequence[np.ndarray], keys: Sequence[int]) -> list[np.ndarray]:
         """Each clip's output as (die, frame, channel). `keys` pick the clips' noise.
@@ -77,72 +90,46 @@ class Simulator:
         """Run job j as clip `clips[j]` on the `dies[j]`-th die: (job, frame, channel), and each job's frame count."""
         jobs, most = self._jobs(batch.keys, dies, clips), self.target.most_jobs
         counts = np.maximum(batch.lengths[jobs.sources] // self.frame_samples, 1)
-
-        def run(first: int) -> np.ndarray:
-            out, _ = self._through(batch.samples, batch.lengths, jobs.part(slice(first, first + most)))
-            return self.target.download_signal(out)
-
-        if len(counts) <= most:
-            return run(0), counts
+        parts = []
+        for cohort in self._cohorts:
+            own = np.flatnonzero(np.isin(jobs.dies, cohort.rows))
+            parts += [(cohort, own[first : first + most]) for first in range(0, len(own), most)]
+        if len(parts) == 1:
+            return parts[0][0].run(batch, jobs), counts
         out = np.zeros((len(counts), counts.max(), len(self.frequency_hz)), np.float32)
-        for first in range(0, len(counts), most):
-            part = run(first)
-            out[first : first + most, : part.shape[1]] = part
+        for cohort, rows in parts:
+            part = cohort.run(batch, jobs.part(rows))
+            out[rows, : part.shape[1]] = part
         return out, counts
 
     def stream(self, chunks: Iterable[np.ndarray], key: int) -> Iterator[np.ndarray]:
         """One recording's output in pieces of (die, frame, channel) that join to what `run` gives."""
-        pieces = _pieces(chunks)
-        jobs = self._on_every_die(key)
-        for runner, start in zip(self._runners, self._starts, strict=True):
-            pieces = self._streamed(runner, pieces, jobs, State(start, jobs.dies))
-            jobs = jobs.chained()
-        return pieces
+        if len(self._cohorts) == 1:
+            return self._cohorts[0].stream(_pieces(chunks), self._on_each_die(self._cohorts[0], key))
+        copies = zip(self._cohorts, tee(_pieces(chunks), len(self._cohorts)), strict=True)
+        streams = [cohort.stream(pieces, self._on_each_die(cohort, key)) for cohort, pieces in copies]
+        return _side_by_side(streams, np.argsort(np.concatenate([cohort.rows for cohort in self._cohorts])))
 
     def _jobs(self, keys: np.ndarray, dies: Any, clips: Any) -> Jobs:
         dies, clips = np.broadcast_arrays(dies, np.arange(len(keys)) if clips is None else clips)
         mixed = keys[clips] + self._die_keys[dies] * np.uint64(0x9E3779B97F4A7C15)
         return Jobs(clips.astype(np.int64), dies, (mixed % (1 << 47)).astype(np.int64))
 
-    def _on_every_die(self, key: int) -> Jobs:
-        return self._jobs(np.array([key], np.uint64), np.arange(len(self._die_keys)), 0)
+    def _on_each_die(self, cohort: Cohort, key: int) -> Jobs:
+        return self._jobs(np.array([key], np.uint64), cohort.rows, 0)
 
-    def _through(self, x: Any, lengths: np.ndarray, jobs: Jobs) -> tuple[Any, list[Any]]:
-        ends, spans = [], np.maximum(lengths, self.frame_samples)[jobs.sources]
-        for runner, start in zip(self._runners, self._starts, strict=True):
-            spans = spans // runner.plan.hop
-            span = range(-runner.lead_in, int(spans.max()) * runner.plan.hop)
-            x, end = runner.advance(x, lengths, jobs, State(start, jobs.dies), span, spans)
-            lengths, jobs = spans, jobs.chained()
-            ends.append(end.numbers)
-        return x, ends
 
-    def _settle(self) -> None:
-        """Let each die listen to silence, so that clips start from the level that its noise holds it at."""
-        settle_s = max(current.settle_s for current in self.passes)
-        samples = max(math.ceil(settle_s * self.frame_rate_hz), 1) * self.frame_samples
-        silence = self.target.upload_signal(np.zeros((1, samples, 1), np.float32))
-        out, self._starts = self._through(silence, np.array([samples]), self._on_every_die(0))
-        self.target.download_signal(out)  # waits for a GPU, so that other threads may read the state
-
-    def _streamed(self, runner: Runner, pieces: Iterator[np.ndarray], jobs: Jobs, state: State) -> Iterator[np.ndarray]:
-        held, offset, done = next(pieces), 0, -runner.lead_in  # `held` starts at sample `offset`
-        margin, hop = runner.margin, runner.plan.hop
-        least = self.frame_samples if runner is self._runners[0] else 0
-        while True:
-            piece = next(pieces, None)
-            known = offset + held.shape[1]
-            stop = (max(known, least) if piece is None else known - margin) // hop * hop
-            # The lead-in mirrors the start, so it must wait until that much has come.
-            if stop > max(done, 0) and (piece is None or known > runner.lead_in + margin):
-                x, lengths = self.target.upload_signal(held), np.full(len(held), held.shape[1])
-                out, state = runner.advance(x, lengths, jobs, state, range(done, stop), stop, offset)
-                yield self.target.download_signal(out)
-                done, dropped = stop, max(stop - margin, 0) - offset
-                held, offset = held[:, dropped:], offset + dropped
-            if piece is None:
-                return
-            held = np.concatenate([held, piece], axis=1)
+def _side_by_side(streams: list[Iterator[np.ndarray]], order: np.ndarray) -> Iterator[np.ndarray]:
+    """Stack streams of (die, frame, channel) that are equally long but cut differently, with the dies in `order`."""
+    held = [next(stream) for stream in streams]
+    while held:
+        frames = min(piece.shape[1] for piece in held)
+        yield np.concatenate([piece[:, :frames] for piece in held])[order]
+        following = (
+            piece[:, frames:] if piece.shape[1] > frames else next(stream, None)
+            for piece, stream in zip(held, streams, strict=True)
+        )
+        held = [piece for piece in following if piece is not None]
 
 
 def _pieces(chunks: Iterable[np.ndarray]) -> Iterator[np.ndarray]:

@@ -10,7 +10,7 @@ from analogfe.engine.program import Program
 class Source(NamedTuple):
     """A pass's input `x` (signal, time, channel). Job j hears `x[signals[j]]`, which is zero from `lengths[j]` on.
 
-    It is multiplied by `scale`. Before its start it is silent, unless it is `mirrored` there.
+    It is multiplied by `scale`. Before its start it holds its first value, unless it is `mirrored` there.
     """
 
     x: Any

@@ -116,7 +116,7 @@ def test_state_carries_across_the_chunks_of_a_recording():
 
 def test_a_search_never_recompiles():
     moved = {"bands.edges.0": 90, "modulation.edges.1.2": 5000, "compression.alpha": 0, "depth.exponent": 1}
-    before, after = ([runner._kernel for runner in simulator(changes)._runners] for changes in (None, moved))
+    before, after = ([runner._kernel for runner in simulator(changes)._cohorts[0].runners] for changes in (None, moved))
     assert before == after
 
 

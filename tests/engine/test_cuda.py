@@ -10,11 +10,11 @@ SIMULATED = """
 import numpy as np
 from analogfe.design import chip_of, load_design
 from analogfe.engine import Simulator
-quick = {"smoother.tau": "0.2 ms", "smoother.capacitor": "1 pF", "readout.frame": "0.5 ms", "bandpass.q": 1}
-chip = chip_of(load_design("nraf", {"channels": 2, "bandpass.low": 1000, "bandpass.high": 4000, **quick}))
+quick = {"smoother.tau": "0.4 ms", "smoother.capacitor": "2 pF", "readout.frame": "0.5 ms", "bandpass.q": 0.8}
+chip = chip_of(load_design("nraf", {"channels": 2, "bandpass.low": 1000, "bandpass.high": 7000, **quick}))
 clips = [0.05 * np.random.default_rng(0).standard_normal(n, dtype=np.float32) for n in (24, 17)]
 cpu, gpu = (Simulator(chip, chip.dies([1]), stage="smoother", device=d) for d in ("cpu", "cuda"))
-assert [group.oversampling for group in gpu.passes[1].groups] == [2, 4]
+assert [group.oversampling for group in gpu.passes[1].groups] == [4, 8]
 for ours, theirs in zip(cpu.run(clips, [3, 4]), gpu.run(clips, [3, 4])):
     np.testing.assert_allclose(theirs, ours, rtol=1e-3)
 """

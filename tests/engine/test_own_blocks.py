@@ -191,7 +191,7 @@ class Mine(Block):
 
 simulator = Simulator(chip_of(from_toml("[mine]")), first="mine")
 value = simulator.run([np.ones(4, np.float32)], [0])[0].max()
-kernel = simulator._runners[0]._kernel
+kernel = simulator._cohorts[0].runners[0]._kernel
 cached = bool(kernel.stats.cache_hits)
 print(value, cached, cached or " x float>" in next(iter(kernel.inspect_llvm().values())).partition("fmul")[2][:60])
 """
@@ -215,5 +215,5 @@ def test_changing_a_parameter_compiles_nothing():
     from analogfe.design import load_design
 
     changes = {"channels": 5, "bandpass.q": 2, "inhibition.distance": 2, "readout.frame": "16 ms", "temperature": 50}
-    first, second = (Simulator(chip_of(load_design("nraf", c)))._runners for c in ({"channels": 8}, changes))
+    first, second = (Simulator(chip_of(load_design("nraf", c)))._cohorts[0].runners for c in ({"channels": 8}, changes))
     assert [runner._kernel for runner in first] == [runner._kernel for runner in second]

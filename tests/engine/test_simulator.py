@@ -121,7 +121,7 @@ def test_only_high_channels_are_oversampled():
 def test_neighbours_are_right_across_tiles_and_rates():
     changes, clips = {"channels": 150, "inhibition.distance": 5}, [speech_like(0.2, RATE, seed) for seed in range(3)]
     changes["samples_per_cycle"] = 4
-    changes["sample_rate"] = 32_000  # one rate for all, so that the taps can be subtracted
+    changes["sample_rate"] = 48_000  # one rate for all, so that the taps can be subtracted
     before, after = (
         simulator("nraf-ideal", changes, stage=s).run(clips, range(3)) for s in ("compressor", "inhibition")
     )

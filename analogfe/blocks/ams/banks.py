@@ -11,10 +11,10 @@ from pydantic import Field
 
 from analogfe.blocks.ams.ideal import REST, Bands, Bank, Modulation
 from analogfe.blocks.ams.otas import Ota, OtaBlock, ota_output, scaled_ota
-from analogfe.blocks.ams.sections import Section, butterworth, settling_s, warped_hz
+from analogfe.blocks.ams.sections import Section, butterworth, settling_s, slowest_s, warped_hz
 from analogfe.blocks.bandpass import IDEAL_RANGE_V, parabola
-from analogfe.blocks.base import Surroundings, register
-from analogfe.blocks.cells import biased
+from analogfe.blocks.base import StepLimit, Surroundings, register, slow_limit
+from analogfe.blocks.cells import LEAST_STEPS_PER_CYCLE, biased, overdrive_limit
 from analogfe.blocks.devices import Array, Capacitor, Device, Reference, Size, Value, um
 from analogfe.blocks.signals import VOLTAGE, Clock, Signal
 from analogfe.blocks.solver import Cell
@@ -24,6 +24,7 @@ from analogfe.units import Amperes, Farads
 _NETS = (("band0", "low0"), ("band1", "low1"), ("band2", "out"))
 _LEAST_F = 1e-15  # stands for a capacitor that a channel leaves out
 _LONGEST_SETTLING_S = 5.0
+_QUIET_RMS_V = 0.75 * IDEAL_RANGE_V  # no stage takes a difference of these bands, so they bear more than a `bandpass`
 _SELECTOR_RATIO = 500
 
 
@@ -111,6 +112,14 @@ class Biquads(OtaBlock, Bank):
 
     def fastest_hz(self, signal: Signal) -> Value:
         return self.spans_hz[1]
+
+    def step_limits(self, model: Model, signal: Signal, input_rms: float) -> list[StepLimit]:
+        longest_s = 1 / (LEAST_STEPS_PER_CYCLE * model.centre_hz.max(axis=0))
+        slowest = slowest_s(tuple(map(Section, model.centre_hz, model.bandwidth_hz)))
+        return [
+            StepLimit("its highest band", "lower the edges, or raise sample_rate", longest_s),
+            slow_limit("its narrowest band", "space the edges further apart, or lower sample_rate", slowest),
+        ]
 
     def settle_s(self, signal: Signal) -> float:
         return settling_s((self.sections,), _LONGEST_SETTLING_S)
@@ -235,6 +244,12 @@ class OtaBands(Biquads, Bands):
     @property
     def spans_hz(self) -> tuple[Array, Array]:
         return np.array([min(self.highpass, self.edges[0] / 2), *self.edges[:-1]]), np.array(self.edges)
+
+    def step_limits(self, model: Model, signal: Signal, input_rms: float) -> list[StepLimit]:
+        limits = super().step_limits(model, signal, input_rms)
+        if self.saturation:
+            limits.append(overdrive_limit(input_rms, _QUIET_RMS_V, self.spans_hz[1], signal))
+        return limits
 
     def measure(self, cell: Cell, around: Surroundings) -> Model:
         """At audio frequencies the OTAs' own poles count, so take each biquad through three exact points."""

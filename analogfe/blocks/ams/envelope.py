@@ -9,7 +9,7 @@ from pydantic import Field
 from analogfe.blocks.ams.diodes import diode_lag, turned, working_gain
 from analogfe.blocks.ams.ideal import Envelope
 from analogfe.blocks.ams.sections import chebyshev_corner_hz
-from analogfe.blocks.base import Surroundings, register
+from analogfe.blocks.base import StepLimit, Surroundings, register, slow_limit
 from analogfe.blocks.cells import biased, diode_charge
 from analogfe.blocks.devices import Capacitor, Device, Fet, Reference, Size, Value, um
 from analogfe.blocks.signals import CURRENT, Clock, Signal
@@ -18,6 +18,7 @@ from analogfe.blocks.solver import Cell
 from analogfe.units import Farads
 
 POLES = 3
+_MOST_STEP_PER_POLE = 0.5
 
 
 class Model(NamedTuple):
@@ -58,6 +59,13 @@ class LogEnvelope(Envelope):
     def corner_hz(self) -> float:
         """Where the whole filter is 3 dB down."""
         return chebyshev_corner_hz(self._stop_hz, self.attenuation)
+
+    def step_limits(self, model: Model, signal: Signal, input_rms: float) -> list[StepLimit]:
+        poles_s = 1 / (2 * np.pi * model.poles_hz)
+        return [
+            StepLimit("its filter", "lower margin or the modulation edges", _MOST_STEP_PER_POLE * poles_s.min(axis=0)),
+            slow_limit("its filter", "raise margin, or lower sample_rate", poles_s.max(axis=0)),
+        ]
 
     def ideal(self, signal: Signal) -> Model:
         return Model(poles_hz=np.full((POLES, 1, 1), self.corner_hz / math.sqrt(2 ** (1 / POLES) - 1)))

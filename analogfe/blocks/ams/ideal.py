@@ -18,9 +18,10 @@ from analogfe.blocks.ams.sections import (
     digital,
     filtered,
     settling_s,
+    slowest_s,
     warped_hz,
 )
-from analogfe.blocks.base import Block, register
+from analogfe.blocks.base import Block, StepLimit, register, slow_limit
 from analogfe.blocks.devices import Array, Value
 from analogfe.blocks.fastmath import exp2, log2
 from analogfe.blocks.signals import LOGARITHM, NUMBER, VOLTAGE, Clock, Signal
@@ -77,11 +78,21 @@ class Bank(Block):
     def settle_s(self, signal: Signal) -> float:
         return settling_s(self.ideal(signal), _MOST_SETTLING_SAMPLES / signal.rate_hz)
 
+    def step_limits(self, model: Any, signal: Signal, input_rms: float) -> list[StepLimit]:
+        return [
+            slow_limit("its narrowest band", "space the edges further apart, or lower sample_rate", slowest_s(model))
+        ]
+
     def ideal(self, signal: Signal) -> Any:
-        return butterworth(*(warped_hz(hz, signal.rate_hz) for hz in self.spans_hz))
+        return self._warped(signal.rate_hz)
+
+    def _warped(self, rate_hz: float) -> tuple[Section, ...]:
+        """The sections whose bilinear transform at this rate has the edges in place."""
+        return butterworth(*(warped_hz(hz, rate_hz) for hz in self.spans_hz))
 
     def discretise(self, model: Any, clock: Clock) -> tuple[Any, Any]:
-        return tuple(digital(section, clock.step_s) for section in model), (REST,) * len(model)
+        sections = self._warped(1 / clock.step_s)  # a circuit in the same pass may shorten the step
+        return tuple(digital(section, clock.step_s) for section in sections), (REST,) * len(sections)
 
 
 def _band(c: Any, state: Any, x: float) -> tuple[Any, Any, Any, float]:
@@ -109,9 +120,9 @@ class Bands(Bank):
         below_nyquist("highpass", self.highpass, source.rate_hz)
         return super().output(source, channels)
 
-    def ideal(self, signal: Signal) -> Any:
-        corner_hz = warped_hz(self.highpass, signal.rate_hz)
-        return *super().ideal(signal), Section(corner_hz, math.sqrt(2) * corner_hz, high=1.0)
+    def _warped(self, rate_hz: float) -> tuple[Section, ...]:
+        corner_hz = warped_hz(self.highpass, rate_hz)
+        return *super()._warped(rate_hz), Section(corner_hz, math.sqrt(2) * corner_hz, high=1.0)
 
     @staticmethod
     def step(c: Any, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
@@ -193,12 +204,16 @@ class Envelope(Block):
     def settle_s(self, signal: Signal) -> float:
         return settling_s(chebyshev(self._stop_hz, self.attenuation)[1], _MOST_SETTLING_SAMPLES / signal.rate_hz)
 
+    def step_limits(self, model: Any, signal: Signal, input_rms: float) -> list[StepLimit]:
+        return [slow_limit("its filter", "raise margin, or lower sample_rate", slowest_s(model[1]))]
+
     def ideal(self, signal: Signal) -> Any:
-        return chebyshev(warped_hz(self._stop_hz, signal.rate_hz), self.attenuation)
+        return chebyshev(self._stop_hz, self.attenuation)
 
     def discretise(self, model: Any, clock: Clock) -> tuple[Any, Any]:
-        turn = np.pi * model[0] * clock.step_s
-        return (turn / (1 + turn), *(digital(section, clock.step_s) for section in model[1])), (0.0, REST, REST)
+        pole_hz, sections = chebyshev(warped_hz(self._stop_hz, 1 / clock.step_s), self.attenuation)
+        turn = np.pi * pole_hz * clock.step_s
+        return (turn / (1 + turn), *(digital(section, clock.step_s) for section in sections)), (0.0, REST, REST)
 
     @staticmethod
     def step(c: Any, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
@@ -231,10 +246,11 @@ class PowerLaw(Block):
         return 10 / (1 - self.alpha) / signal.rate_hz
 
     def ideal(self, signal: Signal) -> Any:
-        return Law(self.log, self.floor, self.exponent * (math.log10(2) if self.log else 1), 1 - self.alpha)
+        return signal.rate_hz  # at which the smoother keeps `alpha` a sample
 
     def discretise(self, model: Any, clock: Clock) -> tuple[Any, Any]:
-        return model, 0.0
+        closing = 1 - self.alpha ** (model * clock.step_s)
+        return Law(self.log, self.floor, self.exponent * (math.log10(2) if self.log else 1), closing), 0.0
 
     @staticmethod
     def step(c: Any, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:

@@ -274,6 +274,7 @@ class DepthSmoother(Smoother):
     """The log-domain smoother, with the time constant that the power law's alpha stands for."""
 
     kind = "depth-smoother"
+    steps_per_tau = 5.0  # a power law leaves little ripple
 
     tau: Seconds | None = Field(None, description="time constant; empty to follow alpha")  # type: ignore[assignment]
 

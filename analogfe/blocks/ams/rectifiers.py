@@ -40,6 +40,14 @@ class Halves(NamedTuple):
     input_white: Value = 0.0
     input_flicker: Value = 0.0
 
+    @property
+    def passed_c(self) -> Value:
+        return self.diodes_c[0]
+
+    @property
+    def dumped_c(self) -> Value:
+        return self.diodes_c[1]
+
 
 class Coefficients(NamedTuple):
     real: bool

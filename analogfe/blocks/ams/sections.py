@@ -58,10 +58,14 @@ def chebyshev_corner_hz(stop_hz: float, attenuation_db: float) -> float:
     return stop_hz / np.cosh(np.arccosh(np.sqrt(10 ** (attenuation_db / 10) - 1)) / 5)
 
 
+def slowest_s(sections: tuple[Section, ...]) -> Value:
+    """The longest time constant among the sections, for each channel."""
+    return 1 / np.min(np.broadcast_arrays(*(section.decay_per_s for section in sections)), axis=0)
+
+
 def settling_s(sections: tuple[Section, ...], longest_s: float) -> float:
     """How long the sections need to forget their start. It is capped, so that a sliver of a band cannot stall a run."""
-    slowest_per_s = min(float(np.min(section.decay_per_s)) for section in sections)
-    return min(_SETTLING_TIME_CONSTANTS / slowest_per_s, longest_s)
+    return min(_SETTLING_TIME_CONSTANTS * float(np.max(slowest_s(sections))), longest_s)
 
 
 def warped_hz(hz: Value, rate_hz: float) -> Value:
