@@ -39,8 +39,8 @@ class Surroundings:
 class StepLimit:
     """The time steps at which a block's `step` follows one `part` of it, such as "its servo".
 
-    Each bound is a number or an array over (dies, channels). The engine shortens the steps to `longest_s`. If it cannot,
-    or they are under `shortest_s`, it refuses the design with the `remedy`, which names the keys to change.
+    Each bound is a number or an array over (dies, channels). The engine shortens the steps to `longest_s`. If it
+    cannot, or they are under `shortest_s`, it refuses the design with the `remedy`, which names keys to change.
     """
 
     part: str

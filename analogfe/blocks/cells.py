@@ -93,8 +93,8 @@ def overdrive_limit(input_rms_v: float, quiet_v: float, fastest_hz: Value, signa
     overdrive = input_rms_v / quiet_v
     if overdrive > _MOST_OVERDRIVE:
         raise ConfigError(
-            f"at {render(input_rms_v, 'V')} rms, over {render(_MOST_OVERDRIVE * quiet_v, 'V')}, its input overdrives it "
-            f"so far that ever shorter steps do not agree; {_QUIETER}"
+            f"at {render(input_rms_v, 'V')} rms, over {render(_MOST_OVERDRIVE * quiet_v, 'V')}, its input "
+            f"overdrives it so far that ever shorter steps do not agree; {_QUIETER}"
         )
     return switching_limit("the switching of its overdriven OTAs", overdrive**2, fastest_hz, signal)
 

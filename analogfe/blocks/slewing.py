@@ -62,7 +62,7 @@ def measure(cell: Cell, ota: str, plus: str, minus: str, range_v: Value) -> Figu
 
 
 def step_limit(lag_s: Value, signal: Signal) -> StepLimit:
-    """A slow OTA rectifies all of speech, which may then be most of its output. That needs the peaks between samples."""
+    """A slow OTA rectifies all of speech, which may then be most of its output. That needs the peaks resolved."""
     longest_s = np.maximum(_MOST_STEP_TIMES_LAG_S2 / lag_s, max(_FINE_STEP_S, 1 / (8 * signal.rate_hz)))
     return StepLimit("the slewing of its input OTA", "raise low", longest_s)
 

@@ -21,7 +21,7 @@ _REFINEMENT, _LEAST_REFINEMENT = 16, 4
 _MOST_FINE_STEPS = 256  # a sample; with more, float32 would spoil the finer run
 _SOUND_S, _SILENCE_S = 0.15, 0.05
 _FRAME_S = 1e-3
-_FLOOR_A = 1e-12  # errors count against this much at least
+_FLOOR_A = 10e-12  # errors count against this much at least, since the readout adds it before its logarithm
 _CONDITIONS = ("sample_rate", "samples_per_cycle", "temperature", "nominal_level", "level", "sensitivity", "channels")
 
 
