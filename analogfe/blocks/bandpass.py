@@ -41,7 +41,7 @@ class Coefficients(NamedTuple):
     slews: bool
     inner: slewing.Coefficients
     per_volt: Value
-    feedback: Value
+    half_feedback: Value
     ahead: Value
     unit_v: Value
     offset_v: Value
@@ -181,7 +181,7 @@ class Bandpass(Block):
             slews=slews,
             inner=inner,
             per_volt=feedback / unit_v,
-            feedback=feedback,
+            half_feedback=feedback / 2,
             ahead=feedback * turn / 2,
             unit_v=unit_v,
             offset_v=model.offset_v,
@@ -198,16 +198,20 @@ class Bandpass(Block):
     @staticmethod
     def step(c: Coefficients, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
         band, low, heard, steered = state  # in units of `unit_v`, from rest; the last two are y and f of `slewing`
-        rise = slewing.rise(c.inner, x * c.per_volt - heard, steered) if c.slews else 0.0
+        # Where the output follows the input, both sides of the pair slew and nearly cancel. Where it does not, the
+        # input's side slews alone. So half of the output is taken off before the slewing, and half after.
+        early = x * c.per_volt - c.half_feedback * band
+        rise = slewing.rise(c.inner, early - heard, steered) if c.slews else 0.0
         returned = scaled_wide_ota(low) if c.saturates else low
+        late = c.ahead * returned - c.half_feedback * band
         kept = band - c.leak * band + c.band_white * white[0] - c.back * returned
         if c.slews:
             kept = kept - c.inner.bend * (steered * steered) + c.inner.lead * rise
             heard += rise
-            steered = scaled_wide_ota(heard - c.feedback * band + c.ahead * returned)
+            steered = scaled_wide_ota(heard + late)
             band = kept + steered * (c.drive + c.inner.bend * steered)
         else:
-            error = x * c.per_volt - c.feedback * band + c.ahead * returned
+            error = early + late
             band = kept + c.drive * (scaled_wide_ota(error) if c.saturates else error)
         low = low + c.low_flicker * pink[0] + c.low_white * white[1]
         low += c.turn * (scaled_wide_ota(band) if c.saturates else band)

@@ -13,13 +13,13 @@ from analogfe.blocks.base import StepLimit
 from analogfe.blocks.devices import Value
 from analogfe.blocks.fastmath import BITS_PER_OCTAVE, bits, clip, from_bits, rough_log2
 from analogfe.blocks.signals import Clock
+from analogfe.blocks.solver import Cell, Reduced
 
 # A real node has let go of a large current's charge by the time that the current reverses, between two steps. So
 # charge is counted up to this current. It gives the least error against finer steps, over processes and levels.
 _COUNTED_UNITS = 1.8
 _MOST_SERVO_SHARE = 0.06  # of its error, that the servo may close in a step
-_MOST_RINGING_SHARE = 0.015  # near and past oscillation, its delay sets the output
-_RINGING_GAIN = 0.8
+_MOST_COUPLING = 1e3  # where a saturated servo starves a sense transistor
 SLOWER_SERVO = "raise capacitor, or lower servo_bias"
 
 
@@ -41,32 +41,48 @@ class Diode(NamedTuple):
 
 
 class Servo(NamedTuple):
-    """What a step adds to the servo's current."""
+    """What a step adds to the servo's current, per unit that each diode gives out and is fed."""
 
     per_passed: Value = 0.0
     per_dumped: Value = 0.0
+    per_fed_passed: Value = 0.0
+    per_fed_dumped: Value = 0.0
     drift: Value = 0.0
     limit: Value = 0.0
 
 
+def servo_figures(cell: Cell, seen: Reduced, hold: int, diodes: tuple[int, int]) -> dict[str, Value]:
+    """The servo's figures. `seen` starts with the input, and has `hold` and the two diodes' gates at these places."""
+    rate = np.abs(seen.g[0, hold]) / seen.c[hold, hold]
+    figures = {"servo_limit_a": cell.amps("servo_tail")}
+    for half, diode, gate in zip(("passed", "dumped"), ("diode", "dump_diode"), diodes, strict=True):
+        share = cell.amps(f"sense_{half}") / cell.amps(diode)
+        figures[f"{half}_rate"] = rate * share
+        figures[f"{half}_coupling"] = np.clip(-seen.c[hold, gate] / (share * seen.c[gate, gate]), 0, _MOST_COUPLING)
+    return figures
+
+
 def servo_loop_gain(model: Any) -> Value:
-    """The servo's rate over that at which it oscillates at rest, behind the poles of the node and of a diode."""
-    halves_s = (model.passed_a + model.dumped_a) / model.slope_v
-    node_per_s = (halves_s + model.leak_s) / model.input_f
-    diodes_per_s = model.passed_a / model.passed_c + model.dumped_a / model.dumped_c
-    rate = (model.passed_rate * model.passed_a + model.dumped_rate * model.dumped_a) / (model.slope_v * model.input_f)
-    return rate / (node_per_s * (node_per_s + diodes_per_s / 2))
+    """The servo's rate over that at which it oscillates at rest, by Routh's criterion.
+
+    In its loop are the poles of the node and of a diode, and the zero that the sense transistors' coupling makes.
+    """
+    node_s = model.input_f / ((model.passed_a + model.dumped_a) / model.slope_v + model.leak_s)
+    diode_s = 2 / (model.passed_a / model.passed_c + model.dumped_a / model.dumped_c)
+    zero_s = diode_s * (model.passed_coupling + model.dumped_coupling) / 2
+    sensed_a_per_s = model.passed_rate * model.passed_a + model.dumped_rate * model.dumped_a
+    rate = sensed_a_per_s * node_s / (model.slope_v * model.input_f)
+    return rate * (zero_s + node_s * diode_s / (node_s + diode_s))
 
 
 def step_limits(model: Any) -> list[StepLimit]:
     """The servo and the leak act a step late, so each must be slow beside the step."""
-    share = np.where(servo_loop_gain(model) > _RINGING_GAIN, _MOST_RINGING_SHARE, _MOST_SERVO_SHARE)
     servo_per_s = np.maximum(model.passed_rate, model.dumped_rate)
     # The half-waves' own conductance is stepped implicitly, and steadies a leak of its size.
     leak_per_s = (model.leak_s - (model.passed_a + model.dumped_a) / (2 * model.slope_v)) / model.input_f
     less_leak = "lower servo_bias, or the bias of the stages before it"
     return [
-        StepLimit("its servo", SLOWER_SERVO, share / np.maximum(servo_per_s, 1)),
+        StepLimit("its servo", SLOWER_SERVO, _MOST_SERVO_SHARE / np.maximum(servo_per_s, 1)),
         StepLimit("the leak at its input", less_leak, 1 / np.maximum(leak_per_s, 1)),
     ]
 
@@ -124,9 +140,13 @@ def servo_at_rest(model: Any, clock: Clock) -> tuple[Servo, Value]:
     """The servo's coefficients, and the current with which it holds the node at rest."""
     amps, node_v = unit_a(model, clock), model.slope_v * np.log(model.passed_a / model.dumped_a) / 2
     held = (model.input_rest_a - model.passed_a + model.dumped_a - model.leak_s * node_v) / amps
+    passed, dumped = model.passed_rate * clock.step_s / 2, model.dumped_rate * clock.step_s / 2
+    # A sense transistor's gate pushes charge against its current, as a share of what its diode stores.
     servo = Servo(
-        per_passed=model.passed_rate * clock.step_s / 2,
-        per_dumped=model.dumped_rate * clock.step_s / 2,
+        per_passed=passed * (1 + model.passed_coupling),
+        per_dumped=dumped * (1 + model.dumped_coupling),
+        per_fed_passed=passed * model.passed_coupling,
+        per_fed_dumped=dumped * model.dumped_coupling,
         drift=(model.dumped_rate * model.dumped_a - model.passed_rate * model.passed_a) * clock.step_s / amps,
         # Through a mismatched mirror, a saturated servo gives a little more than its tail current.
         limit=np.maximum(model.servo_limit_a / amps, np.abs(held)),
@@ -134,5 +154,7 @@ def servo_at_rest(model: Any, clock: Clock) -> tuple[Servo, Value]:
     return servo, held
 
 
-def servo_step(c: Servo, held: float, passed: float, dumped: float) -> float:
-    return held + c.drift - c.per_dumped * dumped + c.per_passed * passed
+def servo_step(c: Servo, held: float, fed: tuple[float, float], passed: float, dumped: float) -> float:
+    """The servo's current a step on, from the half-waves that the diodes were `fed`, and those that they gave out."""
+    held = held + c.drift - c.per_fed_passed * fed[0] + c.per_fed_dumped * fed[1]
+    return held - c.per_dumped * dumped + c.per_passed * passed

@@ -29,6 +29,8 @@ class Model(NamedTuple):
     leak_s: Value = 0.0
     passed_rate: Value = 0.0  # how fast the servo's current follows P, in 1/s
     dumped_rate: Value = 0.0
+    passed_coupling: Value = 0.0  # the charge that a sense transistor's gate couples in, over its share of its diode's
+    dumped_coupling: Value = 0.0
     servo_limit_a: Value = 0.0
     passed_c: Value = 0.0  # a half-wave's diode: its capacitance times its slope voltage
     dumped_c: Value = 0.0
@@ -61,7 +63,7 @@ class Rectifier(Block):
     gives = DIODE
     noise_sources = (1, 1)
     sensed = {"out": ("diode", 1.0)}
-    parasitic_figures = Model._fields[1:11]
+    parasitic_figures = Model._fields[1:13]
     supply_per_output = 1.0
 
     rest: Amperes = Field(10e-12, description="current in both halves without a signal")
@@ -99,7 +101,6 @@ class Rectifier(Block):
         seen = cell.reduce("in", "hold", "out", "dumped", "gate_n", "gate_p", load=around.load_f)
         white, flicker = seen.noise(1)
         halves_s = cell.gs("pass") + cell.gs("dump")
-        rate = np.abs(seen.g[0, 1]) / seen.c[1, 1]
         return Model(
             input_rest_a=around.rest[0],
             passed_a=passed_a,
@@ -107,13 +108,11 @@ class Rectifier(Block):
             slope_v=(passed_a + dumped_a) / halves_s,
             input_f=seen.c[0, 0] + around.source_f,
             leak_s=seen.g[0, 0] - halves_s + around.source_s,
-            passed_rate=rate * cell.amps("sense_passed") / passed_a,
-            dumped_rate=rate * cell.amps("sense_dumped") / dumped_a,
-            servo_limit_a=cell.amps("servo_tail"),
             passed_c=diode_charge(cell, "diode", seen.c[2, 2]),
             dumped_c=diode_charge(cell, "dump_diode", seen.c[3, 3]),
             input_white=white,
             input_flicker=flicker,
+            **waves.servo_figures(cell, seen, 1, (2, 3)),
         )
 
     def discretise(self, model: Model, clock: Clock) -> tuple[Coefficients, tuple[Any, ...]]:
@@ -146,14 +145,14 @@ class Rectifier(Block):
         level, held, difference, passing, dumping = state
         # The diodes take the last step's current. That offsets the half steps by which the filter and the smoother
         # lead, and cuts the chain of dependent operations in two, which the processor then overlaps.
-        passed, dumped = waves.half_waves(c.node, difference)
-        passing, passed = waves.diode_step(c.diodes[0], passing, passed)
-        dumping, dumped = waves.diode_step(c.diodes[1], dumping, dumped)
+        fed = waves.half_waves(c.node, difference)
+        passing, passed = waves.diode_step(c.diodes[0], passing, fed[0])
+        dumping, dumped = waves.diode_step(c.diodes[1], dumping, fed[1])
         # The servo must not be late: carry P - N on by 1.5 steps, to the middle of this one.
         servo = held + c.ahead * difference
         if c.saturates:
             servo = clip(servo, c.servo.limit)
-        held = waves.servo_step(c.servo, servo - c.ahead * difference, passed, dumped)
+        held = waves.servo_step(c.servo, servo - c.ahead * difference, fed, passed, dumped)
         others = c.flicker * pink[0] - servo - c.node.leak * level[1] + c.white * white[0]
         level, difference = waves.node_step(c.node, level, others + c.per_amp * x)
         return (level, held, difference, passing, dumping), passed * c.amps

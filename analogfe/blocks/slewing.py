@@ -55,7 +55,7 @@ def measure(cell: Cell, ota: str, plus: str, minus: str, range_v: Value) -> Figu
     # The tail's share that charges the common net is steered by f, and the mirror's charge goes with ln J.
     bend_c = (farads[0] + farads[1]) * swings[0] * range_v + _BRANCH_CURVATURE * mirror_c
     return Figures(
-        lag_s=(farads * swings).sum(axis=0) / cell.gm(f"{ota}_plus"),
+        lag_s=(farads * swings)[1:].sum(axis=0) / cell.gm(f"{ota}_plus"),  # the tail itself empties the common net
         knee_v=cell.amps(f"{ota}_plus") / cell.gm(f"{ota}_plus"),
         bend_s=bend_c / cell.amps(f"{ota}_tail"),
     )

@@ -20,11 +20,12 @@ def mean_output(model, peak_a, hertz):
         p, n = m["passed_a"] * np.exp(u), m["dumped_a"] * np.exp(-u)
         out, dumped = m["passed_a"] * np.exp(passing), m["dumped_a"] * np.exp(dumping)
         net = peak_a * np.sin(2 * np.pi * hertz * t) - 1e-12 * servo_pa - m["leak_s"] * m["slope_v"] * u
+        sensed, sensed_dumped = out - m["passed_coupling"] * (p - out), dumped - m["dumped_coupling"] * (n - dumped)
         return [
             (net - p + m["passed_a"] + n - m["dumped_a"]) / (m["input_f"] * m["slope_v"]),
             (p - out) / m["passed_c"],
             (n - dumped) / m["dumped_c"],
-            1e12 * (m["passed_rate"] * out - m["dumped_rate"] * dumped + drift),
+            1e12 * (m["passed_rate"] * sensed - m["dumped_rate"] * sensed_dumped + drift),
             1e12 * out,
         ]
 

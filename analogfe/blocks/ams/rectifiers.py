@@ -36,6 +36,8 @@ class Halves(NamedTuple):
     diodes_c: Value = 0.0  # on a first axis, each diode's capacitance times its slope voltage
     passed_rate: Value = 0.0  # how fast the servo's current follows P, in 1/s
     dumped_rate: Value = 0.0
+    passed_coupling: Value = 0.0  # as in the half-wave rectifier
+    dumped_coupling: Value = 0.0
     servo_limit_a: Value = 0.0
     input_white: Value = 0.0
     input_flicker: Value = 0.0
@@ -78,7 +80,7 @@ class FullWave(Rectifier):
     kind = "full-wave"
     gives = CURRENT
     sensed = {}
-    parasitic_figures = Halves._fields[2:13]  # type: ignore[assignment]
+    parasitic_figures = Halves._fields[2:15]  # type: ignore[assignment]
     supply_per_output = 2.0
 
     coupled: bool = Field(True, description="false leaves out the servo, so that DC is rectified")
@@ -123,14 +125,7 @@ class FullWave(Rectifier):
             input_white=white,
             input_flicker=flicker,
         )
-        if not self.coupled:
-            return model
-        rate = np.abs(seen.g[0, -1]) / seen.c[-1, -1]
-        return model._replace(
-            passed_rate=rate * cell.amps("sense_passed") / cell.amps("diode"),
-            dumped_rate=rate * cell.amps("sense_dumped") / cell.amps("dump_diode"),
-            servo_limit_a=cell.amps("servo_tail"),
-        )
+        return model._replace(**waves.servo_figures(cell, seen, -1, (1, 2))) if self.coupled else model
 
     def discretise(self, model: Any, clock: Clock) -> tuple[Any, Any]:
         noise = clock.white(model.input_white), clock.flicker(model.input_flicker)
@@ -162,11 +157,11 @@ class FullWave(Rectifier):
             return state, max(c.passed_gain * x, -c.dumped_gain * x)
         level, held, passing, dumping, turning = state
         level, difference = waves.node_step(c.node, level, x * c.per_amp - held - c.node.leak * level[1])
-        passed, dumped = waves.half_waves(c.node, difference)
-        passing, passed = waves.diode_step(c.diodes[0], passing, passed)
-        dumping, dumped = waves.diode_step(c.diodes[1], dumping, dumped)
+        fed = waves.half_waves(c.node, difference)
+        passing, passed = waves.diode_step(c.diodes[0], passing, fed[0])
+        dumping, dumped = waves.diode_step(c.diodes[1], dumping, fed[1])
         turning, mirrored = waves.diode_step(c.diodes[2], turning, passed)
-        held = waves.servo_step(c.servo, held, passed, dumped)
+        held = waves.servo_step(c.servo, held, fed, passed, dumped)
         if c.saturates:
             held = clip(held, c.servo.limit)
         total = c.passed_gain * mirrored + c.dumped_gain * dumped

@@ -7,8 +7,9 @@ import numpy as np
 
 from analogfe.blocks import DIODE, VOLTAGE
 from analogfe.blocks.rectifier import Rectifier
+from analogfe.blocks.smoother import Smoother
 from analogfe.design import Chip, Dies, change, chip_of
-from analogfe.design.decks import Decks, Slice, Terms, drive_net, slice_of, total
+from analogfe.design.decks import Decks, Slice, Terms, drive_net, net, slice_of, total
 from analogfe.design.graph import AUDIO, Stage
 from analogfe.engine import Simulator
 from analogfe.engine.plan import plan
@@ -132,7 +133,7 @@ class Bench:
         outputs = {k: self.decks.output((last, k)) for k in channels}
         supplies = [self.decks.power(part, name) for name in dict(part.live)]
         carried = [self.decks.output(live) for live in part.live if self.chip.stages[live[0]].signal.port is DIODE]
-        lines.append(_save([*outputs.values(), *carried, *supplies]))
+        lines.append(_save([*outputs.values(), *carried, *supplies, *(self.stored(last, k) for k in channels)]))
         lines.append(f".tran {step_s:.6g} {len(x) / source.rate_hz:.9g} 0 {step_s:.6g}")
         where = f"{last}, channel {', '.join(map(str, channels))}"
         (plot,) = run(self.decks.complete(part, lines), stage=where, files=files)
@@ -142,6 +143,12 @@ class Bench:
         time_s = np.arange(1, len(modelled) + 1) / signal.rate_hz - 1 / source.rate_hz
         sampled = {k: _sampled(terms, plot, time_s, signal.port is DIODE) for k, terms in outputs.items()}
         return [Traces(time_s, modelled[:, k], sampled[k], total(outputs[k], plot)[0], part, plot) for k in channels]
+
+    def stored(self, name: str, channel: int) -> Terms:
+        """The voltage on a smoother's capacitor. For any other stage, its output stands for what it has stored."""
+        if isinstance(self.chip.stages[name].block, Smoother):
+            return {f"v(x{net((name, channel))}.hold)": 1.0}
+        return self.decks.output((name, channel))
 
     def carried(self, name: str, part: Slice, plot: Plot) -> np.ndarray:
         """What the diodes at a stage's input carried in ngspice, as a stimulus for the kernel."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from analogfe.blocks import DIODE, VOLTAGE
 from analogfe.design import power as accounts
-from analogfe.design.decks import slice_of, total
+from analogfe.design.decks import Terms, slice_of, total
 from analogfe.studies.validation.bench import Bench, Traces, mean
 from analogfe.studies.validation.checks import Check, Overlay, Place, rms
 from analogfe.studies.validation.linear import kernel_noise
@@ -84,12 +84,16 @@ def speech(bench: Bench, excerpt: Excerpt, level_db: float, limit: str) -> list[
     overlay = Overlay(traces.time_s, traces.model, spice, "s", signal.port.unit)
     quantity = f"output on die {bench.dies.numbers[0]}" if bench.dies.numbers else f"output at {level_db:+g} dB"
     checks = [Place(last, excerpt.channel).waveform(quantity, overlay, traces.rest, limit)]
-    return checks + (_driven_power(bench, first, x, traces) if level_db == 6 else [])
+    if level_db == 6:
+        checks += _driven_power(bench, first, x, traces, bench.stored(last, excerpt.channel))
+    return checks
 
 
-def _driven_power(bench: Bench, first: str, x: np.ndarray, traces: Traces) -> list[Check]:
-    # Between two instants with the same output, the capacitors give back the charge that they take.
-    moved = np.abs(traces.spice - traces.rest)
+def _driven_power(bench: Bench, first: str, x: np.ndarray, traces: Traces, stored: Terms) -> list[Check]:
+    # Between two instants with the same `stored` value, the capacitors give back the charge that they take. A
+    # smoother's output will not do, since at a sharp onset it lags its capacitor.
+    values = total(stored, traces.plot)
+    moved = np.abs(np.interp(traces.time_s, traces.plot.axis, values) - values[0])
     above_s = traces.time_s[moved >= min(max(moved[-1], 0.3 * moved.max()), 0.9 * moved.max())]
     start_s, stop_s = (above_s[0], above_s[-1]) if len(above_s) > 1 else traces.time_s[[0, -1]]
     chip, checks = bench.chip, []
