@@ -12,13 +12,14 @@ import numpy as np
 from analogfe.blocks.base import StepLimit
 from analogfe.blocks.devices import Value
 from analogfe.blocks.fastmath import BITS_PER_OCTAVE, bits, clip, from_bits, rough_log2
-from analogfe.blocks.signals import Clock
+from analogfe.blocks.signals import Clock, Signal
 from analogfe.blocks.solver import Cell, Reduced
 
 # A real node has let go of a large current's charge by the time that the current reverses, between two steps. So
 # charge is counted up to this current. It gives the least error against finer steps, over processes and levels.
 _COUNTED_UNITS = 1.8
-_MOST_SERVO_SHARE = 0.06  # of its error, that the servo may close in a step
+_MOST_SERVO_SHARE = 0.04  # of its error, that the servo may close in a step
+_LOW_REST_A, _STEPS_PER_CYCLE = 2e-12, 6.5  # a lower rest current needs more steps than that
 _MOST_COUPLING = 1e3  # where a saturated servo starves a sense transistor
 SLOWER_SERVO = "raise capacitor, or lower servo_bias"
 
@@ -75,15 +76,19 @@ def servo_loop_gain(model: Any) -> Value:
     return rate * (zero_s + node_s * diode_s / (node_s + diode_s))
 
 
-def step_limits(model: Any) -> list[StepLimit]:
+def step_limits(model: Any, signal: Signal) -> list[StepLimit]:
     """The servo and the leak act a step late, so each must be slow beside the step."""
     servo_per_s = np.maximum(model.passed_rate, model.dumped_rate)
     # The half-waves' own conductance is stepped implicitly, and steadies a leak of its size.
     leak_per_s = (model.leak_s - (model.passed_a + model.dumped_a) / (2 * model.slope_v)) / model.input_f
+    # The smaller the rest current, the further the node must swing whenever the input reverses.
+    swing = np.cbrt(_LOW_REST_A / np.sqrt(model.passed_a * model.dumped_a))
+    reversals_hz = np.maximum(_STEPS_PER_CYCLE * swing * signal.frequency_hz, 1)
     less_leak = "lower servo_bias, or the bias of the stages before it"
     return [
         StepLimit("its servo", SLOWER_SERVO, _MOST_SERVO_SHARE / np.maximum(servo_per_s, 1)),
         StepLimit("the leak at its input", less_leak, 1 / np.maximum(leak_per_s, 1)),
+        StepLimit("its switching", "raise rest", 1 / reversals_hz),
     ]
 
 

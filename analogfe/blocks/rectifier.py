@@ -76,7 +76,7 @@ class Rectifier(Block):
         return signal.frequency_hz
 
     def step_limits(self, model: Any, signal: Signal, input_rms: float) -> list[StepLimit]:
-        return waves.step_limits(model) if self.parasitics else []
+        return waves.step_limits(model, signal) if self.parasitics else []
 
     def ideal(self, signal: Signal) -> Model:
         return Model()

@@ -12,7 +12,7 @@ from analogfe.data import speech_like
 from analogfe.design import chip_of, load_design
 from analogfe.engine import Simulator
 from analogfe.errors import AnalogFEWarning, ConfigError
-from analogfe.studies.validation import LIMITS, Bench
+from analogfe.studies.validation import Bench
 from analogfe.studies.validation.step_error import TOLERANCE, legal_ranges, random_changes, step_errors, value_at
 
 RATE = 16_000
@@ -110,13 +110,13 @@ def scattered():
 
 
 def test_a_fast_die_takes_finer_steps_whichever_dies_run_with_it(scattered):
-    numbers, clips = range(12), [speech_like(0.05, RATE, seed) for seed in range(2)]
+    numbers, clips = [20, 23, 21, 1], [speech_like(0.05, RATE, seed) for seed in range(2)]
     together = Simulator(scattered, scattered.dies(numbers), stage="smoother")
     assert len(together._cohorts) > 1
     outputs = together.run(clips, [0, 1])
-    for die in (int(cohort.rows[-1]) for cohort in together._cohorts):
+    for row, die in enumerate(numbers):
         alone = Simulator(scattered, scattered.dies([die]), stage="smoother").run(clips, [0, 1])
-        assert_allclose(np.array(alone)[:, 0], np.array(outputs)[:, die], rtol=1e-4)
+        assert_allclose(np.array(alone)[:, 0], np.array(outputs)[:, row], rtol=1e-4)
         assert step_errors(scattered.design, die).max() < TOLERANCE
     assert_array_equal(np.concatenate(list(together.stream(np.split(clips[0], [7, 300]), 0)), axis=1), outputs[0])
 
