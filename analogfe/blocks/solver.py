@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from analogfe.blocks.devices import Array, Capacitor, Device, Fet, Reference, Value, rails
 from analogfe.errors import ConfigError
 from analogfe.process import Technology
+from analogfe.units import render
 
 GMIN_S = 1e-15  # as in the decks
 _FLOOR_A = 1e-16
@@ -241,7 +242,29 @@ class Cell:
                 self._evaluate(every)
                 return
             lanes, limit_v, before_v = lanes[moving], limit_v[:, moving], step_v[:, moving]
-        raise ConfigError("the circuit has no operating point. Check its headroom, sizes and bias currents")
+        raise ConfigError(f"the circuit has no operating point: {self._lacking(int(lanes[0]))}")
+
+    def _lacking(self, lane: int) -> str:
+        """Name the net that is furthest from settling in one column, and the transistor with least voltage on it."""
+        step_v, volts = self._newton_step(np.array([lane]))[:, 0], self.voltages[:, lane]
+        supply_v, nets = self.technology.process.supply_v, list(self._index)
+        free_v = volts[: self._free]
+        at_rail = ((free_v >= supply_v) & (step_v > 0)) | ((free_v <= 0) & (step_v < 0))
+        net = int(np.argmax(np.abs(step_v) * at_rail if at_rail.any() else np.abs(step_v)))
+        if not at_rail[net]:
+            words = f"net '{nets[net]}' does not settle"
+        elif step_v[net] > 0:
+            words = f"net '{nets[net]}' would have to rise above the {render(supply_v, 'V')} supply"
+        else:
+            words = f"net '{nets[net]}' would have to fall below ground"
+        drain, _, source, _ = self._terminals
+        across_v = np.abs(volts[drain] - volts[source])
+        if len(touching := np.flatnonzero((drain == net) | (source == net))):
+            fet = touching[across_v[touching].argmin()]
+            words += f", and transistor {self.fets[fet].name} on it has {render(across_v[fet], 'V')} across it"
+        if self.shape[1] > 1:
+            words += f" (channel {lane % self.shape[1]})"
+        return f"{words}. It lacks headroom: lower its current, widen its transistors, or raise the supply"
 
     def _newton_step(self, lanes: NDArray[np.intp]) -> Array:
         """A step on ln(current out / current in) at each net, which subthreshold devices make nearly linear."""

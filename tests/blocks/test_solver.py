@@ -10,8 +10,9 @@ from analogfe.blocks import Capacitor, Cell, Fet, Reference, um
 from analogfe.blocks.cells import biased, lagged, ota, pole, tail, wide_ota
 from analogfe.blocks.devices import rails
 from analogfe.blocks.signals import Clock
-from analogfe.design import Chip, region
+from analogfe.design import Chip, chip_of, region
 from analogfe.design.decks import slice_of, whole_bank
+from analogfe.errors import ConfigError
 from analogfe.process import load_process
 from analogfe.studies.validation import Bench
 from analogfe.studies.validation.samples import random_changes
@@ -107,3 +108,15 @@ def test_leaving_the_region_names_the_stage_and_the_cause(changes, stage, cause)
     assert not region.problems(Chip(load_design("nraf", {"channels": 8})), peak=0.5)
     found = region.problems(Chip(load_design("nraf", {"channels": 8, **changes})), peak=0.5)
     assert any(problem.startswith(stage) and cause in problem for problem in found), found
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"bandpass.capacitor": "1 nF"}, "bandpass: .* net 'centre' would have to rise above the 2.5 V supply"),
+        ({"rectifier.rest": "10 uA"}, "rectifier: .* net 'gate_p' would have to fall below ground.* gate_p_diode"),
+    ],
+)
+def test_no_operating_point_names_the_net_without_headroom(changes, words):
+    with pytest.raises(ConfigError, match=words):
+        chip_of(load_design("nraf", {"channels": 4, **changes}))
