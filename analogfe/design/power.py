@@ -1,5 +1,7 @@
 """Power and area, from the device lists and their operating points."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from analogfe.blocks import SINK, Capacitor, Device, Fet, Reference
@@ -8,6 +10,19 @@ from analogfe.design.chip import Chip, Dies
 # Assumed layout of a trim DAC, in squares of the process's shortest usable length.
 _DAC_UNIT_SQUARES = 4
 _DAC_BIT_SQUARES = 60  # a switch and its stored bit
+_DROPOUT_V = 0.1  # what a linear regulator needs between the cell and the supply (assumed)
+_YEAR_S = 365.25 * 86400
+
+
+class Battery(NamedTuple):
+    """What a cell feeds, in watts, and how long it lasts. `boosted` is whether the supply must be stepped up."""
+
+    microphone_w: float
+    regulator_w: float
+    total_w: float
+    life_s: float
+    boosted: bool
+    ends_at_shelf_life: bool
 
 
 def stage_w(chip: Chip, dies: Dies, name: str) -> np.ndarray:
@@ -47,6 +62,30 @@ def estimated_w(chip: Chip) -> dict[str, float]:
 def system_power_w(chip: Chip) -> float:
     """Circuit stages, bias and estimated parts together."""
     return power_w(chip)["total"] + sum(estimated_w(chip).values())
+
+
+def uncounted(chip: Chip) -> list[str]:
+    """The stages that have neither transistors nor an estimate, and so are missing from every total."""
+    counted = {*chip.devices, *estimated_w(chip)}
+    return [name for name in chip.stages if name not in counted]
+
+
+def battery(chip: Chip) -> Battery:
+    """The system and its microphone on a cell: through a linear regulator where that can work, else a boost one."""
+    assumed, system_w = chip.design.budget, system_power_w(chip)
+    cell_v, supply_v = assumed.battery_voltage, chip.process.supply_v
+    boosted = supply_v + _DROPOUT_V > cell_v
+    chip_a = system_w / assumed.boost_efficiency / cell_v if boosted else system_w / supply_v
+    load_a, charge_c = chip_a + assumed.regulator + assumed.microphone, 3600 * assumed.battery
+    until_empty_s = charge_c / (load_a + charge_c * assumed.self_discharge / _YEAR_S)
+    return Battery(
+        microphone_w=assumed.microphone * cell_v,
+        regulator_w=(chip_a + assumed.regulator) * cell_v - system_w,
+        total_w=load_a * cell_v,
+        life_s=min(until_empty_s, assumed.shelf_life * _YEAR_S),
+        boosted=boosted,
+        ends_at_shelf_life=until_empty_s > assumed.shelf_life * _YEAR_S,
+    )
 
 
 def area_m2(chip: Chip) -> dict[str, float]:

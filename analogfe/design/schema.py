@@ -47,6 +47,11 @@ class Budget(Settings):
     decision: Seconds = Field(1.0, description="audio per decision")
     battery: Annotated[float, Unit("Ah", 1e-6, 100)] = Field(0.225, description="coin cell capacity (a CR2032)")
     self_discharge: Annotated[float, Unit("", 0, 1)] = Field(0.01, description="share of the capacity lost per year")
+    shelf_life: Annotated[float, Unit("", 0.1, 50)] = Field(10.0, description="years that the cell lasts unused")
+    battery_voltage: Annotated[float, Unit("V", 0.5, 20)] = Field(3.0, description="the cell's nominal voltage")
+    microphone: Annotated[float, Unit("A", 0, 0.01)] = Field(16e-6, description="its current, taken from the cell")
+    regulator: Annotated[float, Unit("A", 0, 0.01)] = Field(300e-9, description="the supply regulator's own current")
+    boost_efficiency: Annotated[float, Unit("", 0.05, 1)] = Field(0.8, description="for a supply above the cell's")
 
 
 class Design(Settings):

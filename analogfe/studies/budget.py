@@ -16,7 +16,6 @@ from analogfe.studies.result import Origin, Result
 from analogfe.units import render
 
 PAPER_STAGE_LIMIT_W = 20e-6
-_HOURS_PER_YEAR = 8766
 
 
 @dataclass(frozen=True, repr=False)
@@ -24,7 +23,9 @@ class Power(Result):
     """The nominal die's budget at rest.
 
     `power_w` and `area_m2` hold the `total`, each transistor-level stage, and their `bias`. `system_power_w` adds
-    the `estimated_w` parts. `noise_rms` is each stage's own noise at its output, in `units`, on its median channel.
+    the `estimated_w` parts, and lacks the `uncounted` stages. `battery_power_w` is what leaves the cell: the system,
+    `microphone_w` and `regulator_w`. `noise_rms` is each stage's own noise at its output, in `units`, on its median
+    channel.
     """
 
     origin: Origin
@@ -33,18 +34,30 @@ class Power(Result):
     bias_w: dict[str, float]
     estimated_w: dict[str, float]
     system_power_w: float
+    uncounted: list[str]
     area_m2: dict[str, float]
     noise_rms: dict[str, float]
     units: dict[str, str]
     dynamic_range_db: dict[str, float]
     volts_per_full_scale: float
     energy_per_decision_j: float
+    microphone_w: float
+    regulator_w: float
+    regulator: str
+    battery_power_w: float
     battery_life_s: float
+    ends_at_shelf_life: bool
     problems: list[str]
 
     @property
     def title(self) -> str:
         return f"Power of {self.name}"
+
+    @property
+    def system_words(self) -> str:
+        """The system's power, and any stage that it lacks, as part of a sentence."""
+        words = f"about {render(self.system_power_w, 'W')} as a system"
+        return f"{words}, not counting {', '.join(self.uncounted)}" if self.uncounted else words
 
     def figures(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key != "origin"}
@@ -62,6 +75,7 @@ class Power(Result):
         stages = {name: watts for name, watts in self.power_w.items() if name != "total"}
         rows = [row(name, watts) for name, watts in [*stages.items(), ("total", self.power_w["total"])]]
         rows += [row(name, watts, " (estimate)") for name, watts in self.estimated_w.items()]
+        rows += [[f"{name} (not counted)", "no figure", "", "", "", ""] for name in self.uncounted]
         rows.append(row("system", self.system_power_w))
         over = [
             f"With its bias, {name} draws {render(stages[name] + bias_w, 'W')}, more than the paper's 20 µW a stage."
@@ -76,17 +90,31 @@ class Power(Result):
         ]
 
     def parts(self) -> list[Part]:
-        total, system = render(self.power_w["total"], "W"), render(self.system_power_w, "W")
+        life = f"{self.battery_life_s / 86400:,.0f} days"
+        if self.ends_at_shelf_life:
+            life = f"for its shelf life of {life}"
         return [
-            f"{self.name} draws {total} in its analog stages and about {system} as a system, "
-            f"on {1e6 * self.area_m2['total']:.3g} mm². That is {render(self.energy_per_decision_j, 'J')} a decision, "
-            f"and {self.battery_life_s / 86400:,.0f} days on a coin cell.",
+            f"{self.name} draws {render(self.power_w['total'], 'W')} in its analog stages and {self.system_words}, "
+            f"on {1e6 * self.area_m2['total']:.3g} mm². That is {render(self.energy_per_decision_j, 'J')} a decision. "
+            f"With a microphone and a regulator it takes {render(self.battery_power_w, 'W')} from a coin cell, which "
+            f"then lasts {life}.",
             *self.stage_parts(),
+            self._battery_table(),
             f"Digital full scale is {render(self.volts_per_full_scale, 'V')} at the first circuit's input.",
             "Counted from transistors: each stage and its bias branches and trim DACs. Estimated from assumed figures "
-            "of merit: the preamplifier, the readout, rails and references. Not counted: the microphone, the "
-            "classifier and other digital work, clocks and pads; nor wiring and spacing in the area.",
+            "of merit: the preamplifier, the readout, rails and references. Not counted: the classifier and other "
+            "digital work, clocks and pads; nor wiring and spacing in the area.",
         ]
+
+    def _battery_table(self) -> Table:
+        loads_w = {
+            "system": self.system_power_w,
+            "microphone (assumed)": self.microphone_w,
+            f"losses of a {self.regulator} regulator (assumed)": self.regulator_w,
+            "total": self.battery_power_w,
+        }
+        rows = [[name, render(watts, "W")] for name, watts in loads_w.items()]
+        return Table("From the cell", ["", "power"], rows, "The assumed figures are the design's budget keys.")
 
 
 def power(design: DesignLike, *, changes: Mapping[str, Any] | None = None) -> Power:
@@ -106,8 +134,7 @@ def budget_of(chip: Chip, problems: list[str]) -> Power:
             range_db[name] = float(np.median(20 * np.log10(peak / rms / 2**0.5)))
     before_the_circuit = takewhile(lambda name: name not in chip.devices, chip.stages)
     gain = math.prod(float(np.mean(getattr(chip.nominal.models[name], "gain", 1.0))) for name in before_the_circuit)
-    system_w, assumed = accounts.system_power_w(chip), chip.design.budget
-    drain_a = system_w / chip.process.supply_v + assumed.battery * assumed.self_discharge / _HOURS_PER_YEAR
+    system_w, battery = accounts.system_power_w(chip), accounts.battery(chip)
     return Power(
         origin=Origin.of("power", chip.design),
         name=chip.design.name,
@@ -115,12 +142,18 @@ def budget_of(chip: Chip, problems: list[str]) -> Power:
         bias_w={name: float(accounts.bias_w(chip, chip.nominal, name)[0]) for name in chip.devices},
         estimated_w=accounts.estimated_w(chip),
         system_power_w=system_w,
+        uncounted=accounts.uncounted(chip),
         area_m2=accounts.area_m2(chip),
         noise_rms=noise_rms,
         units={name: chip.stages[name].signal.port.unit for name in noise_rms},
         dynamic_range_db=range_db,
         volts_per_full_scale=chip.design.microphone_v_per_full_scale * gain,
-        energy_per_decision_j=system_w * assumed.decision,
-        battery_life_s=3600 * assumed.battery / drain_a,
+        energy_per_decision_j=system_w * chip.design.budget.decision,
+        microphone_w=battery.microphone_w,
+        regulator_w=battery.regulator_w,
+        regulator="boost" if battery.boosted else "linear",
+        battery_power_w=battery.total_w,
+        battery_life_s=battery.life_s,
+        ends_at_shelf_life=battery.ends_at_shelf_life,
         problems=problems,
     )
