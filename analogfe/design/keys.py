@@ -1,6 +1,7 @@
 """Dotted keys such as `bandpass.pair.width`: their values, types and units."""
 
 import math
+import re
 import tomllib
 from typing import Any, get_args
 
@@ -10,6 +11,9 @@ from analogfe.design.schema import Design
 from analogfe.errors import ConfigError, unknown
 from analogfe.units import Unit
 
+MAX_DEPTH = 16
+_MOST_DOTS = 500  # between two commas, equals signs or line ends
+
 
 def lookup(design: Design, key: str) -> Any:
     """The value at a dotted key, in SI units."""
@@ -17,10 +21,46 @@ def lookup(design: Design, key: str) -> Any:
     return holder[last]
 
 
+def read_toml(text: str) -> dict[str, Any]:
+    """Parse TOML. Nesting that no design has is refused before it can exhaust the stack or the parser's time."""
+    if any(piece.count(".") > _MOST_DOTS for piece in re.split(r"[,=\n]", text)):
+        raise _too_deep()
+    try:
+        table = tomllib.loads(text)
+    except RecursionError:
+        raise _too_deep() from None
+    check_depth(table)
+    return table
+
+
+def check_depth(value: Any, depth: int = 0) -> None:
+    """Refuse tables and lists that are nested more than `MAX_DEPTH` deep."""
+    if isinstance(value, dict | list | tuple):
+        if depth > MAX_DEPTH:
+            raise _too_deep()
+        for item in value.values() if isinstance(value, dict) else value:
+            check_depth(item, depth + 1)
+
+
+def _too_deep() -> ConfigError:
+    return ConfigError(f"tables or lists are nested too deeply; the limit is {MAX_DEPTH} levels")
+
+
+def flattened(table: dict[str, Any], whole_if: str | None = None) -> dict[str, Any]:
+    """Nested tables as one, under dotted keys. A table that has the key `whole_if` stays one value."""
+    flat: dict[str, Any] = {}
+    for key, value in table.items():
+        if isinstance(value, dict) and whole_if not in value:
+            flat |= {f"{key}.{inner}": item for inner, item in flattened(value, whole_if).items()}
+        else:
+            flat[key] = value
+    return flat
+
+
 def read_value(text: str) -> Any:
     """A value typed on a command line: TOML where it parses as that, otherwise the text itself."""
     try:
-        return tomllib.loads(f"value = {text}")["value"]
+        return read_toml(f"value = {text}")["value"]
     except tomllib.TOMLDecodeError:
         return text.strip()
 

@@ -4,22 +4,27 @@ import json
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+import warnings
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from itertools import combinations
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from analogfe.blocks import KINDS, Block
+from analogfe.design.effects import why_alike, why_idle
 from analogfe.design.graph import AUDIO, naming, wire
-from analogfe.design.keys import as_table, locate
+from analogfe.design.keys import as_table, check_depth, flattened, locate, read_toml
 from analogfe.design.schema import FORMAT, Design
-from analogfe.errors import ConfigError, unknown
+from analogfe.errors import AnalogFEWarning, ConfigError, unknown
 from analogfe.process import BUILT_IN
 
 DesignLike = Design | str | os.PathLike[str]
 M = TypeVar("M", bound=BaseModel)
 
+MAX_FILE_BYTES = 250_000
 _PRESETS = Path(__file__).parent / "presets"
 _KEYS = [key for key in Design.model_fields if key != "stages"]
 _RESERVED = {AUDIO, "total", "format", "stages", "overhead", *_KEYS}
@@ -31,38 +36,98 @@ def presets() -> list[str]:
 
 
 def load_design(design: DesignLike, changes: Mapping[str, Any] | None = None) -> Design:
-    """Get a design from a preset's name, a TOML file or a `Design`, with `changes` such as `{"bandpass.q": 2}`."""
-    if isinstance(design, Design):
-        return change(design, changes) if changes else design
-    name = os.fspath(design)
+    """Get a design from a preset's name, a TOML file or a `Design`, with `changes` such as `{"bandpass.q": 2}`.
+
+    A change that can have no effect on the design is refused.
+    """
+    before = design if isinstance(design, Design) else _read(os.fspath(design))
+    if not changes:
+        return before
+    after = change(before, changes)
+    check_changes([(before, after)], changes)
+    return after
+
+
+def _read(name: str) -> Design:
     path = _PRESETS / f"{name.lower()}.toml" if name.lower() in presets() else Path(name).expanduser()
     if not path.is_file():
         raise ConfigError(f"no such design file, and {unknown('preset', name, presets())}")
     with naming(name):
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise ConfigError(f"it is too large for a design file; the limit is {MAX_FILE_BYTES // 1000} kB")
         try:
-            table = _lower(tomllib.loads(path.read_text(encoding="utf-8-sig").replace("\xa0", " ")))
+            table = _lower(read_toml(path.read_text(encoding="utf-8-sig").replace("\xa0", " ")))
         except UnicodeDecodeError:
             raise ConfigError("it is not UTF-8 text; save it as UTF-8") from None
         except tomllib.TOMLDecodeError as error:
             raise ConfigError(f'not valid TOML: {error}. Values with units need quotes, as in "10 pF"') from None
         if isinstance(process := table.get("process"), str) and process.lower() not in BUILT_IN:
             table["process"] = str(path.parent / Path(process).expanduser())
-        loaded = _build({"name": path.stem, **table})
-    return load_design(loaded, changes)
+        design = _build({"name": path.stem, **table})
+    if path.parent != _PRESETS:
+        _warn_of_idle_keys(name, design)
+    return design
+
+
+def _warn_of_idle_keys(name: str, design: Design) -> None:
+    """`show` writes every key, so a file may hold idle ones. Only those that were given a value are worth a word."""
+    defaults, values = (flattened(as_table(one)) for one in (Design(), design))
+    for key in (key for key in defaults if values[key] != defaults[key]):
+        if reason := why_idle(design, key):
+            warnings.warn(f"{name}: {key} has no effect, since {reason}.", AnalogFEWarning, stacklevel=4)
 
 
 def from_toml(text: str) -> Design:
     """The design that `to_toml` wrote."""
-    return _build(tomllib.loads(text))
+    return _build(read_toml(text))
 
 
 def change(design: Design, changes: Mapping[str, Any]) -> Design:
-    """A validated copy of a design with other values at some dotted keys. A list's items are numbered from 0."""
+    """A validated copy of a design with other values at some dotted keys. A list's items are numbered from 0.
+
+    A table, such as `{"width": "9 µm"}`, changes only the keys that it has, unless it names another `block`.
+    """
     table = as_table(design)
-    for key, value in changes.items():
+    for key, value in _single_values(changes):
         holder, last = locate(table, key)
-        holder[last] = _lower(value)
+        holder[last] = value
     return _build(table)
+
+
+def _single_values(changes: Mapping[str, Any]) -> list[tuple[str, Any]]:
+    """Changes as lower-case dotted keys, with tables taken apart. Two that disagree are refused."""
+    pairs: list[tuple[str, Any]] = []
+    for key, value in changes.items():
+        check_depth(value)
+        pairs += flattened({key.strip().lower(): _lower(value)}, whole_if="block").items()
+    pairs.sort(key=lambda pair: pair[0].count("."))  # a list or a new stage comes before its parts
+    for (key, value), (other_key, other) in combinations(pairs, 2):
+        if key == other_key and value != other:
+            raise ConfigError(f"{key} is given twice, as {value!r} and as {other!r}. Give it once")
+    return pairs
+
+
+def check_changes(
+    designs: Sequence[tuple[Design, Design]], changes: Mapping[str, Any], classifier: str | None = None
+) -> None:
+    """Refuse a change that has no effect on any of some designs, each given as it was before and after."""
+    for key, _ in _single_values(changes):
+        reasons = []
+        for before, after in designs:
+            reason = why_idle(after, key, classifier)
+            with suppress(ConfigError):  # a change that the others cannot do without has an effect
+                if not reason and key.partition(".")[0] in after.stages:
+                    reason = why_alike([after, change(after, {key: _written(before, key)})], key)
+            if not reason:
+                break
+            reasons.append(reason)
+        else:
+            raise ConfigError(f"{key} has no effect on {after.name}, since {reasons[-1]}. Leave it out")
+
+
+def _written(design: Design, key: str) -> Any:
+    holder, last = locate(as_table(design), key)
+    return holder[last]
 
 
 def to_toml(design: Design) -> str:

@@ -1,13 +1,16 @@
 """Check a study's inputs, so that every mistake is refused before a simulation starts."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from analogfe.classifiers import NAMES
 from analogfe.data import Dataset, DataSource, open_dataset
 from analogfe.data.dataset import as_train_and_test
-from analogfe.design import Design, DesignLike, chip_of, load_design, region
-from analogfe.design.schema import TRAININGS
+from analogfe.design import Design, DesignLike, change, chip_of, load_design, region
+from analogfe.design.effects import OWN_CLASSIFIER
+from analogfe.design.keys import flattened
+from analogfe.design.schema import NOMINAL_TEMPERATURE_C, TRAININGS
+from analogfe.design.storage import check_changes
 from analogfe.errors import ConfigError, unknown
 from analogfe.frontends.extractor import top_hz
 
@@ -17,16 +20,34 @@ MAX_LEVEL_SPREAD_DB = 60
 
 def design_with(design: DesignLike, changes: Mapping[str, Any] | None, classifier: Any, training: str | None) -> Design:
     """A design with its changes, and with a classifier's name and a training in place of its own."""
-    chosen = {}
-    for key, what, name, known in (
-        ("name", "classifier", classifier, NAMES),
-        ("training", "training", training, TRAININGS),
+    before = load_design(design)
+    after = change(before, with_choices(changes, classifier, training))
+    check_changes([(before, after)], changes or {}, classifier_kind(classifier))
+    return after
+
+
+def with_choices(changes: Mapping[str, Any] | None, classifier: Any, training: str | None) -> dict[str, Any]:
+    """`changes`, and those that the classifier and training options stand for. They must not disagree."""
+    changes = dict(changes or {})
+    already = {key.strip().lower(): value for key, value in flattened(changes).items()}
+    for key, option, chosen, known in (
+        ("classifier.name", "classifier", classifier, NAMES),
+        ("classifier.training", "training", training, TRAININGS),
     ):
-        if isinstance(name, str):
-            if name.lower() not in known:
-                raise ConfigError(unknown(what, name, known))
-            chosen[f"classifier.{key}"] = name.lower()
-    return load_design(design, {**(changes or {}), **chosen})
+        if chosen is None:
+            continue
+        if key in already and already[key] != str(chosen).lower():
+            raise ConfigError(f"{option} is {chosen}, but {key} is set to {already[key]}. Give only one of them")
+        if isinstance(chosen, str):
+            if chosen.lower() not in known:
+                raise ConfigError(unknown(option, chosen, known))
+            changes[key] = chosen.lower()
+    return changes
+
+
+def classifier_kind(classifier: Any) -> str | None:
+    """What stands in for a design's classifier, where `classifier` is the user's own estimator."""
+    return None if classifier is None or isinstance(classifier, str) else OWN_CLASSIFIER
 
 
 def check_conditions(
@@ -49,6 +70,20 @@ def check_threshold(dies: int, min_accuracy: float | None) -> None:
     """Refuse a yield's threshold that has no dies to judge."""
     if min_accuracy is not None and not dies:
         raise ConfigError("min_accuracy is the threshold of a yield, so it needs dies, as in --dies 20")
+
+
+def check_retraining(retrain: bool, designs: Iterable[Design], snr: float | None) -> None:
+    """Refuse to retrain where the test's conditions are those of training anyway."""
+    nominal = (
+        (design.corner, design.temperature, design.level_in_use)
+        == ("typical", NOMINAL_TEMPERATURE_C, design.nominal_level)
+        for design in designs
+    )
+    if retrain and snr is None and all(nominal):
+        raise ConfigError(
+            "retrain has no effect, since the test's conditions are those of training. "
+            "Give it an SNR, a level, a temperature or a corner, or leave it out"
+        )
 
 
 def checked_data(design: Design, data: DataSource, test: DataSource | None = None) -> Dataset:

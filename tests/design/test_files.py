@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analogfe.design import change, from_toml, load_design, lookup, presets, show
+from analogfe.design import change, from_toml, load_design, lookup, presets, read_value, show
 from analogfe.errors import ConfigError
 
 STORED = Path(__file__).parent / "format1.toml"
@@ -36,9 +36,20 @@ def test_a_file_as_an_editor_saves_it(tmp_path):
     assert load_design(tmp_path / "a.toml") == load_design("nraf")
 
 
+def test_a_deeply_nested_option_is_refused():
+    with pytest.raises(ConfigError, match="nested too deeply"):
+        read_value("[" * 600 + "]" * 600)
+
+
 def test_a_partial_size_keeps_the_rest():
     pair = load_design("nraf", {"bandpass.pair": {"width": "48 um"}}).stages["bandpass"].pair
     assert (pair.width, pair.length) == (48e-6, 6e-6)
+
+
+def test_a_partial_table_keeps_the_designs_own_values_and_not_the_defaults():
+    lean, changed = load_design("nraf-lean"), load_design("nraf-lean", {"bandpass": {"pair": {"width": "8 um"}}})
+    assert changed == load_design(lean, {"bandpass.pair.width": 8e-6})
+    assert lookup(changed, "bandpass.pair.length") == lookup(lean, "bandpass.pair.length") == 4e-6
 
 
 @pytest.mark.parametrize(
@@ -74,6 +85,11 @@ def test_a_mistake_names_its_key_and_cause(changes, words):
         ('["a\\n.control"]\nblock = "bandpass"', "cannot name a stage"),
         ('[x]\nblock = "os.system"', "unknown block"),
         ("", "needs either stages"),
+        pytest.param("a = " + "[" * 600 + "]" * 600, "nested too deeply", id="deep lists"),
+        pytest.param("a = " + "{b = " * 600 + "1" + "}" * 600, "nested too deeply", id="deep tables"),
+        pytest.param("a = " + "{b = " * 100 + "1" + "}" * 100, "nested too deeply", id="tables that parse"),
+        pytest.param("[" + "a." * 100_000 + "a]", "nested too deeply", id="deep dotted key"),
+        pytest.param("# padding\n" * 30_000, "limit is 250 kB", id="large"),
     ],
 )
 def test_a_bad_file_is_named(tmp_path, text, words):
