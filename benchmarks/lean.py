@@ -16,7 +16,7 @@ from analogfe.design import change
 from analogfe.report import Table, interval, percent, points
 from analogfe.report.terminal import as_text
 from analogfe.studies.bench import Bench
-from analogfe.studies.evaluation import yield_of
+from analogfe.studies.yields import yield_of
 from analogfe.units import render
 
 LEVELS_DB_SPL = 45, 55, 65, 75, 85

@@ -3,15 +3,17 @@
 `groups` names each clip's recording or speaker; without it, every clip is its own group.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.special import bdtrc
 
 from analogfe.classifiers.resampling import (
-    Z,
     Estimate,
     Floats,
+    Z,
     coverage_factor,
     group_codes,
     group_counts,
@@ -25,18 +27,34 @@ from analogfe.classifiers.resampling import (
 from analogfe.errors import ConfigError, DataError, unknown
 
 SLACK = 1e-9  # a die exactly at the threshold passes, whatever the rounding
+LUCK = 1e-3  # how often guessing may reach `above_chance`
 
 
 class Yield(NamedTuple):
     share: Estimate  # of dies at or above the threshold
     die_accuracy: Floats
     threshold: float  # as an absolute accuracy
+    problems: Sequence[Sequence[str]] = ()  # for each die, how it leaves the model's region; such a die does not pass
+
+    @property
+    def outside(self) -> int:
+        """How many dies left the model's region."""
+        return sum(map(bool, self.problems))
 
 
 class KeywordErrors(NamedTuple):
     false_reject: Estimate
     false_accept: Estimate  # what the thresholds gave on the clips they were not chosen on
     thresholds: Floats  # one per fold, in sorted order of the folds
+
+
+class ThresholdClips(NamedTuple):
+    """Held-out scores from which `false_reject_rate` takes its thresholds, with one entry per clip in each field."""
+
+    true: ArrayLike
+    scores: ArrayLike
+    folds: ArrayLike
+    groups: ArrayLike
 
 
 def confusion_matrix(true: ArrayLike, predicted: ArrayLike, classes: ArrayLike | None = None) -> NDArray[np.integer]:
@@ -49,13 +67,20 @@ def confusion_matrix(true: ArrayLike, predicted: ArrayLike, classes: ArrayLike |
 
 def chance_level(true: ArrayLike) -> float:
     """The best accuracy that can be had without listening: the largest class's share of the clips."""
-    counts = np.unique(*_per_clip(true=true), return_counts=True)[1]
+    counts = _class_sizes(true)
     return float(counts.max() / counts.sum())
+
+
+def above_chance(true: ArrayLike) -> float:
+    """The least accuracy on these clips that guessing reaches no more than once in a thousand tries, or else 1."""
+    clips = np.size(true)
+    at_least = bdtrc(np.arange(clips), clips, chance_level(true))  # entry k is the chance of k + 1 or more
+    return float(min(np.sum(at_least > LUCK) + 1, clips) / clips)
 
 
 def classes_unequal(true: ArrayLike) -> bool:
     """Whether the classes differ enough in size, by over a tenth, that accuracy alone could mislead."""
-    counts = np.unique(*_per_clip(true=true), return_counts=True)[1]
+    counts = _class_sizes(true)
     return bool(counts.max() > 1.1 * counts.min())
 
 
@@ -97,6 +122,8 @@ def die_yield(
     min_accuracy: float | None = None,
     nominal: ArrayLike | None = None,
     margin: float = 0.02,
+    floor: float = 0.0,
+    problems: Sequence[Sequence[str]] = (),
     seed: int = 0,
 ) -> Yield:
     """Each die's accuracy and the share that pass, with an interval that resamples dies and clip groups.
@@ -109,6 +136,10 @@ def die_yield(
         The absolute threshold. Without it, the threshold is `margin` below the accuracy of `nominal`.
     nominal : like one row of `correct`
         The nominal die's answers. They are resampled with the others, so the threshold moves with the clips.
+    floor : float
+        The lowest that such a threshold may be, such as `above_chance`.
+    problems : one list per die, optional
+        A die with any does not pass, whatever it scored. The interval's upper limit still goes by its score.
     """
     table = np.asarray(correct)
     if table.ndim != 2 or not table.size:
@@ -128,22 +159,26 @@ def die_yield(
 
     def against_threshold(sums: Floats) -> tuple[Floats, Floats]:
         rates = sums[:-1] / sums[-1]
-        return rates[:-1], rates[-1] - margin if min_accuracy is None else np.asarray(min_accuracy)
+        return rates[:-1], np.maximum(rates[-1] - margin, floor) if min_accuracy is None else np.asarray(min_accuracy)
 
     die_accuracy, threshold = against_threshold(table.sum(axis=1))
-    value = float(np.mean(die_accuracy >= threshold - SLACK))
+    described = np.array([not reasons for reasons in problems] or [True] * len(die_accuracy))
+    value = float(np.mean(described & (die_accuracy >= threshold - SLACK)))
     rng = np.random.default_rng(seed)
     headroom = np.subtract(*against_threshold(resample(table, rng)))
-    low, high = _yield_interval(headroom, coverage_factor(table[-1]) / Z, rng)
+    low, high = _yield_interval(headroom, described, coverage_factor(table[-1]) / Z, rng)
     if table.shape[1] < 2:
         low, high = 0.0, 1.0
-    return Yield(Estimate(value, min(low, value), max(high, value)), die_accuracy, float(threshold))
+    return Yield(Estimate(value, min(low, value), max(high, value)), die_accuracy, float(threshold), problems)
 
 
-def _yield_interval(headroom: Floats, stretch: float, rng: np.random.Generator) -> tuple[float, float]:
+def _yield_interval(
+    headroom: Floats, described: NDArray[np.bool_], stretch: float, rng: np.random.Generator
+) -> tuple[float, float]:
     """Limits from each die's accuracy above the threshold, as dies × resamples of the clips.
 
-    Resamples of few groups vary less than new groups would, by the factor `stretch`.
+    Resamples of few groups vary less than new groups would, by the factor `stretch`. The lower limit counts only
+    the dies that the model has `described`.
     """
     dies = len(headroom)
     common = headroom.mean(axis=0)
@@ -153,9 +188,10 @@ def _yield_interval(headroom: Floats, stretch: float, rng: np.random.Generator) 
     # the yield towards a half, so the interval also covers the dies with both shares of that spread taken out.
     noise = 2 * own.var(axis=1).mean() / np.maximum(own.var(axis=0), SLACK**2)
     narrowed = common + own * np.sqrt(np.maximum(1 - noise, 0))
-    passed = (np.stack([common + own, narrowed]) >= -SLACK).sum(axis=1).repeat(8, axis=1)
+    passes = np.stack([common + own, narrowed]) >= -SLACK
+    passed, surely = (dies_passing.sum(axis=1).repeat(8, axis=1) for dies_passing in (passes, passes[:, described]))
     # Dies are redrawn from Clopper and Pearson's beta distributions, which stay open when all pass or all fail.
-    lower = np.where(passed > 0, rng.beta(np.maximum(passed, 1), dies - passed + 1), 0)
+    lower = np.where(surely > 0, rng.beta(np.maximum(surely, 1), dies - surely + 1), 0)
     upper = np.where(passed < dies, rng.beta(passed + 1, np.maximum(dies - passed, 1)), 1)
     return float(np.quantile(lower, 0.025, axis=1).min()), float(np.quantile(upper, 0.975, axis=1).max())
 
@@ -169,28 +205,36 @@ def false_reject_rate(
     groups: ArrayLike | None = None,
     *,
     false_accept: float = 0.01,
+    chosen_on: ThresholdClips | None = None,
     seed: int = 0,
 ) -> KeywordErrors:
     """Share of keyword clips missed, when a share `false_accept` of the other clips may trigger.
 
     `scores` are held-out scores as clips × `classes`. A clip triggers its best keyword if that score is above the
     threshold; triggering the wrong keyword is a miss. Each fold's threshold comes from the other folds' non-keyword
-    clips, and is chosen afresh in every resample.
+    clips, and is chosen afresh in every resample. Those clips are taken from `chosen_on` if it is given: a chip's
+    threshold is set once, in nominal conditions, and then held in those of the test.
     """
     _require_fractions(false_accept=false_accept)
     true, folds = _per_clip(true=true, folds=folds)
-    scores, classes, keywords = np.asarray(scores), np.asarray(classes), np.atleast_1d(np.asarray(keywords))
-    if scores.shape != (len(true), len(classes)) or np.isnan(scores).any():
-        raise DataError(f"scores must be {len(true)} clips × {len(classes)} classes without NaN, not {scores.shape}.")
+    classes, keywords = np.asarray(classes), np.atleast_1d(np.asarray(keywords))
+    scores = _keyword_scores(scores, len(true), classes, keywords)
     is_keyword = np.isin(true, keywords)
-    scores = scores[:, _positions(keywords, classes)]
     if not is_keyword.any():
         raise DataError("no clip is of a keyword class, so there is no false-reject rate.")
     best, right = scores.max(axis=1), keywords[scores.argmax(axis=1)] == true
     names, fold = np.unique(folds, return_inverse=True)
-    codes = group_codes(groups, len(true))
-    others = np.flatnonzero(~is_keyword)[np.argsort(-best[~is_keyword], kind="stable")]
-    choosers = [others[fold[others] != index] for index in range(len(names))]
+    if chosen_on is None:
+        codes = setting_codes = group_codes(groups, len(true))
+        setting_true, setting_folds, setting_best = true, folds, best
+    else:
+        setting_true, setting_folds = _per_clip(true=chosen_on.true, folds=chosen_on.folds)
+        setting_best = _keyword_scores(chosen_on.scores, len(setting_true), classes, keywords).max(axis=1)
+        both = np.append(np.arange(len(true)) if groups is None else groups, chosen_on.groups)
+        codes, setting_codes = np.split(group_codes(both, len(true) + len(setting_true)), [len(true)])
+    others = np.flatnonzero(~np.isin(setting_true, keywords))
+    others = others[np.argsort(-setting_best[others], kind="stable")]
+    choosers = [others[setting_folds[others] != name] for name in names]
     if (fewest := min(map(len, choosers))) == 0 or false_accept * (fewest + 1) < 1 - SLACK:
         raise DataError(
             f"a false-accept rate of {false_accept:g} cannot be set from {fewest} non-keyword clips outside a fold. "
@@ -201,23 +245,35 @@ def false_reject_rate(
         """Thresholds (resamples × folds) and false-reject rates, for resamples × groups of weights."""
         thresholds = np.empty((len(weights), len(names)))
         for index, clips in enumerate(choosers):
-            ranks = weights[:, codes[clips]].cumsum(axis=1)
+            ranks = weights[:, setting_codes[clips]].cumsum(axis=1)
             # A new clip exceeds the k-th highest of n with probability k / (n + 1).
             rank = np.maximum(np.floor(false_accept * (ranks[:, -1:] + 1) + SLACK), 1)
-            thresholds[:, index] = best[clips[np.minimum((ranks < rank).sum(axis=1), len(clips) - 1)]]
+            thresholds[:, index] = setting_best[clips[np.minimum((ranks < rank).sum(axis=1), len(clips) - 1)]]
         missed = ~right[is_keyword] | (best[is_keyword] <= thresholds[:, fold[is_keyword]])
         counted = weights[:, codes[is_keyword]]
         return thresholds, ratio((missed * counted).sum(axis=1), counted.sum(axis=1))
 
-    count = codes.max() + 1
+    count = max(codes.max(), setting_codes.max()) + 1
     (thresholds,), (value,) = score(np.ones((1, count)))
-    rates = np.concatenate([score(part)[1] for part in group_weights(count, np.random.default_rng(seed), len(true))])
+    resamples = group_weights(count, np.random.default_rng(seed), len(true) + len(setting_true))
+    rates = np.concatenate([score(weights)[1] for weights in resamples])
     triggered = best > thresholds[fold]
     return KeywordErrors(
         wilson(value, rates, is_keyword.sum(), np.unique(codes[is_keyword], return_counts=True)[1]),
         mean_rate(triggered, ~is_keyword[None], groups, seed),
         thresholds,
     )
+
+
+def _class_sizes(true: ArrayLike) -> NDArray[np.integer]:
+    return np.unique(_per_clip(true=true)[0], return_counts=True)[1]
+
+
+def _keyword_scores(scores: ArrayLike, clips: int, classes: np.ndarray, keywords: np.ndarray) -> Floats:
+    scores = np.asarray(scores)
+    if scores.shape != (clips, len(classes)) or np.isnan(scores).any():
+        raise DataError(f"scores must be {clips} clips × {len(classes)} classes without NaN, not {scores.shape}.")
+    return scores[:, _positions(keywords, classes)]
 
 
 def _per_clip(**columns: ArrayLike) -> list[np.ndarray]:

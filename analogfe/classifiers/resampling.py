@@ -86,7 +86,7 @@ def coverage_factor(sizes: ArrayLike) -> float:
     return student(groups) * (groups / (groups - 1)) ** 0.5
 
 
-def wilson(value: float, resampled: Floats, clips: float, sizes: Floats) -> Estimate:
+def wilson(value: float, resampled: Floats, clips: float, sizes: np.ndarray) -> Estimate:
     """Wilson's interval, for the number of independent clips that would vary as much as the resamples do.
 
     `sizes` is each group's weight in the value. Percentiles of the resamples would be too narrow with few groups,

@@ -1,11 +1,12 @@
 """Where a design leaves the region in which its model holds."""
 
 import warnings
+from typing import Any
 
 import numpy as np
 
 from analogfe.blocks import VOLTAGE, Cell, Reference
-from analogfe.design.chip import Chip
+from analogfe.design.chip import Chip, Dies
 from analogfe.design.graph import AUDIO
 from analogfe.errors import AnalogFEWarning
 from analogfe.units import render
@@ -17,12 +18,18 @@ _MAX_LEAKAGE = 0.05  # of the smallest bias
 
 def problems(chip: Chip, peak: float = 0.0) -> list[str]:
     """One sentence per breach, naming the stage and the cause. `peak` is the audio's, with full scale at 1."""
-    found = []
-    for name, cell in chip.nominal.cells.items():
+    return problems_by_die(chip, chip.nominal)[0] + _overdriven(chip, peak)[:1]
+
+
+def problems_by_die(chip: Chip, dies: Dies) -> list[list[str]]:
+    """For each of some solved dies, one sentence per breach by its operating point. Most lists are empty."""
+    found: list[list[str]] = [[] for _ in dies.numbers or ["nominal"]]
+    for name, cell in dies.cells.items():
         stage = chip.stages[name]
-        reasons = _cell_problems(cell) + stage.block.limits(chip.nominal.models[name], stage.signal)
-        found += [f"{name}: {reason}" for reason in reasons]
-    return found + _overdriven(chip, peak)[:1]
+        for die, reasons in enumerate(_cell_problems(cell)):
+            reasons += stage.block.limits(_of_one_die(dies.models[name], die), stage.signal)
+            found[die] += [f"{name}: {reason}" for reason in reasons]
+    return found
 
 
 def warn_of_problems(chip: Chip, peak: float = 0.0) -> list[str]:
@@ -33,22 +40,56 @@ def warn_of_problems(chip: Chip, peak: float = 0.0) -> list[str]:
     return found
 
 
-def _cell_problems(cell: Cell) -> list[str]:
-    reasons = []
-    active = [fet for fet in cell.fets if fet.role == "active"]
-    inversion = {fet.name: cell.amps(fet.name).max() / cell.specific_a(fet.name) for fet in active}
-    if inversion and inversion[worst := max(inversion, key=inversion.__getitem__)] > _MAX_INVERSION:
-        amps = render(cell.amps(worst).max(), "A")
-        reasons.append(f"transistor {worst} leaves weak inversion at {amps}; widen it or lower its current")
-    saturated = [fet for fet in cell.fets if fet.role != "resistor" and not fet.bias]
-    across_v = {fet.name: np.abs(cell.volts(fet.drain) - cell.volts(fet.source)).min() for fet in saturated}
-    least_v = _MIN_HEADROOM * cell.technology.thermal_v
-    if across_v and across_v[worst := min(across_v, key=across_v.__getitem__)] < least_v:
-        reasons.append(f"transistor {worst} has no headroom, with {render(across_v[worst], 'V')} across it")
-    for reference in (device for device in cell.devices if isinstance(device, Reference)):
-        if np.any(cell.leakage_a() > _MAX_LEAKAGE * cell.values[reference.name]):
-            leakage, bias = render(cell.leakage_a().max(), "A"), render(np.min(cell.values[reference.name]), "A")
-            return [*reasons, f"junction leakage ({leakage}) is near the '{reference.name}' bias ({bias})"]
+def _of_one_die(figures: Any, die: int) -> Any:
+    """A model, or a part of one, with its arrays over (dies, channels) cut down to one die."""
+    if isinstance(figures, tuple):
+        parts = [_of_one_die(part, die) for part in figures]
+        return type(figures)(*parts) if hasattr(figures, "_fields") else tuple(parts)
+    if np.ndim(figures) >= 2 and figures.shape[-2] > 1:
+        return figures[..., die : die + 1, :]
+    return figures
+
+
+def _cell_problems(cell: Cell) -> list[list[str]]:
+    """Each die's breaches that any circuit can have."""
+    checks = _strong_inversion(cell), _lack_of_headroom(cell), _leakage(cell)
+    return [[reasons[die] for reasons in checks if die in reasons] for die in range(cell.shape[0])]
+
+
+def _strong_inversion(cell: Cell) -> dict[int, str]:
+    names = [fet.name for fet in cell.fets if fet.role == "active"]
+    if not names:
+        return {}
+    amps = np.array([cell.amps(name).max(axis=1) for name in names])
+    inversion = amps / np.array([[cell.specific_a(name)] for name in names])
+    return {
+        die: f"transistor {names[worst]} leaves weak inversion at {render(amps[worst, die], 'A')}; "
+        "widen it or lower its current"
+        for die, worst in enumerate(inversion.argmax(axis=0))
+        if inversion[worst, die] > _MAX_INVERSION
+    }
+
+
+def _lack_of_headroom(cell: Cell) -> dict[int, str]:
+    fets = [fet for fet in cell.fets if fet.role != "resistor" and not fet.bias]
+    if not fets:
+        return {}
+    across_v = np.array([np.abs(cell.volts(fet.drain) - cell.volts(fet.source)).min(axis=1) for fet in fets])
+    return {
+        die: f"transistor {fets[worst].name} has no headroom, with {render(across_v[worst, die], 'V')} across it"
+        for die, worst in enumerate(across_v.argmin(axis=0))
+        if across_v[worst, die] < _MIN_HEADROOM * cell.technology.thermal_v
+    }
+
+
+def _leakage(cell: Cell) -> dict[int, str]:
+    reasons: dict[int, str] = {}
+    leakage_a = cell.leakage_a()
+    for name in (device.name for device in cell.devices if isinstance(device, Reference)):
+        bias_a = np.broadcast_to(cell.values[name], cell.shape)
+        for die in np.flatnonzero((leakage_a > _MAX_LEAKAGE * bias_a).any(axis=1)).tolist():
+            leakage, bias = render(leakage_a[die].max(), "A"), render(bias_a[die].min(), "A")
+            reasons.setdefault(die, f"junction leakage ({leakage}) is near the '{name}' bias ({bias})")
     return reasons
 
 

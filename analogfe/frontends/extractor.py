@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from analogfe.blocks import LOGARITHM
-from analogfe.design import Chip, Design
+from analogfe.design import Chip, Design, Dies
 from analogfe.engine import Batch, Simulator, target_for
 from analogfe.errors import ConfigError
 
@@ -55,9 +55,15 @@ class MelSpectrum:
 Extractor = Simulator | MelSpectrum
 
 
-def extractor(chip: Chip, dies: Sequence[int] = (), seed: int = 0, **options: Any) -> Extractor:
-    """What gives a chip's frames on some dies, or on the nominal one. `options` are those of `Simulator`."""
-    solved = chip.dies(dies, seed) if dies else None
+def extractor(chip: Chip, dies: Sequence[int] | Dies = (), seed: int = 0, **options: Any) -> Extractor:
+    """What gives a chip's frames on some dies (solved, or by number), or on the nominal one.
+
+    `options` are those of `Simulator`.
+    """
+    if isinstance(dies, Dies):
+        solved: Dies | None = dies
+    else:
+        solved = chip.dies(dies, seed) if dies else None
     if chip.stages:
         return Simulator(chip, solved, **options)
     target_for(options.get("device", "cpu"))
@@ -69,6 +75,11 @@ def extractor(chip: Chip, dies: Sequence[int] = (), seed: int = 0, **options: An
 def unpadded(out: np.ndarray, counts: np.ndarray) -> np.ndarray | list[np.ndarray]:
     """Each clip's frames, from what `run_batch` returns. Clips of equal length stay one array."""
     return out if counts.min() == out.shape[1] else [frames[:count] for frames, count in zip(out, counts, strict=True)]
+
+
+def frame_s(chip: Chip) -> float:
+    """How much audio the chip's first frame needs."""
+    return 1 / list(chip.stages.values())[-1].signal.rate_hz if chip.stages else MFCC_WINDOW_S
 
 
 def is_logarithmic(chip: Chip) -> bool:

@@ -1,33 +1,53 @@
 """Train classifiers on a dataset's splits, and score any design on them, on the nominal die and on others."""
 
+import copy
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from operator import call
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from analogfe.classifiers import class_scores, make_classifier
 from analogfe.data import Dataset
-from analogfe.design import Design, chip_of
+from analogfe.design import Design, Dies, chip_of, region
 from analogfe.design.schema import NOMINAL_TEMPERATURE_C
 from analogfe.engine import target_for
-from analogfe.frontends.extractor import MEL_BANDS, Extractor, extractor, is_logarithmic, unpadded
+from analogfe.errors import ConfigError
+from analogfe.frontends.extractor import MEL_BANDS, Extractor, extractor, frame_s, is_logarithmic, unpadded
 from analogfe.parallel import in_threads
 from analogfe.progress import track
 from analogfe.studies.calibration import Correction, corrector, responses
 from analogfe.studies.playback import Playback, uniform
+from analogfe.units import render
 
 TRAINING_DIES = range(-48, 0)  # test dies are numbered from 0, so the two never meet
 DIES_PER_TRAINING_CLIP = 3
 TRAINING_BYTES = 500e6  # of frames; beyond it, training uses a random share of the clips
 _LANES_SOLVED_TOGETHER, _DIES_SOLVED_TOGETHER = 1024, 16
 _CLIPS_SCORED_TOGETHER = 256
+_MOST_SHORT_CLIPS = 0.1  # share of the clips that may end before their first frame does
+NO_ANSWER = -1
 
-Scored = tuple[np.ndarray, np.ndarray]  # some rows of the dataset, and their scores as rows × classes
+
+class Scored(NamedTuple):
+    """Some `rows` of the dataset, and one die's `scores` for them as rows × classes.
+
+    `problems` say how the die leaves the model's region. A die that cannot be simulated at all has NaN scores.
+    """
+
+    rows: np.ndarray
+    scores: np.ndarray
+    problems: Sequence[str] = ()
+
+    @property
+    def answers(self) -> np.ndarray:
+        return np.where(np.isnan(self.scores[:, 0]), NO_ANSWER, self.scores.argmax(axis=1))
+
+
 Task = Callable[[], Scored]
 
 
@@ -62,34 +82,47 @@ class Bench:
         jobs: int | None = None,
         device: str = "cpu",
     ) -> None:
-        self.data, self.splits = data, splits or data.splits(seed)
+        self.data, self.labels = data, np.searchsorted(data.classes, data.labels)
         self.classifier, self.retrain, self.level_spread = classifier, retrain, level_spread
         self.seed, self.noise_seed, self.jobs, self.device = seed, noise_seed, jobs, device
-        self.labels = np.searchsorted(data.classes, data.labels)
-        self.split_of = np.full(len(data), -1)
-        for i, (_, test) in enumerate(self.splits):
+        self._playbacks: dict[tuple[Any, ...], Playback] = {}
+        self._use(splits or data.splits(seed))
+
+    def _use(self, splits: Sequence[tuple[np.ndarray, np.ndarray]]) -> None:
+        self.splits, self.split_of = splits, np.full(len(self.data), -1)
+        for i, (_, test) in enumerate(splits):
             self.split_of[test] = i
         self.tested = np.flatnonzero(self.split_of >= 0)
-        self.true, self.groups = self.labels[self.tested], data.groups[self.tested]
-        self._playbacks: dict[tuple[Any, ...], Playback] = {}
+        self.true, self.groups = self.labels[self.tested], self.data.groups[self.tested]
         self._trained: Trained | None = None
 
     def scores(self, design: Design, snr: float | None = None) -> np.ndarray:
         """The nominal die's held-out score for each tested clip and class. Its answer is the largest."""
-        return self._own_scores(design, snr, self.trained(design, snr), ())
+        return self._own_scores(design, snr, self.trained(design, snr), ()).scores
 
     def answers(self, design: Design, snr: float | None = None) -> np.ndarray:
         """The nominal die's held-out answers."""
         return self.scores(design, snr).argmax(axis=1)
 
+    def dies(self, design: Design, dies: Sequence[int], snr: float | None = None) -> Iterator[Scored]:
+        """Each die's held-out scores in turn."""
+        chip_of(design).require_dies()
+        if design.classifier.training == "per-die":
+            scored: Iterator[Scored] = (self._retrained_scores(design, snr, die) for die in dies)
+        else:
+            scored = self._shared_scores(design, snr, dies)
+        yield from track(scored, "Dies", len(dies))
+
     def die_answers(self, design: Design, dies: Sequence[int], snr: float | None = None) -> Iterator[np.ndarray]:
         """Each die's held-out answers in turn."""
-        if design.classifier.training == "per-die":
-            train = partial(self._train, self._as_made(design), self._training_snr(snr))
-            scores: Iterator[np.ndarray] = (self._own_scores(design, snr, train([die]), [die]) for die in dies)
-        else:
-            scores = self._shared_scores(design, snr, dies)
-        yield from track((own.argmax(axis=1) for own in scores), "Dies", len(dies))
+        return (die.answers for die in self.dies(design, dies, snr))
+
+    def on_training_clips(self) -> "Bench":
+        """A bench that cross-validates within the training part of this one's only split."""
+        ((train, _),) = self.splits
+        bench = copy.copy(self)
+        bench._use([(train[inner], train[held]) for inner, held in self.data.subset(train).splits(self.seed)])
+        return bench
 
     def trained(self, design: Design, snr: float | None = None) -> Trained:
         """The classifiers that the design's nominal die uses. The last ones are kept."""
@@ -110,10 +143,12 @@ class Bench:
     def _training_snr(self, snr: float | None) -> float | None:
         return snr if self.retrain else None
 
-    def _extractor(self, design: Design, dies: Sequence[int]) -> Extractor:
+    def extractor(self, design: Design, dies: Sequence[int] | Dies = ()) -> Extractor:
+        """What gives the design's frames on some dies, by default the nominal one."""
         return extractor(chip_of(design), dies, self.seed, noise_seed=self.noise_seed, device=self.device)
 
-    def _playback(self, design: Design, rows: np.ndarray, snr: float | None) -> Playback:
+    def playback(self, design: Design, rows: np.ndarray, snr: float | None) -> Playback:
+        """Some clips as the design hears them."""
         device = self.device if design.stages else "cpu"
         target = target_for(device)
         limits = target.batch_limits(_channels(design))
@@ -128,15 +163,16 @@ class Bench:
         return playback
 
     def _train(self, design: Design, snr: float | None, die: Sequence[int] = ()) -> Trained:
+        self._check_frame(design)
         aware = design.classifier.training == "mismatch-aware"
-        source = self._extractor(design, TRAINING_DIES if aware else die)
+        source = self.extractor(design, TRAINING_DIES if aware else die)
         copies = DIES_PER_TRAINING_CLIP if aware else 1
         rows = np.unique(np.concatenate([train for train, _ in self.splits]))
         bytes_per_s = 4 * copies * source.frame_rate_hz * len(source.frequency_hz)
         share = min(TRAINING_BYTES / (bytes_per_s * float(self.data.durations_s[rows].sum())), 1.0)
         if share < 1:
             rows = self._some_of_each_class(rows, share)
-        playback = self._playback(design, rows, snr)
+        playback = self.playback(design, rows, snr)
 
         def simulate(part: int) -> Iterable[tuple[int, tuple[np.ndarray, ...]]]:
             batch = playback.batch(part)
@@ -155,6 +191,16 @@ class Bench:
 
         classifiers = list(track(in_threads(fit, self.splits, self.jobs), "Training", len(self.splits)))
         return Trained(classifiers, share, design, snr, {} if aware else {row: own for row, (own,) in heard.items()})
+
+    def _check_frame(self, design: Design) -> None:
+        """Refuse a frame that ends after the clips do: it would be read in the silence that follows them."""
+        length_s = frame_s(chip_of(design))
+        short = np.sum(self.data.durations_s < length_s - 0.5 / design.sample_rate)
+        if short > _MOST_SHORT_CLIPS * len(self.data):
+            raise ConfigError(
+                f"a frame of {design.name} takes {render(length_s, 's')}, which is longer than {short:,} of the "
+                f"{len(self.data):,} clips. Shorten the frame, or use longer clips"
+            )
 
     def _some_of_each_class(self, rows: np.ndarray, share: float) -> np.ndarray:
         rows = rows[np.argsort(uniform(self.data.keys[rows], self.seed, "training share"))]
@@ -175,28 +221,39 @@ class Bench:
             seed=self.seed,
         )
 
-    def _own_scores(self, design: Design, snr: float | None, trained: Trained, die: Sequence[int]) -> np.ndarray:
+    def _own_scores(self, design: Design, snr: float | None, trained: Trained, die: Sequence[int]) -> Scored:
         """The scores of the die that `trained` was made for: the nominal one, if `die` is empty."""
         frames = trained.frames if (trained.design, trained.snr_db) == (design, snr) else {}
         is_known = np.isin(self.tested, list(frames))
         known, unheard = self.tested[is_known], self.tested[~is_known]
 
         def recall(rows: np.ndarray) -> Scored:
-            return self._classify(trained, rows, [frames[row] for row in rows.tolist()])
+            return Scored(rows, self._classify(trained, rows, [frames[row] for row in rows.tolist()]))
 
         step = _CLIPS_SCORED_TOGETHER
         tasks: list[Task] = [partial(recall, known[i : i + step]) for i in range(0, len(known), step)]
         if len(unheard):
-            tasks += self._listening(design, trained, self._playback(design, unheard, snr), die)
-        (scores,) = self._by_die(track(in_threads(call, tasks, self.jobs), "Testing", len(tasks)))
-        return scores
+            tasks += self._listening(design, trained, self.playback(design, unheard, snr), die)
+        (scored,) = self._by_die(track(in_threads(call, tasks, self.jobs), "Testing", len(tasks)))
+        return scored
 
-    def _shared_scores(self, design: Design, snr: float | None, dies: Sequence[int]) -> Iterator[np.ndarray]:
+    def _retrained_scores(self, design: Design, snr: float | None, die: int) -> Scored:
+        """The scores of a die that has a classifier of its own."""
+        chip = chip_of(design)
+        try:
+            (problems,) = region.problems_by_die(chip, chip.dies([die], self.seed))
+            self.extractor(self._as_made(design), [die])
+        except ConfigError as error:
+            return self._unsimulated(error)
+        trained = self._train(self._as_made(design), self._training_snr(snr), [die])
+        return self._own_scores(design, snr, trained, [die])._replace(problems=problems)
+
+    def _shared_scores(self, design: Design, snr: float | None, dies: Sequence[int]) -> Iterator[Scored]:
         """Each die's scores. The next blocks of dies are solved while one listens.
 
         A block's size affects rounding, so it must not follow `jobs`.
         """
-        prepare = partial(self._listening, design, self.trained(design, snr), self._playback(design, self.tested, snr))
+        prepare = partial(self._listening, design, self.trained(design, snr), self.playback(design, self.tested, snr))
         size = np.clip(_LANES_SOLVED_TOGETHER // _channels(design), 1, _DIES_SOLVED_TOGETHER)
         blocks = (dies[i : i + size] for i in range(0, len(dies), size))
         with closing(in_threads(prepare, blocks, self.jobs)) as tasks:
@@ -204,46 +261,60 @@ class Bench:
 
     def _listening(self, design: Design, trained: Trained, playback: Playback, dies: Sequence[int]) -> list[Task]:
         """Solve some dies. Each task then plays one batch to one of them, and keeps only its scores."""
-        source = self._extractor(design, dies)
-        corrections = self._corrections(design, dies, trained, source)
+        chip = chip_of(design)
+        try:
+            solved = chip.dies(dies, self.seed) if dies else ()
+            source = self.extractor(design, solved)
+            corrections = self._corrections(design, dies, trained, source)
+        except ConfigError as error:  # a die has no operating point, or oscillates: find it, and go on with the rest
+            if not dies:
+                raise
+            if len(dies) == 1:
+                return [partial(self._unsimulated, error)]
+            return [task for die in dies for task in self._listening(design, trained, playback, [die])]
+        problems = region.problems_by_die(chip, solved) if solved else [[]]
 
         def listen(die: int, part: int) -> Scored:
             out, counts = source.run_batch(playback.batch(part), die)
             if corrections:
                 out = corrections[die](out)
-            return self._classify(trained, playback.parts[part], unpadded(out, counts))
+            rows = playback.parts[part]
+            return Scored(rows, self._classify(trained, rows, unpadded(out, counts)), problems[die])
 
         return [partial(listen, die, part) for die in range(len(dies) or 1) for part in range(len(playback.parts))]
+
+    def _unsimulated(self, error: ConfigError) -> Scored:
+        return Scored(self.tested, np.full((len(self.tested), len(self.data.classes)), np.nan), [str(error)])
 
     def _corrections(
         self, design: Design, dies: Sequence[int], trained: Trained, source: Extractor
     ) -> list[Correction]:
         if design.classifier.training != "calibrated":
             return []
-        (nominal,) = responses(self._extractor(trained.design, ()), design.sample_rate, 1)
+        (nominal,) = responses(self.extractor(trained.design, ()), design.sample_rate, 1)
         on_the_tester = self._as_made(design)
-        tested = source if on_the_tester == design else self._extractor(on_the_tester, dies)
+        tested = source if on_the_tester == design else self.extractor(on_the_tester, dies)
         logarithmic = is_logarithmic(chip_of(design))
         return [corrector(own, nominal, logarithmic) for own in responses(tested, design.sample_rate, len(dies) or 1)]
 
-    def _by_die(self, results: Iterable[Scored]) -> Iterator[np.ndarray]:
+    def _by_die(self, results: Iterable[Scored]) -> Iterator[Scored]:
         """Join the results of tasks, in the order of `tested`, each time that they have covered it."""
         parts, clips = [], 0
         for part in results:
             parts.append(part)
-            clips += len(part[0])
+            clips += len(part.rows)
             if clips == len(self.tested):
-                rows, scores = map(np.concatenate, zip(*parts, strict=True))
-                yield scores[np.argsort(rows)]
+                order = np.argsort(np.concatenate([own.rows for own in parts]))
+                yield Scored(self.tested, np.concatenate([own.scores for own in parts])[order], part.problems)
                 parts, clips = [], 0
 
-    def _classify(self, trained: Trained, rows: np.ndarray, clips: Any) -> Scored:
+    def _classify(self, trained: Trained, rows: np.ndarray, clips: Any) -> np.ndarray:
         scores = np.full((len(rows), len(self.data.classes)), -np.inf)
         for split in np.unique(self.split_of[rows]):
             own, classifier = np.flatnonzero(self.split_of[rows] == split), trained.classifiers[split]
             chosen = clips[own] if isinstance(clips, np.ndarray) else [clips[i] for i in own]
             scores[np.ix_(own, classifier.classes_)] = class_scores(classifier, chosen)
-        return rows, scores
+        return scores
 
 
 def _channels(design: Design) -> int:

@@ -1,5 +1,6 @@
 """`evaluate` and `demo`: accuracy, yield and power of one design on one dataset."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,15 +11,25 @@ from analogfe.classifiers import metrics
 from analogfe.classifiers.metrics import Estimate
 from analogfe.data import Dataset, DataSource
 from analogfe.design import Design, DesignLike, chip_of
+from analogfe.errors import AnalogFEWarning
 from analogfe.frontends.extractor import extractor, output_label
 from analogfe.report import Chart, Part, Table, interval, percent
 from analogfe.report.plots import confusion_chart, confusion_table, dies_chart, spectrum_chart
 from analogfe.studies.bench import Bench
 from analogfe.studies.blame import Blame, find_blame
 from analogfe.studies.budget import Power, budget_of
-from analogfe.studies.inputs import check_conditions, check_threshold, checked_data, design_with, problems_with
-from analogfe.studies.keywords import keyword_classes, keyword_errors
+from analogfe.studies.inputs import (
+    check_conditions,
+    check_retraining,
+    check_threshold,
+    checked_data,
+    design_with,
+    problems_with,
+)
+from analogfe.studies.keywords import false_accept_rate, keyword_classes, keyword_errors
+from analogfe.studies.readout import readout_problems
 from analogfe.studies.result import Origin, Result
+from analogfe.studies.yields import outside_dies_table, yield_figures, yield_of, yield_sentence
 from analogfe.units import render
 
 DEMO_DIES = 5
@@ -29,7 +40,9 @@ _EXAMPLE_S = 5
 class Evaluation(Result):
     """Held-out results. Accuracies are the nominal die's, apart from `die_accuracy`; intervals are 95 %.
 
-    `predicted` gives the class of each clip in `clips`, and `confusion` has true classes as rows.
+    `predicted` gives the class of each clip in `clips`, and `confusion` has true classes as rows. `chance` is the
+    accuracy of always answering the largest class. `problems` name each stage that is outside its model's region,
+    and a readout that is constant or clipped.
     """
 
     origin: Origin
@@ -43,6 +56,7 @@ class Evaluation(Result):
     accuracy_ci: tuple[float, float]
     balanced_accuracy: float
     balanced_accuracy_ci: tuple[float, float]
+    chance: float
     power: Power | None
     dies: metrics.Yield | None
     keywords: metrics.KeywordErrors | None
@@ -69,16 +83,16 @@ class Evaluation(Result):
 
     def figures(self) -> dict[str, Any]:
         names = "accuracy", "accuracy_ci", "balanced_accuracy", "balanced_accuracy_ci", "classes", "confusion"
-        found = {name: getattr(self, name) for name in (*names, "power_w", "conditions", "problems")}
+        found = {name: getattr(self, name) for name in (*names, "chance", "power_w", "conditions", "problems")}
         if power := self.power:
             found |= {
                 "stage_power_w": power.power_w,
                 "system_power_w": power.system_power_w,
+                "uncounted": power.uncounted,
                 "area_m2": power.area_m2["total"],
             }
         if dies := self.dies:
-            found |= {"die_accuracy": dies.die_accuracy, "min_accuracy": dies.threshold}
-            found |= {"yield": dies.share.value, "yield_ci": dies.share.ci}
+            found |= yield_figures(dies)
         if self.keywords:
             for name in ("false_reject", "false_accept"):
                 found |= {name: getattr(self.keywords, name).value, f"{name}_ci": getattr(self.keywords, name).ci}
@@ -90,7 +104,8 @@ class Evaluation(Result):
             self.conditions,
             Table("Accuracy", ["", "share"], self._rows(), "In brackets: the 95 % interval."),
         ]
-        parts += [f"Outside the model's region: {problem}." for problem in self.problems]
+        parts += [f"Problem in {problem}." for problem in self.problems]
+        parts += outside_dies_table(self.dies) if self.dies else []
         parts += self.power.stage_parts() if self.power else []
         parts += [self._spectrum(), confusion_table(self.classes, self.confusion, "Confusion matrix (nominal die)")]
         parts.append(confusion_chart(self.classes, self.confusion))
@@ -98,22 +113,33 @@ class Evaluation(Result):
             parts.append(dies_chart(dies.die_accuracy, self.accuracy, dies.threshold))
         return parts + (self.blame.parts() if self.blame else [])
 
+    @property
+    def _true(self) -> np.ndarray:
+        """The tested clips' classes, as numbers, in sorted order."""
+        return np.repeat(np.arange(len(self.classes)), self.confusion.sum(axis=1))
+
     def _answer(self) -> str:
         answer = f"{self.title}: {interval(self.accuracy, *self.accuracy_ci)} accuracy"
+        if metrics.classes_unequal(self._true):
+            answer += f" and {percent(self.balanced_accuracy)} balanced accuracy"
         if self.power:
-            analog, system = render(self.power.power_w["total"], "W"), render(self.power.system_power_w, "W")
-            answer += f" on the nominal die, for {analog} in the analog stages (about {system} as a system)"
-        if dies := self.dies:
-            count = len(dies.die_accuracy)
-            answer += f". {round(dies.share.value * count)} of {count} mismatched dies reach {percent(dies.threshold)}"
+            analog = render(self.power.power_w["total"], "W")
+            answer += f" on the nominal die, for {analog} in the analog stages ({self.power.system_words})"
+        if self.accuracy < metrics.above_chance(self._true):
+            answer += f". That accuracy is not clearly above chance, which is {percent(self.chance)}"
+        if self.dies:
+            answer += f". {yield_sentence(self.dies, 'mismatched')}"
         return answer + "."
 
     def _rows(self) -> list[list[str]]:
-        die = ", nominal die" * bool(self.power)
+        die = ", nominal die" if self.power else ""
         rows = [
             [f"accuracy{die}", interval(self.accuracy, *self.accuracy_ci)],
+            ["chance: always the largest class", percent(self.chance)],
             [f"balanced accuracy{die}", interval(self.balanced_accuracy, *self.balanced_accuracy_ci)],
         ]
+        if metrics.classes_unequal(self._true):
+            rows.append(["chance, balanced", percent(1 / len(np.unique(self._true)))])
         if errors := self.keywords:
             rows.append([f"keywords missed{die}", interval(*errors.false_reject)])
             aim = percent(self.origin.settings["false_accept"])
@@ -149,7 +175,7 @@ def evaluate(
     level_spread: float = 0.0,
     blame: bool = False,
     keywords: str | Sequence[str] | None = None,
-    false_accept: float = 0.05,
+    false_accept: float | None = None,
     seed: int = 0,
     noise_seed: int = 0,
     jobs: int | None = None,
@@ -169,7 +195,7 @@ def evaluate(
         White noise on the test clips, in dB over 0 to 8 kHz.
     dies, min_accuracy
         Score this many mismatched dies, and give the share that reach `min_accuracy` (by default 2 points below
-        the nominal die).
+        the nominal die, but never as low as chance) and stay inside the model's region.
     retrain : bool
         Train and calibrate at the test's temperature, level and SNR, which a shipped chip cannot do.
     level_spread : float
@@ -177,7 +203,8 @@ def evaluate(
     blame : bool
         Find the points that each stage loses to noise, mismatch and saturation.
     keywords, false_accept
-        Give the false-reject rate of these classes ("all" for all but unknown and silence) at this false-accept rate.
+        Give the false-reject rate of these classes ("all" for all but unknown and silence) at this false-accept rate,
+        by default 5 %. The threshold is set in the conditions of training, and held.
     changes : mapping, optional
         Design keys to change, such as `{"bandpass.q": 2}`.
     """
@@ -185,16 +212,21 @@ def evaluate(
     chip = chip_of(design)
     check_conditions(design, dies, min_accuracy, snr, level_spread)
     check_threshold(dies, min_accuracy)
+    check_retraining(retrain, [design], snr)
+    false_accept = false_accept_rate(false_accept, keywords)
     if blame:
         chip.require_circuit("noise, mismatch or saturation to blame")
     dataset = checked_data(design, data, test)
-    wanted = keyword_classes(keywords, dataset.classes, false_accept)
+    wanted = keyword_classes(keywords, dataset.classes)
     own = None if isinstance(classifier, str) else classifier
     shared: dict[str, Any] = {"retrain": retrain, "level_spread": level_spread, "seed": seed, "noise_seed": noise_seed}
     bench = Bench(dataset, classifier=own, jobs=jobs, device=device, **shared)
     problems = problems_with(design, dataset, level_spread)
 
     scores = bench.scores(design, snr)
+    for problem in readout_problems(bench, design, snr):
+        warnings.warn(f"{problem}.", AnalogFEWarning, stacklevel=2)
+        problems = [*problems, problem]
     answers, true, groups = scores.argmax(axis=1), bench.true, bench.groups
     accuracy, balanced = (
         rate(true, answers, groups, seed=seed) for rate in (metrics.accuracy, metrics.balanced_accuracy)
@@ -215,9 +247,10 @@ def evaluate(
         accuracy_ci=accuracy.ci,
         balanced_accuracy=balanced.value,
         balanced_accuracy_ci=balanced.ci,
+        chance=metrics.chance_level(true),
         power=budget_of(chip, problems) if chip.devices else None,
         dies=yield_of(bench, design, range(dies), answers, snr, min_accuracy) if dies else None,
-        keywords=keyword_errors(bench, scores, wanted, false_accept) if wanted else None,
+        keywords=keyword_errors(bench, design, snr, scores, wanted, false_accept) if wanted else None,
         blame=find_blame(bench, design, answers, dies, snr) if blame else None,
         problems=problems,
         example=dataset.subset([bench.tested[-1]]).in_memory(design.sample_rate),
@@ -229,27 +262,6 @@ def demo(
 ) -> Evaluation:
     """`evaluate` for `nraf` and a few of its dies, on the built-in synthetic corpus."""
     return evaluate("nraf", "demo", dies=DEMO_DIES, seed=seed, noise_seed=noise_seed, jobs=jobs, changes=changes)
-
-
-def yield_of(
-    bench: Bench,
-    design: Design,
-    dies: Sequence[int],
-    nominal_answers: np.ndarray,
-    snr: float | None = None,
-    min_accuracy: float | None = None,
-) -> metrics.Yield:
-    """Each die's accuracy, and the share that pass. Only counts per group of clips are kept."""
-    _, group = np.unique(bench.groups, return_inverse=True)
-    sizes = np.bincount(group)
-
-    def counts(answers: np.ndarray) -> np.ndarray:
-        return np.bincount(group, answers == bench.true).astype(np.min_scalar_type(sizes.max()))
-
-    table = [counts(answers) for answers in bench.die_answers(design, dies, snr)]
-    return metrics.die_yield(
-        table, sizes=sizes, min_accuracy=min_accuracy, nominal=counts(nominal_answers), seed=bench.seed
-    )
 
 
 def _conditions(bench: Bench, design: Design, snr: float | None) -> str:

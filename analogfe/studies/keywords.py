@@ -5,13 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from analogfe.classifiers import metrics
-from analogfe.errors import ConfigError, unknown
+from analogfe.design import Design
+from analogfe.errors import ConfigError, DataError, unknown
 from analogfe.studies.bench import Bench
 
+DEFAULT_FALSE_ACCEPT = 0.05
 NOT_KEYWORDS = ("unknown", "silence", "_unknown_", "_silence_", "_background_noise_")
 
 
-def keyword_classes(keywords: str | Sequence[str] | None, classes: tuple[str, ...], false_accept: float) -> list[int]:
+def keyword_classes(keywords: str | Sequence[str] | None, classes: tuple[str, ...]) -> list[int]:
     """The indices of the classes named in a list, in text with commas, or by "all"."""
     if not keywords:
         return []
@@ -23,17 +25,48 @@ def keyword_classes(keywords: str | Sequence[str] | None, classes: tuple[str, ..
             raise ConfigError(f"keywords: {unknown('class', name, classes)}")
     if set(names) == set(classes):
         raise ConfigError("keywords: every class is a keyword, so no clip could be a false accept. Name only the words")
-    if not 0 < false_accept < 1:
-        raise ConfigError(f"false_accept is {false_accept:g}; give a fraction such as 0.05, or 5%")
     return [classes.index(name) for name in names]
 
 
-def keyword_errors(bench: Bench, scores: np.ndarray, keywords: list[int], false_accept: float) -> metrics.KeywordErrors:
-    """Misses and false accepts, from the bench's held-out scores."""
-    folds = bench.split_of[bench.tested]
-    if len(bench.splits) == 1:  # thresholds must come from other clips than those they score
-        folds = np.unique(bench.groups, return_inverse=True)[1] % 2
-    classes = np.arange(scores.shape[1])
+def false_accept_rate(asked: float | None, keywords: str | Sequence[str] | None) -> float:
+    """The rate that thresholds aim at."""
+    if asked is None:
+        return DEFAULT_FALSE_ACCEPT
+    if not keywords:
+        raise ConfigError("false_accept sets the threshold of keywords, so it needs some, as in --keywords yes,no")
+    if not 0 < asked < 1:
+        raise ConfigError(f"false_accept is {asked:g}; give a fraction such as 0.05, or 5%")
+    return asked
+
+
+def keyword_errors(
+    bench: Bench, design: Design, snr: float | None, scores: np.ndarray, keywords: list[int], false_accept: float
+) -> metrics.KeywordErrors:
+    """Misses and false accepts, from the held-out `scores` of a design in its test conditions.
+
+    Thresholds are part of the classifier: they are set in the conditions that it was trained in, and then held.
+    """
+    trained = bench.trained(design, snr)
+    if len(bench.splits) > 1:
+        unchanged = (trained.design, trained.snr_db) == (design, snr)
+        setting_scores = scores if unchanged else bench.scores(trained.design, trained.snr_db)
+        chosen_on = metrics.ThresholdClips(bench.true, setting_scores, bench.split_of[bench.tested], bench.groups)
+    else:  # a separate test set may be of another room or microphone, which the threshold must not learn
+        try:
+            inner = bench.on_training_clips()
+        except DataError as error:
+            raise DataError(f"keywords: the threshold is set on folds of the training clips, but {error}") from None
+        in_no_test_fold = np.full(len(inner.tested), -1)
+        setting_scores = inner.scores(trained.design, trained.snr_db)
+        chosen_on = metrics.ThresholdClips(inner.true, setting_scores, in_no_test_fold, inner.groups)
     return metrics.false_reject_rate(
-        bench.true, scores, classes, keywords, folds, bench.groups, false_accept=false_accept, seed=bench.seed
+        bench.true,
+        scores,
+        np.arange(scores.shape[1]),
+        keywords,
+        bench.split_of[bench.tested],
+        bench.groups,
+        false_accept=false_accept,
+        chosen_on=chosen_on,
+        seed=bench.seed,
     )

@@ -32,17 +32,22 @@ class Playback:
         self.parts = [self.rows[part] for part in batches_by_length(lengths, *self.batch_limits)]
         self._keys = self.data.keys
 
+    def clip(self, row: int) -> np.ndarray:
+        """The samples of the clip at a row of the dataset."""
+        (clip,) = self.data.load(row, self.rate_hz)
+        if self.snr_db is not None:
+            clip = add_white_noise(clip, self.rate_hz, self.snr_db, self.noise_seed)
+        if self.level_spread_db:
+            (share,) = uniform(self._keys[[row]], self.seed, "level")
+            clip = clip * 10 ** (self.level_spread_db * (2 * share - 1) / 20)
+        return clip
+
     def batch(self, part: int) -> Batch:
         """The clips at `parts[part]`."""
         if part in self._kept:
             return self._kept[part]
-        clips, keys = self.data.load(self.parts[part], self.rate_hz), self._keys[self.parts[part]]
-        if self.snr_db is not None:
-            clips = [add_white_noise(clip, self.rate_hz, self.snr_db, self.noise_seed) for clip in clips]
-        if self.level_spread_db:
-            gains_db = self.level_spread_db * (2 * uniform(keys, self.seed, "level") - 1)
-            clips = [clip * 10 ** (gain_db / 20) for clip, gain_db in zip(clips, gains_db, strict=True)]
-        batch = Batch.of(clips, keys, self.target)
+        rows = self.parts[part]
+        batch = Batch.of([self.clip(row) for row in rows], self._keys[rows], self.target)
         if self._keep:
             self._kept[part] = batch
         return batch

@@ -4,11 +4,12 @@ import sys
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+from scipy import stats
 from sklearn.linear_model import LogisticRegression
 
 import analogfe
 from analogfe.data import Dataset, demo_corpus
-from analogfe.design import load_design
+from analogfe.design import Chip, chip_of, load_design
 from analogfe.engine import Simulator
 from analogfe.errors import AnalogFEWarning, ConfigError, DataError
 from analogfe.studies import bench as bench_module
@@ -145,6 +146,87 @@ def test_keywords_get_a_false_reject_rate(corpus):
     assert lax.false_reject.value <= strict.false_reject.value
 
 
+@pytest.mark.parametrize("conditions", [{"changes": {"level": 45}}, {"changes": {"temperature": 85}}, {"snr": 0}])
+def test_the_keyword_threshold_is_held(corpus, conditions):
+    nominal = analogfe.evaluate("nraf-lean", corpus, keywords="speech").keywords
+    held = analogfe.evaluate("nraf-lean", corpus, keywords="speech", **conditions).keywords
+    assert_array_equal(held.thresholds, nominal.thresholds)
+
+
+def test_a_chip_that_never_answers_the_keyword_misses_every_one(corpus):
+    data = relabelled(corpus, np.where(corpus.labels == "speech", "speech", "other"))
+    quiet = {"keywords": "speech", "changes": {"level": 40}}
+    held, retrained = (analogfe.evaluate("nraf-lean", data, retrain=retrain, **quiet) for retrain in (False, True))
+    assert "speech" not in held.predicted and held.keywords.false_reject.value == 1
+    assert retrained.keywords.false_reject.value < 0.7
+
+
+def test_a_separate_test_set_does_not_set_the_keyword_threshold(corpus):
+    other = demo_corpus(clips_per_class=5, seed=1)
+    tests = (relabelled(other, gain=gain) for gain in (1.0, 0.1))
+    usual, quiet = (analogfe.evaluate("nraf-lean", corpus, test=test, keywords="speech").keywords for test in tests)
+    assert_array_equal(quiet.thresholds, usual.thresholds)
+    assert quiet.false_reject.value > usual.false_reject.value
+
+
+def test_a_dead_front_end_has_no_yield_and_is_named(corpus):
+    with pytest.warns(AnalogFEWarning, match="readout: its values are constant but for noise"):
+        dead = analogfe.evaluate("nraf-lean", corpus, dies=4, changes={"level": 0})
+    assert dead.chance == 0.25 and dead.die_yield.value == 0
+    assert dead.dies.threshold == (stats.binom.isf(1e-3, 80, 0.25) + 1) / 80
+    assert "not clearly above chance, which is 25.0 %. 0 of 4 mismatched dies" in dead.parts()[0]
+
+
+@pytest.mark.parametrize(
+    ("design", "changes", "words"),
+    [
+        ("nraf-lean", {"readout.floor": "10 uA"}, "readout: its values are constant in 5 of 5 channels"),
+        ("nraf-lean", {"readout.decades": 0.5}, "readout: its values are clipped at full scale in 5 of 5"),
+        ("ams", {"adc.full_scale": "1 pA"}, "adc: its values are clipped"),
+    ],
+)
+def test_a_constant_or_clipped_readout_is_named(corpus, design, changes, words):
+    with pytest.warns(AnalogFEWarning, match=words):
+        result = analogfe.evaluate(design, corpus.subset(slice(None, None, 4)), training="nominal", changes=changes)
+    assert words in str(result) and words in result.to_dict()["problems"][-1]
+
+
+def test_a_sound_design_has_no_problem(plain):
+    assert not plain.problems and "chance, which" not in str(plain) and "chance, balanced" not in str(plain)
+
+
+def test_unequal_classes_show_balanced_accuracy_first(corpus):
+    result = analogfe.evaluate("nraf-lean", relabelled(corpus, np.where(corpus.labels == "speech", "speech", "other")))
+    assert result.chance == 0.75 and "balanced accuracy" in result.parts()[0]
+
+
+def test_dies_outside_the_region_are_counted_and_do_not_pass(corpus):
+    design = load_design("nraf-lean", {"rectifier.servo_bias": "1.2 nA", "classifier.training": "nominal"})
+    cells = chip_of(design).dies(range(16))
+    offset_share = np.abs(cells.rest["inhibition"]) / cells.cells["rectifier"].amps("servo_tail")
+    saturated = np.flatnonzero(offset_share.max(axis=1) > 0.9).tolist()
+    figures = analogfe.evaluate(design, corpus, dies=16, min_accuracy=0.0).to_dict()
+    assert 0 < len(saturated) < 16 and list(figures["die_problems"]) == list(map(str, saturated))
+    assert figures["dies_outside_region"] == len(saturated) and figures["yield"] == 1 - len(saturated) / 16
+    assert figures["yield_ci"][1] == 1
+
+
+@pytest.mark.parametrize("training", ["nominal", "per-die"])
+def test_a_die_that_cannot_be_solved_fails_alone(corpus, monkeypatch, training):
+    options = {"dies": 3, "training": training, "min_accuracy": 0.1}
+    sound, solve = analogfe.evaluate("nraf-lean", corpus, **options), Chip.dies
+
+    def failing(chip, numbers, seed=0):
+        if 1 in numbers:
+            raise ConfigError("bandpass: the filter oscillates")
+        return solve(chip, numbers, seed)
+
+    monkeypatch.setattr(Chip, "dies", failing)
+    result = analogfe.evaluate("nraf-lean", corpus, **options)
+    assert result.die_accuracy == pytest.approx(sound.die_accuracy * [1, 0, 1])
+    assert result.die_yield.value == 2 / 3 and "the filter oscillates" in str(result)
+
+
 def test_training_memory_is_bounded(plain, corpus, monkeypatch):
     monkeypatch.setattr(bench_module, "TRAINING_BYTES", 4 * 16 * 125 * 60)
     result = analogfe.evaluate(BANK, corpus)
@@ -165,6 +247,13 @@ def test_an_overdriven_input_is_named(corpus):
         ({"min_accuracy": 0.7}, "needs dies"),
         ({"classifier": "gmm-allframes"}, "Did you mean 'gmm-all-frames'"),
         ({"training": "perdie"}, "Did you mean 'per-die'"),
+        ({"false_accept": 0.1}, "needs some, as in --keywords"),
+        ({"retrain": True}, "retrain has no effect"),
+        ({"classifier": "lda", "changes": {"classifier.name": "gmm-stacked"}}, "only one of them"),
+        ({"training": "per-die", "changes": {"Classifier": {"training": "nominal"}}}, "only one of them"),
+        ({"classifier": "lda", "changes": {"classifier.components": 2}}, "components has no effect"),
+        ({"classifier": LogisticRegression(), "changes": {"classifier.window": 1}}, "window has no effect"),
+        ({"changes": {"readout.frame": "1.5 s"}}, "longer than 80 of the 80 clips"),
         ({"keywords": "all"}, "every class"),
         ({"device": "gpu"}, "unknown device"),
         ({"jobs": 0}, "jobs"),

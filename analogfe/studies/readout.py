@@ -1,0 +1,65 @@
+"""Whether what reaches the classifier still carries the sound: a readout may be constant, all noise, or clipped."""
+
+import numpy as np
+
+from analogfe.blocks.readout import Converter
+from analogfe.design import Chip, Design, chip_of
+from analogfe.engine import Batch
+from analogfe.frontends.extractor import unpadded
+from analogfe.report import percent
+from analogfe.studies.bench import Bench
+
+_CLIPS, _SILENT_CLIPS, _LONGEST_S = 32, 8, 5.0
+_MOST_FRAMES = 2048  # of each clip
+_MOST_CLIPPED = 0.05  # share of a channel's values
+_LEAST_OVER_SILENCE = 1.25  # rms ratio; below it, sound adds about half as much power as the noise has, or less
+
+
+def readout_problems(bench: Bench, design: Design, snr: float | None = None) -> list[str]:
+    """One sentence per fault of the nominal die's output, judged on the start of a few of the tested clips."""
+    chip, source = chip_of(design), bench.extractor(design)
+    most_samples = max(min(round(_LONGEST_S * design.sample_rate), _MOST_FRAMES * source.frame_samples), 1)
+    rows = bench.tested[np.lexsort((bench.data.keys[bench.tested], bench.true))]
+    rows = rows[np.linspace(0, len(rows) - 1, min(_CLIPS, len(rows))).astype(int)]
+    playback = bench.playback(design, rows, snr)
+    clips = [playback.clip(row)[: max(most_samples, source.frame_samples)].copy() for row in rows]
+    silence = [np.zeros_like(max(clips, key=len))] * _SILENT_CLIPS
+    keys = [*bench.data.keys[rows], *np.arange(_SILENT_CLIPS, dtype=np.uint64)]
+    frames = unpadded(*source.run_batch(Batch.of(clips + silence, keys, source.target)))
+    on_sound, in_silence = np.concatenate(frames[: len(clips)]), np.concatenate(frames[len(clips) :])
+
+    name, top = _converter(chip)
+    reasons = _clipped(on_sound, top) or _lifeless(on_sound, in_silence)
+    return [f"{name}: {reason}" for reason in reasons]
+
+
+def _converter(chip: Chip) -> tuple[str, float]:
+    """The stage that gives the output its values, and the level from which they count as clipped."""
+    for name, stage in reversed(chip.stages.items()):
+        if isinstance(stage.block, Converter):
+            model = chip.nominal.models[name]
+            return name, model.top - model.step / 2 if model.saturates else np.inf
+        if not stage.signal.averages:
+            return name, np.inf
+    return "features", np.inf
+
+
+def _clipped(frames: np.ndarray, top: float) -> list[str]:
+    shares = np.mean(frames >= top, axis=0)
+    if not (count := np.sum(shares > _MOST_CLIPPED)):
+        return []
+    return [
+        f"its values are clipped at full scale in {count} of {len(shares)} channels, for up to "
+        f"{percent(shares.max())} of the time; widen its range, or lower the level or the gain"
+    ]
+
+
+def _lifeless(on_sound: np.ndarray, in_silence: np.ndarray) -> list[str]:
+    advice = "raise the level or the gain, or lower the readout's floor or full scale"
+    if count := np.sum(np.ptp(on_sound, axis=0) == 0):
+        return [f"its values are constant in {count} of {on_sound.shape[1]} channels; {advice}"]
+    rest = in_silence.mean(axis=0)
+    sound_rms, noise_rms = (np.sqrt(np.mean((frames - rest) ** 2, axis=0)) for frames in (on_sound, in_silence))
+    if np.all(sound_rms < _LEAST_OVER_SILENCE * noise_rms):
+        return [f"its values are constant but for noise, and the same as in silence; {advice}"]
+    return []
