@@ -89,7 +89,7 @@ class Simulator:
     def run_batch(self, batch: Batch, dies: Any = 0, clips: Any = None) -> tuple[np.ndarray, np.ndarray]:
         """Run job j as clip `clips[j]` on the `dies[j]`-th die: (job, frame, channel), and each job's frame count."""
         jobs, most = self._jobs(batch.keys, dies, clips), self.target.most_jobs
-        counts = np.maximum(batch.lengths[jobs.sources] // self.frame_samples, 1)
+        counts = self.frame_counts(batch.lengths[jobs.sources])
         parts = []
         for cohort in self._cohorts:
             own = np.flatnonzero(np.isin(jobs.dies, cohort.rows))
@@ -104,11 +104,26 @@ class Simulator:
 
     def stream(self, chunks: Iterable[np.ndarray], key: int) -> Iterator[np.ndarray]:
         """One recording's output in pieces of (die, frame, channel) that join to what `run` gives."""
-        if len(self._cohorts) == 1:
-            return self._cohorts[0].stream(_pieces(chunks), self._on_each_die(self._cohorts[0], key))
-        copies = zip(self._cohorts, tee(_pieces(chunks), len(self._cohorts)), strict=True)
-        streams = [cohort.stream(pieces, self._on_each_die(cohort, key)) for cohort, pieces in copies]
-        return _side_by_side(streams, np.argsort(np.concatenate([cohort.rows for cohort in self._cohorts])))
+        return self._streamed(
+            _pieces(chunks), self._jobs(np.array([key], np.uint64), np.arange(len(self._die_keys)), 0)
+        )
+
+    def stream_batch(self, chunks: Iterable[np.ndarray], keys: np.ndarray, dies: Any = 0) -> Iterator[np.ndarray]:
+        """`run_batch` for clips that come side by side, as chunks of (clip, time): pieces of (clip, frame, channel)."""
+        return self._streamed((chunk[..., None] for chunk in chunks), self._jobs(keys, dies, None))
+
+    def frame_counts(self, lengths: np.ndarray) -> np.ndarray:
+        """How many frames clips of these lengths give."""
+        return np.maximum(lengths // self.frame_samples, 1)
+
+    def _streamed(self, pieces: Iterator[np.ndarray], jobs: Jobs) -> Iterator[np.ndarray]:
+        shares = [(cohort, np.flatnonzero(np.isin(jobs.dies, cohort.rows))) for cohort in self._cohorts]
+        shares = [(cohort, rows) for cohort, rows in shares if len(rows)]
+        if len(shares) == 1:
+            return shares[0][0].stream(pieces, jobs)
+        copies = zip(shares, tee(pieces, len(shares)), strict=True)
+        streams = [cohort.stream(copy, jobs.part(rows)) for (cohort, rows), copy in copies]
+        return _side_by_side(streams, np.argsort(np.concatenate([rows for _, rows in shares])))
 
     def _jobs(self, keys: np.ndarray, dies: Any, clips: Any) -> Jobs:
         dies, clips = np.broadcast_arrays(dies, np.arange(len(keys)) if clips is None else clips)

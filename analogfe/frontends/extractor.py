@@ -27,19 +27,24 @@ class MelSpectrum:
         self.frame_rate_hz = design.sample_rate / self.frame_samples
         self.frequency_hz = librosa.mel_frequencies(MEL_BANDS + 2, fmax=design.sample_rate / 2)[1:-1]
 
+    def frame_counts(self, lengths: np.ndarray) -> np.ndarray:
+        return np.maximum(lengths - self._window, 0) // self.frame_samples + 1
+
     def run_batch(self, batch: Batch, dies: Any = 0) -> tuple[np.ndarray, np.ndarray]:
-        counts = np.maximum(batch.lengths - self._window, 0) // self.frame_samples + 1
-        return self._spectrum(self.target.download_signal(batch.samples)[..., 0]), counts
+        return self._spectrum(self.target.download_signal(batch.samples)[..., 0]), self.frame_counts(batch.lengths)
 
     def stream(self, chunks: Iterable[np.ndarray], key: int) -> Iterator[np.ndarray]:
-        held, started = np.zeros(0, np.float32), False
+        return self.stream_batch((chunk[None] for chunk in chunks), np.array([key], np.uint64))
+
+    def stream_batch(self, chunks: Iterable[np.ndarray], keys: np.ndarray, dies: Any = 0) -> Iterator[np.ndarray]:
+        held, started = np.zeros((len(keys), 0), np.float32), False
         for chunk in chunks:
-            held = np.concatenate([held, chunk])
-            if len(held) >= self._window:
-                yield (frames := self._spectrum(held[None]))
-                held, started = held[frames.shape[1] * self.frame_samples :], True
+            held = np.concatenate([held, chunk], axis=1)
+            if held.shape[1] >= self._window:
+                yield (frames := self._spectrum(held))
+                held, started = held[:, frames.shape[1] * self.frame_samples :], True
         if not started:
-            yield self._spectrum(held[None])
+            yield self._spectrum(held)
 
     def _spectrum(self, clips: np.ndarray) -> np.ndarray:
         import librosa

@@ -78,7 +78,9 @@ class FrontEnd(TransformerMixin, BaseEstimator):
         source = extractor(chip_of(self.design_), dies, self.seed, noise_seed=self.noise_seed, device=self.device)
         target = source.target
         lengths = np.array([len(clip) for clip in clips])
-        groups = batches_by_length(lengths, *target.batch_limits(len(source.frequency_hz)))
+        most_clips, most_samples = target.batch_limits(len(source.frequency_hz))
+        # The audio is all in memory already, and long clips need company to fill the processor's lanes.
+        groups = batches_by_length(lengths, most_clips, max(most_samples, int(lengths.sum()) // 2))
 
         def run(rows: np.ndarray) -> dict[int, np.ndarray]:
             batch = Batch.of([clips[row] for row in rows], keys[rows], target)

@@ -1,6 +1,7 @@
 """Train classifiers on a dataset's splits, and score any design on them, on the nominal die and on others."""
 
 import copy
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -17,18 +18,19 @@ from analogfe.design import Design, Dies, chip_of, region
 from analogfe.design.schema import NOMINAL_TEMPERATURE_C
 from analogfe.engine import target_for
 from analogfe.errors import ConfigError
-from analogfe.frontends.extractor import MEL_BANDS, Extractor, extractor, frame_s, is_logarithmic, unpadded
-from analogfe.parallel import in_threads
+from analogfe.frontends.extractor import MEL_BANDS, Extractor, extractor, frame_s, is_logarithmic
+from analogfe.parallel import in_threads, thread_count
 from analogfe.progress import track
 from analogfe.studies.calibration import Correction, corrector, responses
-from analogfe.studies.playback import Playback, uniform
+from analogfe.studies.playback import Limits, Playback, Stretch, uniform
+from analogfe.studies.training_audio import TrainingAudio, training_audio
 from analogfe.units import render
 
 TRAINING_DIES = range(-48, 0)  # test dies are numbered from 0, so the two never meet
 DIES_PER_TRAINING_CLIP = 3
-TRAINING_BYTES = 500e6  # of frames; beyond it, training uses a random share of the clips
+TRAINING_BYTES = 500e6  # of frames; beyond it, training uses a part of the audio
 _LANES_SOLVED_TOGETHER, _DIES_SOLVED_TOGETHER = 1024, 16
-_CLIPS_SCORED_TOGETHER = 256
+_CLIPS_SCORED_TOGETHER, _FRAMES_SCORED_TOGETHER = 256, 1 << 18
 _MOST_SHORT_CLIPS = 0.1  # share of the clips that may end before their first frame does
 NO_ANSWER = -1
 
@@ -53,13 +55,19 @@ Task = Callable[[], Scored]
 
 @dataclass(frozen=True)
 class Trained:
-    """One fitted classifier per split, the share of the training clips that it heard, and how it was trained."""
+    """One fitted classifier per split, the audio that they were trained on, and how they were trained."""
 
     classifiers: list[Any]
-    share: float
+    audio: TrainingAudio
     design: Design
     snr_db: float | None
-    frames: dict[int, np.ndarray]  # by row, if one die heard them all; it need not be simulated on those again
+    frames: dict[int, list[np.ndarray]]  # each whole clip's stretches, if one die heard them all and need not again
+    limits: Limits
+
+    @property
+    def share(self) -> float:
+        """How much of the training audio was used."""
+        return self.audio.share
 
 
 class Bench:
@@ -147,16 +155,19 @@ class Bench:
         """What gives the design's frames on some dies, by default the nominal one."""
         return extractor(chip_of(design), dies, self.seed, noise_seed=self.noise_seed, device=self.device)
 
-    def playback(self, design: Design, rows: np.ndarray, snr: float | None) -> Playback:
+    def new_playback(
+        self, design: Design, limits: Limits, rows: np.ndarray, snr: float | None, longest_s: float
+    ) -> Playback:
         """Some clips as the design hears them."""
-        device = self.device if design.stages else "cpu"
-        target = target_for(device)
-        limits = target.batch_limits(_channels(design))
-        key = design.sample_rate, rows.tobytes(), snr, device, limits
+        target = target_for(self.device if design.stages else "cpu")
         draws = self.level_spread, self.seed, self.noise_seed
-        playback = self._playbacks.get(key) or Playback(
-            self.data, rows, design.sample_rate, target, limits, snr, *draws
-        )
+        return Playback(self.data, rows, design.sample_rate, target, limits, longest_s, snr, *draws)
+
+    def _playback(
+        self, design: Design, limits: Limits, rows: np.ndarray, snr: float | None, longest_s: float = np.inf
+    ) -> Playback:
+        key = design.sample_rate, bool(design.stages), limits, rows.tobytes(), snr, longest_s
+        playback = self._playbacks.get(key) or self.new_playback(design, limits, rows, snr, longest_s)
         # Keep this one and the last, which are usually the training and test clips.
         others = [item for item in self._playbacks.items() if item[0] != key]
         self._playbacks = dict([*others[-1:], (key, playback)])
@@ -167,30 +178,40 @@ class Bench:
         aware = design.classifier.training == "mismatch-aware"
         source = self.extractor(design, TRAINING_DIES if aware else die)
         copies = DIES_PER_TRAINING_CLIP if aware else 1
-        rows = np.unique(np.concatenate([train for train, _ in self.splits]))
         bytes_per_s = 4 * copies * source.frame_rate_hz * len(source.frequency_hz)
-        share = min(TRAINING_BYTES / (bytes_per_s * float(self.data.durations_s[rows].sum())), 1.0)
-        if share < 1:
-            rows = self._some_of_each_class(rows, share)
-        playback = self.playback(design, rows, snr)
+        audio = training_audio(self.data, self.splits, TRAINING_BYTES / bytes_per_s, self.seed)
+        limits = Limits.of(source)
+        playback = self._playback(design, limits, audio.rows, snr, audio.longest_s)
 
-        def simulate(part: int) -> Iterable[tuple[int, tuple[np.ndarray, ...]]]:
-            batch = playback.batch(part)
-            first = (uniform(batch.keys, self.seed, "training die") * len(TRAINING_DIES)).astype(int)
-            dies = [(first + copy) % len(TRAINING_DIES) for copy in range(copies)] if aware else [0]
-            takes = [unpadded(*source.run_batch(batch, on_dies)) for on_dies in dies]
-            return zip(playback.parts[part].tolist(), zip(*takes, strict=True), strict=True)
+        def simulate(part: int) -> dict[int, list[np.ndarray]]:
+            """Each clip's stretches of frames, on each of its dies in turn."""
+            keys, found = playback.keys[playback.parts[part]], defaultdict(list)
+            first = (uniform(keys, self.seed, "training die") * len(TRAINING_DIES)).astype(int)
+            for dies in [(first + take) % len(TRAINING_DIES) for take in range(copies)] if aware else [0]:
+                for rows, clips in playback.play(part, source, dies):
+                    for row, frames in zip(rows.tolist(), clips, strict=True):
+                        found[row].append(frames)
+            return found
 
         parts = track(in_threads(simulate, range(len(playback.parts)), self.jobs), "Simulating", len(playback.parts))
-        heard = dict(chain.from_iterable(parts))
+        heard = {row: stretches for part in parts for row, stretches in part.items()}
 
         def fit(split: tuple[np.ndarray, np.ndarray]) -> Any:
-            train = [row for row in split[0].tolist() if row in heard]
-            clips = [clip for row in train for clip in heard[row]]
-            return self._unfitted(design, source).fit(clips, self.labels[train].repeat(copies))
+            rows, clips = [], []
+            for row in split[0].tolist():
+                # A clip's short last stretch would count as much as a whole one in a classifier that pools.
+                own = [frames for frames in heard.get(row, ()) if 2 * len(frames) >= len(heard[row][0])]
+                rows += [row] * len(own)
+                clips += own
+            return self._unfitted(design, source).fit(clips, self.labels[rows])
 
-        classifiers = list(track(in_threads(fit, self.splits, self.jobs), "Training", len(self.splits)))
-        return Trained(classifiers, share, design, snr, {} if aware else {row: own for row, (own,) in heard.items()})
+        # A fit takes up to twice its frames again, so large ones run one at a time.
+        held_bytes = sum(frames.nbytes for stretches in heard.values() for frames in stretches)
+        threads = min(thread_count(self.jobs), max(int(TRAINING_BYTES / held_bytes), 1))
+        classifiers = list(track(in_threads(fit, self.splits, threads), "Training", len(self.splits)))
+        is_whole = self.data.durations_s <= audio.longest_s
+        whole = {} if aware else {row: stretches for row, stretches in heard.items() if is_whole[row]}
+        return Trained(classifiers, audio, design, snr, whole, limits)
 
     def _check_frame(self, design: Design) -> None:
         """Refuse a frame that ends after the clips do: it would be read in the silence that follows them."""
@@ -201,11 +222,6 @@ class Bench:
                 f"a frame of {design.name} takes {render(length_s, 's')}, which is longer than {short:,} of the "
                 f"{len(self.data):,} clips. Shorten the frame, or use longer clips"
             )
-
-    def _some_of_each_class(self, rows: np.ndarray, share: float) -> np.ndarray:
-        rows = rows[np.argsort(uniform(self.data.keys[rows], self.seed, "training share"))]
-        classes = (rows[self.labels[rows] == label] for label in range(len(self.data.classes)))
-        return np.sort(np.concatenate([own[: max(round(share * len(own)), 2 * len(self.splits))] for own in classes]))
 
     def _unfitted(self, design: Design, source: Extractor) -> Any:
         settings, features = design.classifier, design.features
@@ -228,12 +244,14 @@ class Bench:
         known, unheard = self.tested[is_known], self.tested[~is_known]
 
         def recall(rows: np.ndarray) -> Scored:
-            return Scored(rows, self._classify(trained, rows, [frames[row] for row in rows.tolist()]))
+            owners = np.repeat(rows, [len(frames[row]) for row in rows.tolist()])
+            return self._classify(trained, [(owners, [own for row in rows.tolist() for own in frames[row]])])
 
-        step = _CLIPS_SCORED_TOGETHER
+        longest = max((sum(map(len, frames[row])) for row in known.tolist()), default=1)
+        step = int(np.clip(_FRAMES_SCORED_TOGETHER // longest, 1, _CLIPS_SCORED_TOGETHER))
         tasks: list[Task] = [partial(recall, known[i : i + step]) for i in range(0, len(known), step)]
         if len(unheard):
-            tasks += self._listening(design, trained, self.playback(design, unheard, snr), die)
+            tasks += self._listening(design, trained, self._playback(design, trained.limits, unheard, snr), die)
         (scored,) = self._by_die(track(in_threads(call, tasks, self.jobs), "Testing", len(tasks)))
         return scored
 
@@ -253,7 +271,8 @@ class Bench:
 
         A block's size affects rounding, so it must not follow `jobs`.
         """
-        prepare = partial(self._listening, design, self.trained(design, snr), self.playback(design, self.tested, snr))
+        trained = self.trained(design, snr)
+        prepare = partial(self._listening, design, trained, self._playback(design, trained.limits, self.tested, snr))
         size = np.clip(_LANES_SOLVED_TOGETHER // _channels(design), 1, _DIES_SOLVED_TOGETHER)
         blocks = (dies[i : i + size] for i in range(0, len(dies), size))
         with closing(in_threads(prepare, blocks, self.jobs)) as tasks:
@@ -275,11 +294,10 @@ class Bench:
         problems = region.problems_by_die(chip, solved) if solved else [[]]
 
         def listen(die: int, part: int) -> Scored:
-            out, counts = source.run_batch(playback.batch(part), die)
+            stretches = playback.play(part, source, die)
             if corrections:
-                out = corrections[die](out)
-            rows = playback.parts[part]
-            return Scored(rows, self._classify(trained, rows, unpadded(out, counts)), problems[die])
+                stretches = ((rows, [corrections[die](own) for own in clips]) for rows, clips in stretches)
+            return self._classify(trained, stretches)._replace(problems=problems[die])
 
         return [partial(listen, die, part) for die in range(len(dies) or 1) for part in range(len(playback.parts))]
 
@@ -308,7 +326,16 @@ class Bench:
                 yield Scored(self.tested, np.concatenate([own.scores for own in parts])[order], part.problems)
                 parts, clips = [], 0
 
-    def _classify(self, trained: Trained, rows: np.ndarray, clips: Any) -> np.ndarray:
+    def _classify(self, trained: Trained, stretches: Iterable[Stretch]) -> Scored:
+        """Each clip's scores: the mean of those of its stretches, weighted by their lengths."""
+        found = [(rows, self._scores_of(trained, rows, clips), list(map(len, clips))) for rows, clips in stretches]
+        owners, scores, lengths = map(np.concatenate, zip(*found, strict=True))
+        rows, owner = np.unique(owners, return_inverse=True)
+        means = np.zeros((len(rows), scores.shape[1]))
+        np.add.at(means, owner, scores * (lengths / np.bincount(owner, lengths)[owner])[:, None])
+        return Scored(rows, means)
+
+    def _scores_of(self, trained: Trained, rows: np.ndarray, clips: Any) -> np.ndarray:
         scores = np.full((len(rows), len(self.data.classes)), -np.inf)
         for split in np.unique(self.split_of[rows]):
             own, classifier = np.flatnonzero(self.split_of[rows] == split), trained.classifiers[split]

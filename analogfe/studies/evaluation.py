@@ -276,6 +276,4 @@ def _conditions(bench: Bench, design: Design, snr: float | None) -> str:
         words += ". The classifier was retrained in these conditions, which a shipped chip cannot do"
     elif trained.design != design or snr is not None:
         words += f". The classifier was trained clean, at 27 °C and {design.nominal_level:g} dB SPL, and held"
-    if trained.share < 1:
-        words += f". Training used a random {percent(trained.share)} of its clips, to bound memory"
-    return words + "."
+    return " ".join(filter(None, [f"{words}.", trained.audio.sentence()]))

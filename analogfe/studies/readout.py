@@ -5,9 +5,10 @@ import numpy as np
 from analogfe.blocks.readout import Converter
 from analogfe.design import Chip, Design, chip_of
 from analogfe.engine import Batch
-from analogfe.frontends.extractor import unpadded
+from analogfe.frontends.extractor import frame_s, unpadded
 from analogfe.report import percent
 from analogfe.studies.bench import Bench
+from analogfe.studies.playback import Limits
 
 _CLIPS, _SILENT_CLIPS, _LONGEST_S = 32, 8, 5.0
 _MOST_FRAMES = 2048  # of each clip
@@ -18,11 +19,11 @@ _LEAST_OVER_SILENCE = 1.25  # rms ratio; below it, sound adds about half as much
 def readout_problems(bench: Bench, design: Design, snr: float | None = None) -> list[str]:
     """One sentence per fault of the nominal die's output, judged on the start of a few of the tested clips."""
     chip, source = chip_of(design), bench.extractor(design)
-    most_samples = max(min(round(_LONGEST_S * design.sample_rate), _MOST_FRAMES * source.frame_samples), 1)
+    longest_s = max(min(_LONGEST_S, _MOST_FRAMES / source.frame_rate_hz), frame_s(chip))
     rows = bench.tested[np.lexsort((bench.data.keys[bench.tested], bench.true))]
     rows = rows[np.linspace(0, len(rows) - 1, min(_CLIPS, len(rows))).astype(int)]
-    playback = bench.playback(design, rows, snr)
-    clips = [playback.clip(row)[: max(most_samples, source.frame_samples)].copy() for row in rows]
+    playback = bench.new_playback(design, Limits.of(source), rows, snr, longest_s)
+    clips = [playback.clip(row) for row in rows]
     silence = [np.zeros_like(max(clips, key=len))] * _SILENT_CLIPS
     keys = [*bench.data.keys[rows], *np.arange(_SILENT_CLIPS, dtype=np.uint64)]
     frames = unpadded(*source.run_batch(Batch.of(clips + silence, keys, source.target)))

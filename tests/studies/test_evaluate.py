@@ -1,20 +1,29 @@
 import subprocess
 import sys
+import tracemalloc
+from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from numpy.testing import assert_array_equal
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 from sklearn.linear_model import LogisticRegression
 
 import analogfe
 from analogfe.data import Dataset, demo_corpus
 from analogfe.design import Chip, chip_of, load_design
-from analogfe.engine import Simulator
+from analogfe.engine import Batch, Simulator
 from analogfe.errors import AnalogFEWarning, ConfigError, DataError
+from analogfe.frontends.extractor import unpadded
 from analogfe.studies import bench as bench_module
+from analogfe.studies import playback as playback_module
 from analogfe.studies.bench import Bench
 from analogfe.studies.inputs import checked_data
+from analogfe.studies.playback import Limits
+from analogfe.studies.training_audio import training_audio
 
 BANK = load_design("nraf", {"channels": 16, "classifier.components": 4})
 
@@ -232,6 +241,69 @@ def test_training_memory_is_bounded(plain, corpus, monkeypatch):
     result = analogfe.evaluate(BANK, corpus)
     assert "random 75.0 %" in result.conditions
     assert result.confusion.sum() == len(corpus) and result.accuracy > plain.accuracy - 0.2
+
+
+def long_clips(corpus, repeats):
+    """Ten clips in two classes, of unequal lengths."""
+    rows = np.flatnonzero(np.isin(corpus.labels, corpus.classes[:2]))[::4]
+    clips = [np.tile(clip, repeats)[: -1 - 999 * i] for i, clip in enumerate(corpus.load(rows, 16_000))]
+    return Dataset.from_arrays(clips, corpus.labels[rows], rate_hz=16_000)
+
+
+@pytest.mark.parametrize(("preset", "seconds"), [("nraf-lean", 2), ("mfcc", 2), ("ams-ideal", 12)])
+def test_streamed_clips_give_the_frames_of_whole_ones(corpus, preset, seconds, monkeypatch):
+    monkeypatch.setattr(playback_module, "STRETCH_FRAMES", 7)
+    data, design = long_clips(corpus, seconds), load_design(preset)
+    bench = Bench(data, level_spread=3.0)
+    source = bench.extractor(design)
+    playback = bench.new_playback(design, Limits.of(source), bench.tested, 20.0, np.inf)
+    (rows,), stretches = playback.parts, list(playback.play(0, source))
+    whole = unpadded(*source.run_batch(Batch.of([playback.clip(row) for row in rows], data.keys[rows], source.target)))
+    assert len(stretches) > 2
+    for row, expected in zip(rows, whole, strict=True):
+        found = np.concatenate([clips[list(own).index(row)] for own, clips in stretches if row in own])
+        assert found.shape == expected.shape
+        assert_allclose(found[:-1], expected[:-1], rtol=1e-4, atol=1e-3)  # the last also hears what follows the clip
+
+
+def test_a_clips_votes_are_the_same_in_stretches(corpus, monkeypatch):
+    data = long_clips(corpus, 2)
+    bench = Bench(data)
+    whole = bench.scores(BANK, 30)
+    monkeypatch.setattr(playback_module, "STRETCH_FRAMES", 60)
+    bench._trained = replace(bench.trained(BANK), limits=Limits.of(bench.extractor(BANK)))
+    in_stretches = bench.scores(BANK, 30)
+    assert not np.array_equal(in_stretches, whole)
+    assert_allclose(in_stretches, whole, atol=0.015)  # each stretch adds up to half a vote to break ties
+
+
+def test_memory_does_not_grow_with_the_clips_length(corpus, monkeypatch):
+    monkeypatch.setattr(bench_module, "TRAINING_BYTES", 3e6)
+    monkeypatch.setattr(playback_module, "STRETCH_FRAMES", 2048)
+    design, peaks = load_design(BANK, {"readout.frame": "0.5 ms"}), []
+    for repeats in (4, 4, 40):  # the first run also loads the kernels
+        bench = Bench(long_clips(corpus, repeats), jobs=1)
+        tracemalloc.start()
+        answers = bench.answers(design)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[2] < 1.3 * peaks[1] and len(answers) == 10
+    audio = bench.trained(design).audio
+    assert audio.longest_s * len(audio.rows) * 2000 * 16 * 4 == pytest.approx(3e6, rel=0.11)
+    assert f"the first {audio.longest_s:.3g} s of a random {100 * len(audio.rows) / 10:.1f} %" in audio.sentence()
+
+
+@given(st.lists(st.floats(0.5, 600), min_size=10, max_size=30), st.floats(20, 5000))
+def test_the_training_audio_fits_and_every_fold_keeps_every_class(durations_s, most_s):
+    count = len(durations_s)
+    labels, keys = np.array(["a", "b"] * count)[:count], np.arange(count, dtype=np.uint64)
+    data = SimpleNamespace(durations_s=np.array(durations_s), labels=labels, classes=("a", "b"), keys=keys)
+    splits = [(np.flatnonzero(keys % 5 != fold), np.flatnonzero(keys % 5 == fold)) for fold in range(5)]
+    audio = training_audio(data, splits, most_s, seed=0)
+    kept_s = np.minimum(data.durations_s[audio.rows], audio.longest_s).sum()
+    assert kept_s <= 1.1001 * most_s and audio.share == pytest.approx(kept_s / sum(durations_s))
+    assert (audio.share == 1) == (sum(durations_s) <= most_s) or sum(durations_s) < 1.1 * most_s
+    assert all(set(labels[np.intersect1d(train, audio.rows)]) == {"a", "b"} for train, _ in splits)
 
 
 def test_an_overdriven_input_is_named(corpus):
