@@ -9,7 +9,7 @@ import numpy as np
 
 from analogfe.classifiers import metrics
 from analogfe.classifiers.metrics import Estimate
-from analogfe.data import Dataset, DataSource
+from analogfe.data import Columns, Dataset, DataSource
 from analogfe.design import Design, DesignLike, chip_of
 from analogfe.errors import AnalogFEWarning
 from analogfe.frontends.extractor import extractor, output_label
@@ -42,12 +42,13 @@ class Evaluation(Result):
 
     `predicted` gives the class of each clip in `clips`, and `confusion` has true classes as rows. `chance` is the
     accuracy of always answering the largest class. `problems` name each stage that is outside its model's region,
-    and a readout that is constant or clipped.
+    and a readout that is constant or clipped. `left_out` says what was kept from training because it is tested.
     """
 
     origin: Origin
     design: Design
     conditions: str
+    left_out: str
     classes: tuple[str, ...]
     clips: np.ndarray
     predicted: np.ndarray
@@ -83,7 +84,9 @@ class Evaluation(Result):
 
     def figures(self) -> dict[str, Any]:
         names = "accuracy", "accuracy_ci", "balanced_accuracy", "balanced_accuracy_ci", "classes", "confusion"
-        found = {name: getattr(self, name) for name in (*names, "chance", "power_w", "conditions", "problems")}
+        found = {
+            name: getattr(self, name) for name in (*names, "chance", "power_w", "conditions", "left_out", "problems")
+        }
         if power := self.power:
             found |= {
                 "stage_power_w": power.power_w,
@@ -167,6 +170,7 @@ def evaluate(
     *,
     classifier: Any = None,
     test: DataSource | None = None,
+    columns: Columns = None,
     snr: float | None = None,
     dies: int = 0,
     training: str | None = None,
@@ -189,6 +193,8 @@ def evaluate(
     design : preset name, path or Design
     data, test : folder, clip table, corpus name or Dataset
         Without `test`, the data's own folds are used, or else five stratified folds that keep groups together.
+    columns : mapping or text, optional
+        Which of a clip table's columns has which role, as for `open_dataset`.
     classifier, training : optional
         Replace the design's own. The classifier may be any of scikit-learn's.
     snr : float, optional
@@ -216,7 +222,7 @@ def evaluate(
     false_accept = false_accept_rate(false_accept, keywords)
     if blame:
         chip.require_circuit("noise, mismatch or saturation to blame")
-    dataset = checked_data(design, data, test)
+    dataset = checked_data(design, data, test, columns, seed=seed)
     wanted = keyword_classes(keywords, dataset.classes)
     own = None if isinstance(classifier, str) else classifier
     shared: dict[str, Any] = {"retrain": retrain, "level_spread": level_spread, "seed": seed, "noise_seed": noise_seed}
@@ -239,6 +245,7 @@ def evaluate(
         origin=Origin.of("evaluate", design, dataset, **settings),
         design=design,
         conditions=_conditions(bench, design, snr),
+        left_out=dataset.left_out(seed),
         classes=dataset.classes,
         clips=dataset.names[bench.tested],
         predicted=np.array(dataset.classes)[answers],
@@ -276,4 +283,4 @@ def _conditions(bench: Bench, design: Design, snr: float | None) -> str:
         words += ". The classifier was retrained in these conditions, which a shipped chip cannot do"
     elif trained.design != design or snr is not None:
         words += f". The classifier was trained clean, at 27 °C and {design.nominal_level:g} dB SPL, and held"
-    return " ".join(filter(None, [f"{words}.", trained.audio.sentence()]))
+    return " ".join(filter(None, [f"{words}.", data.left_out(bench.seed), trained.audio.sentence()]))

@@ -1,10 +1,11 @@
 """Check a study's inputs, so that every mistake is refused before a simulation starts."""
 
+import sys
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from analogfe.classifiers import NAMES
-from analogfe.data import Dataset, DataSource, open_dataset
+from analogfe.data import Columns, Dataset, DataSource, open_dataset
 from analogfe.data.dataset import as_train_and_test
 from analogfe.design import Design, DesignLike, change, chip_of, load_design, region
 from analogfe.design.effects import OWN_CLASSIFIER
@@ -86,11 +87,24 @@ def check_retraining(retrain: bool, designs: Iterable[Design], snr: float | None
         )
 
 
-def checked_data(design: Design, data: DataSource, test: DataSource | None = None) -> Dataset:
-    """Open and check a dataset. With `test`, the two become the training and test parts of one."""
-    dataset = open_dataset(data).check()
+def checked_data(
+    design: Design,
+    data: DataSource,
+    test: DataSource | None = None,
+    columns: Columns = None,
+    *,
+    seed: int = 0,
+    holdout: float | None = None,
+) -> Dataset:
+    """Open and check a dataset, and say on stderr what was understood of files.
+
+    With `test`, the two become the training and test parts of one. `seed` and `holdout` say how it will be divided.
+    """
+    dataset = open_dataset(data, columns).check()
     if test is not None:
-        dataset = as_train_and_test(dataset, open_dataset(test).check())
+        dataset = as_train_and_test(dataset, open_dataset(test, columns).check())
+    if not isinstance(data, Dataset) or not isinstance(test, Dataset | None):
+        print(dataset.describe(seed, holdout=holdout), file=sys.stderr)
     dataset.check_bandwidth(top_hz(chip_of(design)))
     return dataset
 

@@ -127,8 +127,9 @@ def test_a_separate_test_set(corpus):
     other = demo_corpus(clips_per_class=5, seed=1)
     result = analogfe.evaluate(BANK, corpus, test=other, classifier=LogisticRegression())
     assert result.confusion.sum() == len(other) and result.accuracy > 0.4
-    with pytest.warns(AnalogFEWarning, match="also training clips"):
-        analogfe.evaluate(BANK, corpus, test=corpus.subset(slice(0, None, 9)))
+    assert not result.left_out
+    overlapping = analogfe.evaluate(BANK, corpus, test=corpus.subset(slice(0, None, 9)))
+    assert overlapping.left_out and overlapping.left_out in overlapping.conditions
     with pytest.raises(DataError, match="not in the training data"):
         analogfe.evaluate(BANK, corpus, test=relabelled(other, ["bird"] * len(other)))
 
