@@ -90,6 +90,7 @@ def evaluate(
     data: c.DataArgument,
     classifier: c.Classifier = None,
     test: c.Test = None,
+    columns: c.Columns = None,
     snr: c.Snr = None,
     dies: c.DieCount = 0,
     training: c.Training = None,
@@ -100,7 +101,7 @@ def evaluate(
     keywords: Annotated[
         str | None, Option(metavar="A,B", help="Also give these classes' false rejects; 'all' for every word.")
     ] = None,
-    false_accept: Annotated[float, c.number("RATE", "The false-accept rate to give them at.")] = 0.05,
+    false_accept: Annotated[float | None, c.number("RATE", "The keywords' false-accept rate; 5% by default.")] = None,
     set_: c.Set = None,
     seed: c.Seed = 0,
     noise_seed: c.NoiseSeed = 0,
@@ -113,7 +114,7 @@ def evaluate(
     """Accuracy and power; with --dies, the yield."""
     page = c.page(report, "evaluate", force, [design, data, test])
     result = analogfe.evaluate(
-        design, data, classifier=classifier, test=test, snr=snr, dies=dies, training=training,
+        design, data, classifier=classifier, test=test, columns=columns, snr=snr, dies=dies, training=training,
         min_accuracy=min_accuracy, retrain=retrain, level_spread=level_spread, blame=blame, keywords=keywords,
         false_accept=false_accept, seed=seed, noise_seed=noise_seed, jobs=jobs, device=device, changes=c.changes(set_),
     )  # fmt: skip

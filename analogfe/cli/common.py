@@ -4,11 +4,13 @@ import shlex
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
+from typer.core import TyperGroup
 
 from analogfe.errors import ConfigError
 from analogfe.version import __version__
@@ -16,7 +18,24 @@ from analogfe.version import __version__
 if TYPE_CHECKING:
     from analogfe.studies.result import Result
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+class Commands(TyperGroup):
+    """Commands that refuse an option given twice with different values, where the parser would keep the last."""
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        name, command, rest = super().resolve_command(ctx, args)
+        words = [part for word in rest for part in (word.split("=", 1) if word.startswith("--") else [word])]
+        for option in command.params if command else ():
+            if option.param_type_name == "option" and not option.multiple and not getattr(option, "is_flag", False):
+                values = list(dict.fromkeys(value for word, value in pairwise(words) if word in option.opts))
+                if len(values) > 1:
+                    raise ConfigError(f"{option.opts[0]} is given as {values[0]} and as {values[1]}. Give it once")
+        return name, command, rest
+
+
+app = typer.Typer(
+    cls=Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
 
 
 def _version(asked: bool) -> None:
@@ -67,6 +86,9 @@ DieCount = Annotated[int, Option("--dies", metavar="N", help="Also score this ma
 Die = Annotated[int | None, Option(min=0, metavar="N", help="A mismatched die in place of the nominal one.")]
 Snr = Annotated[float | None, number("DB", "Add white noise to the test clips.", "dB")]
 Test = Annotated[str | None, Option(metavar="DATA", help="Train on all of DATA, and score on this.")]
+Columns = Annotated[
+    str | None, Option(metavar="ROLE=NAME,...", help="Name a clip table's columns, as in label=scene,group=place.")
+]
 Retrain = Annotated[bool, Option("--retrain", help="Train at the temperature, level and SNR of the test.")]
 LevelSpread = Annotated[float, number("DB", "Draw each clip's level from within ± this.", "dB")]
 MinAccuracy = Annotated[float | None, number("A", "What a good die scores, as 0.7 or 70%.")]
@@ -76,10 +98,14 @@ def changes(assignments: list[str] | None) -> dict[str, Any]:
     """`--set` options as the `changes` that the Python calls take."""
     from analogfe.design import read_value
 
+    found: dict[str, Any] = {}
     for assignment in assignments or ():
-        if "=" not in assignment:
+        key, equals, text = assignment.partition("=")
+        if not equals:
             raise ConfigError(f"--set {assignment}: write KEY=VALUE, as in --set bandpass.q=2")
-    return {key: read_value(text) for key, _, text in (item.partition("=") for item in assignments or ())}
+        if found.setdefault(key, value := read_value(text)) != value:
+            raise ConfigError(f"--set {key} is given as {found[key]} and as {value}. Give it once")
+    return found
 
 
 @dataclass(frozen=True)

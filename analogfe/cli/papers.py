@@ -11,7 +11,7 @@ from analogfe.cli import common as c
 from analogfe.cli.common import app
 from analogfe.cli.interrupts import advise_on_interrupt
 
-papers = Typer(no_args_is_help=True, rich_markup_mode=None)
+papers = Typer(cls=c.Commands, no_args_is_help=True, rich_markup_mode=None)
 app.add_typer(papers, name="reproduce", help="Run a paper's experiment, with its published figures alongside.")
 
 
@@ -26,6 +26,7 @@ def nraf(
     data: c.DataArgument,
     design: Annotated[str, Option("--design", metavar="DESIGN", help="For NRAF; nraf is the circuit.")] = "nraf-ideal",
     test: c.Test = None,
+    columns: c.Columns = None,
     pair: Annotated[str | None, Option(metavar="A,B", help="The noise test's classes. Default: speech,music.")] = None,
     set_: c.Set = None,
     seed: c.Seed = 0,
@@ -40,7 +41,7 @@ def nraf(
     page = c.page(report, "reproduce", force, [design, data, test])
     result = analogfe.reproduce(
         "nraf", data, design=design, test=test, pair=pair, seed=seed, noise_seed=noise_seed, jobs=jobs, device=device,
-        changes=c.changes(set_),
+        columns=columns, changes=c.changes(set_),
     )  # fmt: skip
     _emit(result, as_json, page)
 
@@ -53,6 +54,7 @@ def ams(
     ] = None,
     generations: Annotated[int, Option(metavar="N", help="Generations in each of the six searches.")] = 60,
     population: Annotated[int, Option(metavar="N", help="Candidates in each generation.")] = 22,
+    columns: c.Columns = None,
     set_: c.Set = None,
     seed: c.Seed = 0,
     noise_seed: c.NoiseSeed = 0,
@@ -68,6 +70,6 @@ def ams(
         advise_on_interrupt("Finished generations are kept; run the same command to carry on.")
     result = analogfe.reproduce(
         "ams", data, output=output, generations=generations, population=population, seed=seed, noise_seed=noise_seed,
-        jobs=jobs, device=device, changes=c.changes(set_),
+        jobs=jobs, device=device, columns=columns, changes=c.changes(set_), force=force,
     )  # fmt: skip
     _emit(result, as_json, page)

@@ -30,6 +30,7 @@ def optimize(
     step: Annotated[float, c.number("SHARE", "The first spread, as a share of each range.")] = 0.2,
     holdout: Annotated[float, c.number("SHARE", "Clips kept from the search, to score the winner.")] = 0.2,
     nested: Annotated[bool, Option("--nested", help="Hold out every fold in turn, with a search for each.")] = False,
+    columns: c.Columns = None,
     classifier: c.Classifier = None,
     training: c.Training = None,
     min_accuracy: Annotated[float | None, c.number("A", "Minimise system power, keeping this accuracy.")] = None,
@@ -60,6 +61,6 @@ def optimize(
         nested=nested, classifier=classifier, training=training, min_accuracy=min_accuracy, min_yield=min_yield,
         max_power=max_power, max_area=max_area, pareto=pareto, dies=dies, fresh_dies=fresh_dies,
         level_spread=level_spread, validate=validate, seed=seed, noise_seed=noise_seed, jobs=jobs, device=device,
-        changes=c.changes(set_), force=force,
+        changes=c.changes(set_), columns=columns, force=force,
     )  # fmt: skip
     c.emit(result, as_json, page)

@@ -27,6 +27,7 @@ def sweep(
     csv: Annotated[Path | None, Option(metavar="FILE.csv", help="Also write a row for each point.")] = None,
     classifier: c.Classifier = None,
     test: c.Test = None,
+    columns: c.Columns = None,
     snr: c.Snr = None,
     dies: c.DieCount = 0,
     training: c.Training = None,
@@ -50,7 +51,7 @@ def sweep(
         design, data, _axes(over), output, samples=samples, csv=csv, classifier=classifier, test=test, snr=snr,
         dies=dies, training=training, min_accuracy=min_accuracy, retrain=retrain, level_spread=level_spread,
         seed=seed, noise_seed=noise_seed, jobs=jobs, device=device, scheduler=scheduler, changes=c.changes(set_),
-        force=force,
+        columns=columns, force=force,
     )  # fmt: skip
     c.emit(result, as_json, page)
     for path in filter(None, (output, csv)):

@@ -9,7 +9,8 @@ from analogfe.blocks import Block, Clock, Trim
 from analogfe.blocks.base import SWITCHES
 from analogfe.blocks.devices import Value
 from analogfe.design.graph import Stage, wire
-from analogfe.design.schema import MAX_CHANNELS, Design
+from analogfe.design.keys import lookup
+from analogfe.design.schema import MAX_CHANNELS, NOMINAL_TEMPERATURE_C, Design
 
 OWN_CLASSIFIER = "a scikit-learn classifier"
 
@@ -55,6 +56,26 @@ def why_alike(designs: Sequence[Design], key: str) -> str | None:
     if designs[0].ideal:
         return "the design is ideal, and its mathematics does not depend on it"
     return f"{name} behaves the same at these values"
+
+
+def why_unscored(designs: Sequence[Design], key: str, dies: int) -> str | None:
+    """Why designs that differ only at a key get the same accuracy, yield and power, though the key has a use."""
+    first = designs[0]
+    if len(set(designs)) < 2:
+        return None
+    if key == "features.average" or (key.startswith("budget.") and key != "budget.overhead"):
+        return "it changes neither the accuracy nor the chip's power"
+    if key == "bias" and first.temperature == NOMINAL_TEMPERATURE_C:
+        return "both kinds of bias are the same at 27 °C"
+    is_variation = key == "chip_variation" or key.rpartition(".")[2] == "mismatch"
+    if is_variation and not dies and first.classifier.training != "mismatch-aware":
+        return "it acts only on mismatched dies, and none are scored"
+    if key in ("features.dct", "features.pca") and first.stages:
+        channels = list(wire(first).values())[-1].signal.channels
+        most = channels if key == "features.dct" else min(first.features.dct or channels, channels)
+        if all(lookup(design, key) >= most for design in designs):
+            return f"there are only {most} features to keep"
+    return None
 
 
 def _why_idle_in_stage(design: Design, block: Block, field: str) -> str | None:

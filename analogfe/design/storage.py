@@ -88,13 +88,13 @@ def change(design: Design, changes: Mapping[str, Any]) -> Design:
     A table, such as `{"width": "9 µm"}`, changes only the keys that it has, unless it names another `block`.
     """
     table = as_table(design)
-    for key, value in _single_values(changes):
+    for key, value in single_values(changes).items():
         holder, last = locate(table, key)
         holder[last] = value
     return _build(table)
 
 
-def _single_values(changes: Mapping[str, Any]) -> list[tuple[str, Any]]:
+def single_values(changes: Mapping[str, Any]) -> dict[str, Any]:
     """Changes as lower-case dotted keys, with tables taken apart. Two that disagree are refused."""
     pairs: list[tuple[str, Any]] = []
     for key, value in changes.items():
@@ -104,14 +104,14 @@ def _single_values(changes: Mapping[str, Any]) -> list[tuple[str, Any]]:
     for (key, value), (other_key, other) in combinations(pairs, 2):
         if key == other_key and value != other:
             raise ConfigError(f"{key} is given twice, as {value!r} and as {other!r}. Give it once")
-    return pairs
+    return dict(pairs)
 
 
 def check_changes(
     designs: Sequence[tuple[Design, Design]], changes: Mapping[str, Any], classifier: str | None = None
 ) -> None:
     """Refuse a change that has no effect on any of some designs, each given as it was before and after."""
-    for key, _ in _single_values(changes):
+    for key in single_values(changes):
         reasons = []
         for before, after in designs:
             reason = why_idle(after, key, classifier)

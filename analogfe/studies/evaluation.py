@@ -11,8 +11,10 @@ from analogfe.classifiers import metrics
 from analogfe.classifiers.metrics import Estimate
 from analogfe.data import Columns, Dataset, DataSource
 from analogfe.design import Design, DesignLike, chip_of
+from analogfe.engine import target_for
 from analogfe.errors import AnalogFEWarning
 from analogfe.frontends.extractor import extractor, output_label
+from analogfe.parallel import thread_count
 from analogfe.report import Chart, Part, Table, interval, percent
 from analogfe.report.plots import confusion_chart, confusion_table, dies_chart, spectrum_chart
 from analogfe.studies.bench import Bench
@@ -40,9 +42,9 @@ _EXAMPLE_S = 5
 class Evaluation(Result):
     """Held-out results. Accuracies are the nominal die's, apart from `die_accuracy`; intervals are 95 %.
 
-    `predicted` gives the class of each clip in `clips`, and `confusion` has true classes as rows. `chance` is the
-    accuracy of always answering the largest class. `problems` name each stage that is outside its model's region,
-    and a readout that is constant or clipped. `left_out` says what was kept from training because it is tested.
+    `predicted` gives the class of each clip in `clips`, and `confusion` has true classes as rows. `chance_level`
+    is the accuracy of always answering the largest class. `problems` name each stage that is outside its model's
+    region, and a readout that is constant or clipped. `left_out` says what was kept from training for being tested.
     """
 
     origin: Origin
@@ -57,7 +59,7 @@ class Evaluation(Result):
     accuracy_ci: tuple[float, float]
     balanced_accuracy: float
     balanced_accuracy_ci: tuple[float, float]
-    chance: float
+    chance_level: float
     power: Power | None
     dies: metrics.Yield | None
     keywords: metrics.KeywordErrors | None
@@ -83,10 +85,9 @@ class Evaluation(Result):
         return self.dies.share if self.dies else None
 
     def figures(self) -> dict[str, Any]:
-        names = "accuracy", "accuracy_ci", "balanced_accuracy", "balanced_accuracy_ci", "classes", "confusion"
-        found = {
-            name: getattr(self, name) for name in (*names, "chance", "power_w", "conditions", "left_out", "problems")
-        }
+        names = "accuracy", "accuracy_ci", "balanced_accuracy", "balanced_accuracy_ci", "chance_level"
+        context = "classes", "confusion", "power_w", "conditions", "left_out", "problems"
+        found = {name: getattr(self, name) for name in (*names, *context)}
         if power := self.power:
             found |= {
                 "stage_power_w": power.power_w,
@@ -129,7 +130,7 @@ class Evaluation(Result):
             analog = render(self.power.power_w["total"], "W")
             answer += f" on the nominal die, for {analog} in the analog stages ({self.power.system_words})"
         if self.accuracy < metrics.above_chance(self._true):
-            answer += f". That accuracy is not clearly above chance, which is {percent(self.chance)}"
+            answer += f". That accuracy is not clearly above chance, which is {percent(self.chance_level)}"
         if self.dies:
             answer += f". {yield_sentence(self.dies, 'mismatched')}"
         return answer + "."
@@ -138,7 +139,7 @@ class Evaluation(Result):
         die = ", nominal die" if self.power else ""
         rows = [
             [f"accuracy{die}", interval(self.accuracy, *self.accuracy_ci)],
-            ["chance: always the largest class", percent(self.chance)],
+            ["chance: always the largest class", percent(self.chance_level)],
             [f"balanced accuracy{die}", interval(self.balanced_accuracy, *self.balanced_accuracy_ci)],
         ]
         if metrics.classes_unequal(self._true):
@@ -220,6 +221,7 @@ def evaluate(
     check_threshold(dies, min_accuracy)
     check_retraining(retrain, [design], snr)
     false_accept = false_accept_rate(false_accept, keywords)
+    thread_count(jobs), target_for(device)
     if blame:
         chip.require_circuit("noise, mismatch or saturation to blame")
     dataset = checked_data(design, data, test, columns, seed=seed)
@@ -254,7 +256,7 @@ def evaluate(
         accuracy_ci=accuracy.ci,
         balanced_accuracy=balanced.value,
         balanced_accuracy_ci=balanced.ci,
-        chance=metrics.chance_level(true),
+        chance_level=metrics.chance_level(true),
         power=budget_of(chip, problems) if chip.devices else None,
         dies=yield_of(bench, design, range(dies), answers, snr, min_accuracy) if dies else None,
         keywords=keyword_errors(bench, design, snr, scores, wanted, false_accept) if wanted else None,

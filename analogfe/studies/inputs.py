@@ -1,17 +1,16 @@
 """Check a study's inputs, so that every mistake is refused before a simulation starts."""
 
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from analogfe.classifiers import NAMES
 from analogfe.data import Columns, Dataset, DataSource, open_dataset
 from analogfe.data.dataset import as_train_and_test
 from analogfe.design import Design, DesignLike, change, chip_of, load_design, region
-from analogfe.design.effects import OWN_CLASSIFIER
-from analogfe.design.keys import flattened
+from analogfe.design.effects import OWN_CLASSIFIER, why_alike, why_idle, why_unscored
 from analogfe.design.schema import NOMINAL_TEMPERATURE_C, TRAININGS
-from analogfe.design.storage import check_changes
+from analogfe.design.storage import check_changes, single_values
 from analogfe.errors import ConfigError, unknown
 from analogfe.frontends.extractor import top_hz
 
@@ -30,7 +29,7 @@ def design_with(design: DesignLike, changes: Mapping[str, Any] | None, classifie
 def with_choices(changes: Mapping[str, Any] | None, classifier: Any, training: str | None) -> dict[str, Any]:
     """`changes`, and those that the classifier and training options stand for. They must not disagree."""
     changes = dict(changes or {})
-    already = {key.strip().lower(): value for key, value in flattened(changes).items()}
+    already = single_values(changes)
     for key, option, chosen, known in (
         ("classifier.name", "classifier", classifier, NAMES),
         ("classifier.training", "training", training, TRAININGS),
@@ -49,6 +48,23 @@ def with_choices(changes: Mapping[str, Any] | None, classifier: Any, training: s
 def classifier_kind(classifier: Any) -> str | None:
     """What stands in for a design's classifier, where `classifier` is the user's own estimator."""
     return None if classifier is None or isinstance(classifier, str) else OWN_CLASSIFIER
+
+
+def check_varied(designs: Sequence[Design], key: str, values: Sequence[Any], classifier: Any, dies: int) -> None:
+    """Refuse to sweep or search a key over some values if that changes the scores of none of `designs`."""
+    if key == "classifier.name" and classifier_kind(classifier):
+        raise ConfigError("classifier.name has no effect, since a classifier of your own is given. Vary another key")
+    reason = None
+    for design in designs:
+        try:
+            variants = [change(design, {key: value}) for value in values]
+        except ConfigError:  # so some value makes a difference
+            return
+        idle = next(filter(None, (why_idle(variant, key, classifier_kind(classifier)) for variant in variants)), None)
+        if not (reason := idle or why_alike(variants, key) or why_unscored(variants, key, dies)):
+            return
+    if reason:
+        raise ConfigError(f"{key} has no effect on {design.name}, since {reason}. Vary another key")
 
 
 def check_conditions(

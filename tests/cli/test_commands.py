@@ -44,6 +44,14 @@ def test_evaluate_has_its_json_keys_and_a_self_contained_report(cli, corpus, tmp
     assert MARKUP in cli(*arguments).stdout
 
 
+def test_named_columns_are_used_and_what_was_understood_is_printed(cli, corpus, tmp_path):
+    table = write_dataset(corpus, tmp_path / "clips") / "clips.csv"
+    table.write_text(table.read_text(encoding="utf-8-sig").replace("label,group", "noise_type,site", 1), "utf-8")
+    done = cli("evaluate", "mfcc", table, "--columns", "label=noise_type,group=site", "--json")
+    (line,) = done.stderr.splitlines()
+    assert all(words in line for words in ("4 classes", "80 clips", "folds", "site")) and done.json["accuracy"] > 0.5
+
+
 def test_a_shown_design_can_be_edited_and_used(cli, tmp_path):
     (tmp_path / "mine.toml").write_text(cli("show", "nraf").stdout.replace("channels = 128", "channels = 64"))
     half, whole = (cli("power", design, "--json").json for design in ("mine.toml", "nraf"))
@@ -59,6 +67,9 @@ def test_a_shown_design_can_be_edited_and_used(cli, tmp_path):
         (["power", "nraf", "--set", "corner=ss"], "typical, slow, fast"),
         (["power", "nraf", "--set", "temperature=150"], "-20 to 85"),
         (["power", "nraf", "--report", "r.txt"], ".html"),
+        (["power", "nraf", "--set", "channels=4", "--set", "channels=8"], "given as 4 and as 8"),
+        (["evaluate", "nraf", "demo", "--snr", "0", "--snr=10"], "--snr is given as 0 and as 10"),
+        (["evaluate", "nraf", "demo", "--false-accept", "5%"], "as in --keywords"),
         (["evaluate", "nraf", "nowhere"], "nowhere"),
         (["features", "nraf", "none.wav", "-o", "f.npz"], "none.wav"),
         (["evaluate", "nraf", "demo", "--device", "cuda"], "NVIDIA GPU"),

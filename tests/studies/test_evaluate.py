@@ -182,7 +182,7 @@ def test_a_separate_test_set_does_not_set_the_keyword_threshold(corpus):
 def test_a_dead_front_end_has_no_yield_and_is_named(corpus):
     with pytest.warns(AnalogFEWarning, match="readout: its values are constant but for noise"):
         dead = analogfe.evaluate("nraf-lean", corpus, dies=4, changes={"level": 0})
-    assert dead.chance == 0.25 and dead.die_yield.value == 0
+    assert dead.chance_level == 0.25 and dead.die_yield.value == 0
     assert dead.dies.threshold == (stats.binom.isf(1e-3, 80, 0.25) + 1) / 80
     assert "not clearly above chance, which is 25.0 %. 0 of 4 mismatched dies" in dead.parts()[0]
 
@@ -207,7 +207,7 @@ def test_a_sound_design_has_no_problem(plain):
 
 def test_unequal_classes_show_balanced_accuracy_first(corpus):
     result = analogfe.evaluate("nraf-lean", relabelled(corpus, np.where(corpus.labels == "speech", "speech", "other")))
-    assert result.chance == 0.75 and "balanced accuracy" in result.parts()[0]
+    assert result.chance_level == 0.75 and "balanced accuracy" in result.parts()[0]
 
 
 def test_dies_outside_the_region_are_counted_and_do_not_pass(corpus):

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from analogfe import load_design, presets
 from analogfe.design import lookup
 from analogfe.errors import ConfigError
+from analogfe.outputs import Outputs
 from analogfe.studies.optimization.defaults import default_keys
 from analogfe.studies.optimization.journal import Journal
 from analogfe.studies.optimization.scoring import Candidate, Goal
@@ -112,7 +113,7 @@ def solve(space, goal, figures, generations=40, dies=0):
         return [Candidate(points[0], *figures(*space.values(points[0]).values())) for points in draws]
 
     plan = Plan(generations, population=12, step=0.2, dies=dies, seed=0)
-    search = run_search("main", space, space.start(), goal, plan, score_all, Journal(None, {}))
+    search = run_search("main", space, space.start(), goal, plan, score_all, Journal(None, {}, Outputs("optimize")))
     return list(space.values(search.winner.point).values()), asked
 
 

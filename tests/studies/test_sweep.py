@@ -266,6 +266,14 @@ def test_a_point_that_kills_its_process_fails_alone(data, monkeypatch):
         ({"bandpass.trim.bits": "4,400"}, {}, "bits=400"),
         ({"corner": "typical,slwo"}, {}, "unknown corner"),
         ({"channels": "4,8"}, {}, "given twice"),
+        ({"classifier.components": "2,4"}, {}, "no effect on nraf, since lda does not read it"),
+        ({"bandpass.trim.range": "0.1..0.3"}, {"samples": 3}, "there is no trim"),
+        ({"features.pca": "8,16"}, {}, "only 6 features"),
+        ({"budget.battery": "0.1,0.2"}, {}, "neither the accuracy nor"),
+        ({"bandpass.mismatch": "true,false"}, {}, "only on mismatched dies"),
+        ({"bias": "ptat,fixed"}, {}, "the same at 27 °C"),
+        ({"design": "mfcc,ams"}, {}, "channels has no effect"),
+        ({"bandpass.q": "2,3"}, {"retrain": True}, "retrain has no effect"),
         ({"snr": "0,900"}, {}, "-60 to 200"),
         ({"snr": "0..9:999", "level": "50..60:999"}, {}, "998,001 points"),
         ({"snr": range(10**12)}, {}, "limit"),
@@ -277,6 +285,38 @@ def test_mistakes_are_refused_before_any_work(data, tmp_path, over, options, mes
     with pytest.raises(ConfigError, match=message):
         sweep(data, over, tmp_path / "s.nc", **options)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("design", ["mfcc", "ams"])
+def test_channels_cannot_be_swept_where_nothing_reads_them(data, design):
+    with pytest.raises(ConfigError, match=f"channels has no effect on {design}"):
+        analogfe.sweep(design, data, {"channels": [8, 16]})
+
+
+@pytest.mark.parametrize(
+    ("over", "changes"),
+    [
+        ({"design": "nraf,mfcc", "channels": "4,6"}, {}),
+        ({"design": "mfcc,nraf"}, {"channels": 6}),
+        ({"classifier": "gmm-stacked,lda"}, {"classifier.segments": 2}),
+        ({"bandpass.trim.bits": "0,3", "bandpass.trim.range": "0.1,0.2"}, {}),
+        ({"bias": "ptat,fixed", "temperature": "27,60"}, {}),
+    ],
+)
+def test_a_key_needs_an_effect_at_only_some_points(data, monkeypatch, over, changes):
+    monkeypatch.setattr(Job, "score", lambda *_: {"accuracy": 0.5, "accuracy_low": 0.4, "accuracy_high": 0.6})
+    result = sweep(data, over, changes=changes)
+    assert not len(result.failed) and "50.0 % at all the points" in result.parts()[0]
+
+
+def test_a_dead_point_and_dies_outside_the_region_are_shown(data):
+    changes = {"rectifier.servo_bias": "1.2 nA", "classifier.training": "nominal"}
+    result = analogfe.sweep("nraf-lean", data, {"level": [0, 65]}, dies=8, changes=changes, jobs=1)
+    dead, sound = result.table.to_dict("records")
+    assert dead["yield"] == 0 and "constant but for noise" in dead["problems"] and not sound["problems"]
+    assert (
+        0 < sound["dies_outside_region"] <= 8 * (1 - sound["yield"]) and "count as failing" in points_table(result).note
+    )
 
 
 def test_format_1_still_opens():

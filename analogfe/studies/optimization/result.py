@@ -22,6 +22,7 @@ from analogfe.studies.optimization.search import Search
 from analogfe.studies.optimization.space import Space
 from analogfe.studies.result import FORMAT, Origin, Result
 from analogfe.studies.validation import Validation
+from analogfe.studies.yields import outside_dies_table, yield_figures, yield_sentence
 from analogfe.units import render
 
 
@@ -56,6 +57,8 @@ class Optimization(Result):
     dies: metrics.Yield | None
     front: list[FrontPoint]
     validation: Validation | None
+    left_out: str
+    chance_level: float
 
     @property
     def title(self) -> str:
@@ -103,10 +106,11 @@ class Optimization(Result):
     def figures(self) -> dict[str, Any]:
         found: dict[str, Any] = {"optimistic_accuracy": self.optimistic_accuracy}
         estimates = {"accuracy": self.held_out, "start_accuracy": self.start, "difference": self.difference}
-        for name, estimate in (estimates | ({"yield": self.dies.share} if self.dies else {})).items():
+        for name, estimate in estimates.items():
             found |= {name: estimate.value, f"{name}_ci": estimate.ci}
         if self.dies:
-            found |= {"die_accuracy": self.dies.die_accuracy, "min_accuracy": self.dies.threshold}
+            found |= yield_figures(self.dies)
+        found |= {"chance_level": self.chance_level, "left_out": self.left_out}
         found |= self._winner.budget._asdict()
         found |= {name: getattr(self, name) for name in ("values", "feasible", "shortfalls", "classes", "confusion")}
         found["validated"] = self.validation.passed if self.validation else None
@@ -151,7 +155,13 @@ class Optimization(Result):
             [key, _shown(lookup(self.space.design, key), unit), _shown(lookup(self.design, key), unit)]
             for key, unit in self.space.units.items()
         ]
-        parts: list[Part] = [self._answer(), *self.shortfalls, self._method(), self._scores()]
+        parts: list[Part] = [
+            self._answer(),
+            *self.shortfalls,
+            f"{self._method()} {self.left_out}".strip(),
+            self._scores(),
+        ]
+        parts += outside_dies_table(self.dies) if self.dies else []
         parts += [Table("Keys searched", ["key", "start", "best"], rows), self._convergence()]
         parts += [*self._front_table(), *self._front_chart()]
         parts.append(confusion_table(self.classes, self.confusion, "Confusion matrix (unseen clips, nominal die)"))
@@ -165,9 +175,7 @@ class Optimization(Result):
             analog, system, area = _budget_cells(self._winner.budget)
             answer += f", for {analog} in the analog stages (about {system} as a system) on {area}"
         if self.dies:
-            count = len(self.dies.die_accuracy)
-            answer += f". {round(self.dies.share.value * count)} of {count} fresh dies reach "
-            answer += percent(self.dies.threshold)
+            answer += f". {yield_sentence(self.dies, 'fresh')}"
         if self.validation and self.validation.passed:
             answer += f". It passes all {len(self.validation.checks)} checks against ngspice"
         elif self._winner.power_w and not self.validation:
@@ -190,6 +198,7 @@ class Optimization(Result):
         verdict = " (inconclusive)" * (self.difference.low <= 0 <= self.difference.high)
         rows = [
             ["accuracy on unseen clips", interval(*self.start), interval(*self.held_out)],
+            ["chance: always the largest class", "", percent(self.chance_level)],
             [f"paired difference, points{verdict}", "", points(*self.difference)],
             ["optimistic: on the clips that chose it", "", percent(self.optimistic_accuracy)],
         ]

@@ -101,8 +101,11 @@ class Scorer:
         accuracy = assured = float(np.mean(bench.answers(design) == bench.true))
         self.bench = bench
         if dies:
-            rates = np.array([np.mean(answers == bench.true) for answers in bench.die_answers(design, dies)])
+            scored = [(np.mean(die.answers == bench.true), not die.problems) for die in bench.dies(design, dies)]
+            rates, inside = np.transpose(scored)
             # A normal fit gives the quantile far more steadily than counting a few dies does.
             spread = rates.std(ddof=1) if len(rates) > 1 else 0.0
             assured = min(accuracy, max(float(rates.mean() - NormalDist().inv_cdf(self.min_yield) * spread), 0.0))
+            # Dies outside the model's region fail. If too many do, nothing is assured; the slope leads the search back.
+            assured *= min(float(inside.mean()) / self.min_yield, 1.0)
         return Candidate(point, accuracy, assured, *Budget.of(design))

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -108,6 +109,23 @@ class Space:
 
     def design_at(self, point: Sequence[float]) -> Design:
         return change(self.design, self.values(point))
+
+    def samples(self, count: int = 32) -> list[Design]:
+        """The sound designs among those at some fixed points all over the space."""
+        designs = []
+        for point in np.random.default_rng(0).random((count, len(self))).tolist():
+            with suppress(ConfigError):
+                designs.append(self.design_at(point))
+        return designs
+
+    def extremes(self) -> dict[str, list[Any]]:
+        """Each free key's bounds, or its listed values."""
+        return {
+            key: list(axis.values) if isinstance(axis, Choice) else [axis.low, axis.high]
+            for axis in self.axes
+            for tied in axis.keys
+            for key in tied
+        }
 
     def start(self) -> list[float]:
         """The point nearest to the design itself."""

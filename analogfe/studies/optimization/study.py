@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 
 from analogfe.classifiers import metrics
-from analogfe.data import Dataset, DataSource
-from analogfe.design import Design, DesignLike, chip_of
+from analogfe.data import Columns, Dataset, DataSource
+from analogfe.design import Design, DesignLike, change, chip_of, load_design
+from analogfe.design.storage import check_changes
 from analogfe.engine import target_for
 from analogfe.errors import AnalogFEWarning, ConfigError, SpiceError
 from analogfe.outputs import Outputs
@@ -21,8 +22,7 @@ from analogfe.progress import track
 from analogfe.report.pareto import non_dominated
 from analogfe.studies import validation
 from analogfe.studies.bench import Bench
-from analogfe.studies.evaluation import yield_of
-from analogfe.studies.inputs import check_conditions, checked_data, design_with
+from analogfe.studies.inputs import check_conditions, check_varied, checked_data, classifier_kind, with_choices
 from analogfe.studies.optimization.defaults import default_keys
 from analogfe.studies.optimization.journal import Journal
 from analogfe.studies.optimization.result import FrontPoint, Optimization
@@ -30,7 +30,9 @@ from analogfe.studies.optimization.scoring import Goal, Scorer
 from analogfe.studies.optimization.search import Plan, Search, run_search, scoring
 from analogfe.studies.optimization.space import Over, Space
 from analogfe.studies.result import Origin, PathLike
+from analogfe.studies.yields import yield_of
 
+HOLDOUT, MIN_YIELD, FRESH_DIES = 0.2, 0.9, 100
 CO_DESIGN_DIES = 8
 CO_DESIGN_LEVEL_SPREAD_DB = 10.0
 FRONT_DROPS = 0.02, 0.05, 0.1  # below the best accuracy found: the targets that trace the front
@@ -55,17 +57,18 @@ def optimize(
     generations: int = 60,
     population: int = 22,
     step: float = 0.2,
-    holdout: float = 0.2,
+    holdout: float = HOLDOUT,
     nested: bool = False,
+    columns: Columns = None,
     classifier: Any = None,
     training: str | None = None,
     min_accuracy: float | None = None,
-    min_yield: float = 0.9,
+    min_yield: float = MIN_YIELD,
     max_power: float | None = None,
     max_area: float | None = None,
     pareto: bool = False,
     dies: int | None = None,
-    fresh_dies: int = 100,
+    fresh_dies: int = FRESH_DIES,
     level_spread: float | None = None,
     validate: bool = True,
     seed: int = 0,
@@ -79,8 +82,8 @@ def optimize(
 
     Parameters
     ----------
-    design, data
-        Where the search starts, and its labelled clips.
+    design, data, columns
+        Where the search starts, and its labelled clips, as for `evaluate`.
     output : folder, optional
         Gets `best.toml`, `history.csv`, `convergence.png` and `result.json`. The same call carries on from it.
     over : texts or mapping, optional
@@ -104,7 +107,8 @@ def optimize(
     force : bool
         Replace another search, or edited results, in `output`.
     """
-    design_file, design = design, design_with(design, changes, classifier, training)
+    design_file, unchanged = design, load_design(design)
+    design = change(unchanged, with_choices(changes, classifier, training))
     goal = Goal(min_accuracy, max_power, max_area)
     co_design = pareto or goal != Goal()
     if co_design:
@@ -122,8 +126,16 @@ def optimize(
         if settings[name] is not None and not low <= settings[name] <= high:
             raise ConfigError(f"{name} is {settings[name]:g}; the range is {low:g} to {high:g}, in SI units")
     thread_count(jobs), target_for(device)
-    space = Space(design, over := over or default_keys(design, co_design))
-    dataset = checked_data(design, data)
+    _check_options(settings)
+    chosen_keys, over = bool(over), over or default_keys(design, co_design)
+    space = Space(design, over)
+    candidates = [design, *space.samples()]
+    check_changes([(unchanged, one) for one in candidates], changes or {}, classifier_kind(classifier))
+    for key, values in space.extremes().items() if chosen_keys else ():
+        check_varied(candidates, key, values, classifier, dies)
+    dataset = checked_data(design, data, None, columns, seed=seed, holdout=None if nested else holdout)
+    if holdout != HOLDOUT and len(dataset.splits(seed)) == 1:
+        raise ConfigError(f"holdout has no effect, since {dataset.description} has its own test part. Leave it out")
     outer = dataset.splits(seed) if nested else [dataset.holdout(holdout, seed)]
     if nested and len(outer) == 1:
         raise ConfigError(f"{dataset.description} has one train/test split, so it has no folds to nest. Leave it out")
@@ -166,6 +178,8 @@ def optimize(
         dies=yield_of(whole, best, range(fresh_dies), after, None, min_accuracy) if dies and not nested else None,
         front=study.front(searches, whole) if pareto else [],
         validation=None,
+        left_out=dataset.left_out(seed, holdout=None if nested else holdout),
+        chance_level=metrics.chance_level(whole.true),
     )
     journal.finish(result.files)
     if validate and chip_of(best).devices:
@@ -174,6 +188,18 @@ def optimize(
     for shortfall in result.shortfalls:
         warnings.warn(shortfall, AnalogFEWarning, stacklevel=2)
     return result
+
+
+def _check_options(settings: Mapping[str, Any]) -> None:
+    """Refuse an option that the others leave without effect."""
+    if settings["nested"] and settings["holdout"] != HOLDOUT:
+        raise ConfigError("holdout has no effect with nested, which holds out each fold in turn. Give one of them")
+    if settings["min_yield"] != MIN_YIELD and not settings["dies"]:
+        raise ConfigError("min_yield is a share of dies, so it needs some, as in --dies 8")
+    if settings["fresh_dies"] != FRESH_DIES and (settings["nested"] or not settings["dies"]):
+        raise ConfigError(
+            "fresh_dies has no effect: only a search with dies, and not nested, scores its winner on them"
+        )
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import numpy as np
 from analogfe.blocks.ams.ideal import Bank
 from analogfe.blocks.ams.sections import warped_hz
 from analogfe.classifiers.metrics import Estimate
-from analogfe.data import DataSource
+from analogfe.data import Columns, DataSource
 from analogfe.design import Design, chip_of, load_design
 from analogfe.design.graph import Stage
 from analogfe.report import Chart, Part, Table, interval, percent, points
@@ -163,7 +163,9 @@ def reproduce_ams(
     noise_seed: int = 0,
     jobs: int | None = None,
     device: str = "cpu",
+    columns: Columns = None,
     changes: Mapping[str, Any] | None = None,
+    force: bool = False,
 ) -> AmsReproduction:
     """Score `ams-ideal` with the paper's parameters and with optimised ones, beside MFCC with the same classifier.
 
@@ -171,15 +173,15 @@ def reproduce_ams(
     ----------
     data : as for `evaluate`, such as the DCASE 2013 folder
         Its folds are nested: each is scored by a search on the others. A train/test split has one search.
-    output, generations, population : as for `optimize`
+    output, generations, population, columns, force : as for `optimize`
         With an `output` folder, a run that was stopped carries on.
     """
     design = load_design(PRESET, changes)
-    dataset = checked_data(design, data)
+    dataset = checked_data(design, data, None, columns, seed=seed)
     options: dict[str, Any] = {"seed": seed, "noise_seed": noise_seed, "jobs": jobs, "device": device}
     size: dict[str, Any] = {"generations": generations, "population": population}
     bench = Bench(dataset, **options)
-    search = optimize(design, dataset, output, nested=len(bench.splits) > 1, **size, **options)
+    search = optimize(design, dataset, output, nested=len(bench.splits) > 1, force=force, **size, **options)
     optimised = Score.of(bench, np.searchsorted(dataset.classes, search.predicted))
     classifier = design.classifier.model_copy(update={"spread": True})
     mfcc = score(bench, load_design("mfcc").model_copy(update={"classifier": classifier}))

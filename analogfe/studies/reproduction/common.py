@@ -51,7 +51,10 @@ def figures_of(name: str, estimate: Estimate) -> dict[str, Any]:
 
 
 def scored_on(bench: Bench) -> str:
-    return f"{len(bench.tested):,} {'synthetic ' * bench.data.synthetic}clips, scored on {bench.data.protocol}"
+    words = f"{len(bench.tested):,} {'synthetic ' * bench.data.synthetic}clips, scored on {bench.data.protocol}"
+    if left_out := bench.data.left_out(bench.seed):
+        words += f" ({left_out[0].lower()}{left_out[1:].rstrip('.')})"
+    return words
 
 
 class Reproduction(Result):

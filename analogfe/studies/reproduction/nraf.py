@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from analogfe.classifiers.metrics import Estimate
-from analogfe.data import Dataset, DataSource, add_white_noise
+from analogfe.data import Columns, Dataset, DataSource, add_white_noise
 from analogfe.design import Design, DesignLike, change, chip_of, load_design
+from analogfe.design.storage import check_changes, single_values
 from analogfe.errors import ConfigError, unknown
 from analogfe.frontends.extractor import MFCC_WINDOW_S, output_label
 from analogfe.progress import track
@@ -218,6 +219,7 @@ def reproduce_nraf(
     *,
     design: DesignLike = "nraf-ideal",
     test: DataSource | None = None,
+    columns: Columns = None,
     pair: str | Sequence[str] | None = None,
     seed: int = 0,
     noise_seed: int = 0,
@@ -229,18 +231,24 @@ def reproduce_nraf(
 
     Parameters
     ----------
-    data, test : as for `evaluate`
+    data, test, columns : as for `evaluate`
     design, changes
         What stands for NRAF; "nraf" is the circuit. MFCC gets as many Gaussians as it does.
     pair : two class names, optional
         For the noise test. By default speech and music, or the only two classes there are.
     """
-    nraf = load_design(design, changes)
+    if chosen := {"classifier.name", "classifier.spread", "classifier.window"} & set(single_values(changes or {})):
+        raise ConfigError(
+            f"{min(chosen)} has no effect, since the experiment runs the paper's three GMMs. Leave it out"
+        )
+    before = load_design(design)
+    nraf = change(before, changes or {})
+    check_changes([(before, nraf)], changes or {}, "gmm-mean-variance")  # of the three, it reads most keys
     if not nraf.stages:
         raise ConfigError(f"{nraf.name} has no stages, so it cannot stand for NRAF. Give nraf-ideal or nraf")
     check_conditions(nraf)
     mfcc = load_design("mfcc", {"classifier.components": nraf.classifier.components})
-    dataset = checked_data(nraf, data, test)
+    dataset = checked_data(nraf, data, test, columns, seed=seed)
     pair = _pair(pair, dataset.classes)
     options: dict[str, Any] = {"seed": seed, "noise_seed": noise_seed, "jobs": jobs, "device": device}
     bench = Bench(dataset, **options)

@@ -23,7 +23,7 @@ _FIGURES = {
     "power_w": ("W", "analog stages and their bias"),
     "system_power_w": ("W", "analog stages and the estimated parts"),
     "area_m2": ("m2", "area without wiring"),
-    "training_share": ("1", "share of the training clips that was used"),
+    "training_share": ("1", "share of the training audio that was used"),
 }
 _CHANCE = {
     "chance_level": "accuracy of always answering the largest class",
@@ -32,9 +32,10 @@ _CHANCE = {
 _DIE_FIGURES = {
     **_with_interval("yield", "share of dies that reach min_accuracy"),
     "min_accuracy": ("1", "what a good die scores"),
+    "dies_outside_region": ("1", "dies that left the region in which the model holds, and count as failing"),
 }
 _TEXTS = {
-    "problems": "where the design leaves the region in which its model holds",
+    "problems": "where the design leaves the region in which its model holds, or its readout loses the sound",
     "error": "why the point failed",
     "key": "hash of all that the point rests on",
 }

@@ -18,8 +18,9 @@ from analogfe.design import power as accounts
 from analogfe.errors import AnalogFEError, ConfigError
 from analogfe.process import load_process
 from analogfe.studies.bench import Bench
-from analogfe.studies.evaluation import yield_of
+from analogfe.studies.readout import readout_problems
 from analogfe.studies.sweeping.space import CLEAN, Axis
+from analogfe.studies.yields import yield_of
 from analogfe.version import __version__
 
 Record = dict[str, Any]  # a point's figures, or only its "error"
@@ -76,7 +77,8 @@ class Job:
         record["balanced_chance_level"] = 1 / len(np.unique(bench.true))
         record["classes_unequal"] = metrics.classes_unequal(bench.true)
         record["training_share"] = float(bench.trained(design, snr).share)
-        record["problems"] = "\n".join(region.problems(chip, data.peak * 10 ** (bench.level_spread / 20)))
+        problems = region.problems(chip, data.peak * 10 ** (bench.level_spread / 20))
+        record["problems"] = "\n".join(problems + readout_problems(bench, design, snr))
         if chip.devices:
             record["power_w"], record["area_m2"] = accounts.power_w(chip)["total"], accounts.area_m2(chip)["total"]
             record["system_power_w"] = accounts.system_power_w(chip)
@@ -84,6 +86,7 @@ class Job:
             dies = yield_of(bench, design, range(self.dies), answers, snr, self.min_accuracy)
             record |= _with_interval("yield", dies.share)
             record |= {"min_accuracy": dies.threshold, "die_accuracy": dies.die_accuracy.tolist()}
+            record["dies_outside_region"] = dies.outside
         return record
 
 

@@ -100,8 +100,8 @@ class Sweep(Result):
             scores = self._scores(scored)
             parts += [*_chance(scored), self._points(scored, scores), *sweep_charts(self._keys, scored, scores)]
         if (scored["training_share"] < 1).any():
-            parts.append("At some points training used a random share of the clips, to bound memory: `training_share`.")
-        for title, name in (("Outside the model's region", "problems"), ("Failed points", "error")):
+            parts.append("At some points training used only a part of the audio, to bound memory: `training_share`.")
+        for title, name in (("Problems", "problems"), ("Failed points", "error")):
             if len(rows := table[table[name] != ""]):
                 cells = [[self._keys.where(row, self.axes), row[name]] for row in rows[:_MOST_ROWS].to_dict("records")]
                 note = f"The first {_MOST_ROWS} of {len(rows):,}." if len(rows) > _MOST_ROWS else ""
@@ -122,11 +122,13 @@ class Sweep(Result):
             return f"{answer}."
         best, worst = scored.loc[[scored["accuracy"].idxmax(), scored["accuracy"].idxmin()]].to_dict("records")
         at_best, at_worst = (self._keys.where(row, self.axes) for row in (best, worst))
+        if len(scored) > 1 and best["accuracy"] == worst["accuracy"]:
+            return f"{answer}. Accuracy is {percent(best['accuracy'])} at all the points scored."
         if not self._keys.only_conditions:
             answer += f". The most accurate, at {at_best}, scores {_estimate(best, 'accuracy')}"
             return f"{answer} for {render(best['power_w'], 'W')}." if best["power_w"] > 0 else f"{answer}."
-        if best["accuracy"] == worst["accuracy"]:
-            return f"{answer}. Accuracy is {percent(best['accuracy'])} in all the conditions scored."
+        if len(scored) == 1:
+            return f"{answer}. Accuracy is {_estimate(best, 'accuracy')}."
         return (
             f"{answer}. Accuracy is lowest at {at_worst}, with {_estimate(worst, 'accuracy')}, "
             f"and highest at {at_best}, with {_estimate(best, 'accuracy')}."
@@ -158,6 +160,9 @@ class Sweep(Result):
             columns[name.replace("_", " ")] = [_estimate(row, name) for row in rows]
         if "yield" in scores:
             columns["at"] = ["" if np.isnan(row["yield"]) else percent(row["min_accuracy"]) for row in rows]
+            if scored.get("dies_outside_region", pd.Series()).any():
+                columns["dies\noutside"] = [f"{row['dies_outside_region']:.0f}".replace("nan", "") for row in rows]
+                note += " Dies outside the model's region count as failing."
         for head, name in (("power", "power_w"), ("system", "system_power_w")):
             columns[head] = [render(row[name], "W") if row[name] > 0 else "" for row in rows]
         if len(rivals):

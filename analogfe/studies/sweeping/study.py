@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from contextlib import closing, nullcontext
 from typing import Any
 
-from analogfe.data import Dataset, DataSource
-from analogfe.design import Design, DesignLike, to_toml
+from analogfe.data import Columns, Dataset, DataSource
+from analogfe.design import Design, DesignLike, change, load_design, to_toml
+from analogfe.design.storage import check_changes
 from analogfe.engine import target_for
 from analogfe.errors import ConfigError
 from analogfe.files import PathLike
@@ -14,7 +15,15 @@ from analogfe.outputs import Outputs, require_distinct
 from analogfe.parallel import thread_count
 from analogfe.progress import track
 from analogfe.studies.input_files import input_files, possible_clip_tables
-from analogfe.studies.inputs import check_conditions, check_threshold, checked_data, design_with
+from analogfe.studies.inputs import (
+    check_conditions,
+    check_retraining,
+    check_threshold,
+    check_varied,
+    checked_data,
+    classifier_kind,
+    with_choices,
+)
 from analogfe.studies.result import Origin
 from analogfe.studies.sweeping import space, store
 from analogfe.studies.sweeping.cluster import on_cluster
@@ -24,6 +33,7 @@ from analogfe.studies.sweeping.points import Job, Point, Record, by_training, pl
 from analogfe.studies.sweeping.result import Sweep
 
 MAX_DIE_SCORES = 2_000_000
+_VALUES_COMPARED = 8  # of an axis, and its last, to see whether it has an effect
 
 
 def sweep(
@@ -36,6 +46,7 @@ def sweep(
     csv: PathLike | None = None,
     classifier: Any = None,
     test: DataSource | None = None,
+    columns: Columns = None,
     snr: float | None = None,
     dies: int = 0,
     training: str | None = None,
@@ -71,7 +82,8 @@ def sweep(
     chosen = {"snr": snr, "classifier.name": classifier, "classifier.training": training}
     given = space.named(over, [*(changes or {}), *(key for key, value in chosen.items() if value is not None)])
     names = space.read_axis("design", given["design"]).values if "design" in given else [""]
-    designs = {name: design_with(name or design, changes, classifier, training) for name in names}
+    loaded = {name: load_design(name or design) for name in names}
+    designs = {name: change(one, with_choices(changes, classifier, training)) for name, one in loaded.items()}
     base = next(iter(designs.values()))
     axes = [space.read_axis(name, values, None if name == "design" else base) for name, values in given.items()]
     rows = space.coordinates(axes, samples, seed)
@@ -86,7 +98,7 @@ def sweep(
     outputs = Outputs("sweep", inputs, force)
     netcdf = None if output is None else outputs.check(output, ".nc")
     sheet = None if csv is None else outputs.check(csv, ".csv")
-    dataset = checked_data(base, data, test)
+    dataset = checked_data(base, data, test, columns, seed=seed)
     dataset.splits(seed)
 
     own = None if isinstance(classifier, str) else classifier
@@ -98,6 +110,7 @@ def sweep(
     full_rows = [(*row, *(axis.values[0] for axis in fixed)) for row in rows]
     planned = plan(designs, axes + fixed, full_rows, [settings, dataset.fingerprint, origin.version])
     points = {point.key: point for point in planned if isinstance(point, Point)}
+    _check_effects(list(points.values()), axes, next(iter(loaded.values())), changes or {}, classifier, dies, retrain)
     origin = origin.reading(*inputs, *(point.design for point in points.values()))
 
     records: dict[str, Record] = {}
@@ -152,6 +165,25 @@ def _check(
         raise ConfigError(f"{count:,} points of {dies:,} dies is too many; the limit is {MAX_DIE_SCORES:,} dies in all")
 
 
+def _check_effects(
+    points: list[Point],
+    axes: list[space.Axis],
+    unchanged: Design,
+    changes: Mapping[str, Any],
+    classifier: Any,
+    dies: int,
+    retrain: bool,
+) -> None:
+    """Refuse a key or an option that has an effect at no point."""
+    designs = list(dict.fromkeys(point.design for point in points))
+    check_changes([(unchanged, design) for design in designs], changes, classifier_kind(classifier))
+    for axis in (axis for axis in axes if axis.name not in ("design", "snr")):
+        values = [axis.setting(value) for value in axis.values[:_VALUES_COMPARED] or axis.span]
+        for key in axis.keys:
+            check_varied(designs, key, [*values, *map(axis.setting, axis.values[-1:])], classifier, dies)
+    check_retraining(retrain, designs, next((point.snr for point in points if point.snr is not None), None))
+
+
 def _recorded(axes: list[space.Axis]) -> dict[str, Any]:
     """`over`, in a form that JSON holds and that gives the same axes again."""
     return {
@@ -177,5 +209,7 @@ def _conditions(data: Dataset, settings: Mapping[str, Any]) -> str:
     words += "" if settings["snr"] is None else f", with white noise at {settings['snr']:g} dB SNR"
     words += f", at levels within ± {settings['level_spread']:g} dB" * bool(settings["level_spread"])
     if settings["retrain"]:
-        return f"{words}. Classifiers were retrained in each point's conditions, which a shipped chip cannot do."
-    return f"{words}. Each design's classifier was trained clean, at 27 °C and the nominal level, and held."
+        words += ". Classifiers were retrained in each point's conditions, which a shipped chip cannot do."
+    else:
+        words += ". Each design's classifier was trained clean, at 27 °C and the nominal level, and held."
+    return f"{words} {data.left_out(settings['seed'])}".strip()
