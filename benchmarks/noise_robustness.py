@@ -12,17 +12,19 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from analogfe.studies.playback import Playback
 
 from analogfe import Dataset, Design, load_design, open_dataset
 from analogfe.blocks import VOLTAGE, Block, Clock, Signal, register
 from analogfe.blocks.ams.sections import Section, digital, filtered, warped_hz
 from analogfe.classifiers import make_classifier, metrics
 from analogfe.design import chip_of
+from analogfe.experiment import Experiment
+from analogfe.experiment.conditions import Conditions
+from analogfe.experiment.scoring import scores_in
 from analogfe.frontends.extractor import extractor
 from analogfe.report import Table, interval, percent, points
 from analogfe.report.terminal import as_text
-from analogfe.studies.bench import Bench
-from analogfe.studies.playback import Playback
 
 SNRS_DB = (None, 15, 10, 5)
 FLOORS_A = (1e-12, 10e-12, 100e-12, 1e-9, 10e-9)
@@ -145,8 +147,8 @@ class Task:
     def circuit_answers(self, keys: dict[str, Any]) -> np.ndarray:
         """Those of the circuit `nraf`, with its noise and its ADC."""
         design = load_design("nraf", keys | {"classifier.name": "gmm-mean-variance"})
-        bench = Bench(self.data, self.splits, jobs=1)
-        return np.array(self.data.classes)[[bench.answers(design, snr) for snr in SNRS_DB]]
+        scores = scores_in(Experiment(self.data, self.splits, jobs=1), [Conditions(design, snr) for snr in SNRS_DB])
+        return np.array([score.predicted for score in scores])
 
     def table(self, answers: dict[str, np.ndarray]) -> Table:
         true, groups = (np.tile(column, len(SNRS_DB) - 1) for column in (self.true, self.groups))

@@ -22,7 +22,7 @@ from timing import command, table
 import analogfe
 from analogfe.design import chip_of, load_design
 from analogfe.engine import Batch, Simulator
-from analogfe.studies.bench import Bench
+from analogfe.experiment import Experiment, run_trial
 
 
 def white(clips: int, samples: int) -> np.ndarray:
@@ -82,10 +82,9 @@ def targets(yardstick: dict[str, float], fourclass: Path) -> None:
     ]
     design, some, dies, wall_s = load_design("nraf"), data.subset(slice(0, None, 10)), range(100), {}
     for jobs in (1, 2):
-        bench = Bench(some, jobs=jobs)
-        bench.answers(design)
+        trial = run_trial(Experiment(some, jobs=jobs), design)
         start = time.perf_counter()
-        list(bench.die_answers(design, dies))
+        list(trial.dies(dies))
         wall_s[jobs] = time.perf_counter() - start
     bare_s = len(dies) * len(some) / timed("nraf", np.stack(some.load(slice(64), 16_000)))()
     rows.append([f"100 dies on {len(some)} clips, over their bare simulation", wall_s[1] / bare_s])

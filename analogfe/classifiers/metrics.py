@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import bdtrc
 
 from analogfe.classifiers.resampling import (
     Estimate,
@@ -73,6 +72,8 @@ def chance_level(true: ArrayLike) -> float:
 
 def above_chance(true: ArrayLike) -> float:
     """The least accuracy on these clips that guessing reaches no more than once in a thousand tries, or else 1."""
+    from scipy.special import bdtrc
+
     clips = np.size(true)
     at_least = bdtrc(np.arange(clips), clips, chance_level(true))  # entry k is the chance of k + 1 or more
     return float(min(np.sum(at_least > LUCK) + 1, clips) / clips)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import stdtrit
 
 from analogfe.errors import DataError
 
@@ -67,6 +66,8 @@ def ratio(hits: Floats, totals: Floats) -> Floats:
 
 def student(groups: float) -> float:
     """The 97.5 % point of Student's t for the mean of this many groups, two or more."""
+    from scipy.special import stdtrit
+
     return float(stdtrit(groups - 1, 0.975))
 
 

@@ -89,6 +89,7 @@ Test = Annotated[str | None, Option(metavar="DATA", help="Train on all of DATA, 
 Columns = Annotated[
     str | None, Option(metavar="ROLE=NAME,...", help="Name a clip table's columns, as in label=scene,group=place.")
 ]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this dask.distributed scheduler.")]
 Retrain = Annotated[bool, Option("--retrain", help="Train at the temperature, level and SNR of the test.")]
 LevelSpread = Annotated[float, number("DB", "Draw each clip's level from within ± this.", "dB")]
 MinAccuracy = Annotated[float | None, number("A", "What a good die scores, as 0.7 or 70%.")]

@@ -44,6 +44,7 @@ def optimize(
         float | None, c.number("DB", "± range of clip levels: 10 with a limit, else 0.", "dB")
     ] = None,
     validate: Annotated[bool, Option(help="Check a winning circuit against ngspice.")] = True,
+    scheduler: c.Scheduler = None,
     set_: c.Set = None,
     seed: c.Seed = 0,
     noise_seed: c.NoiseSeed = 0,
@@ -61,6 +62,6 @@ def optimize(
         nested=nested, classifier=classifier, training=training, min_accuracy=min_accuracy, min_yield=min_yield,
         max_power=max_power, max_area=max_area, pareto=pareto, dies=dies, fresh_dies=fresh_dies,
         level_spread=level_spread, validate=validate, seed=seed, noise_seed=noise_seed, jobs=jobs, device=device,
-        changes=c.changes(set_), columns=columns, force=force,
+        changes=c.changes(set_), columns=columns, scheduler=scheduler, force=force,
     )  # fmt: skip
     c.emit(result, as_json, page)

@@ -10,7 +10,6 @@ import analogfe
 from analogfe.cli import common as c
 from analogfe.cli.common import app
 from analogfe.cli.interrupts import advise_on_interrupt
-from analogfe.errors import ConfigError
 
 _OVER = "A design key, snr or design, with V1,V2 or LOW..HIGH:N[:log]; may be repeated. KEY+KEY moves two together."
 
@@ -34,7 +33,7 @@ def sweep(
     min_accuracy: c.MinAccuracy = None,
     retrain: c.Retrain = False,
     level_spread: c.LevelSpread = 0.0,
-    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this dask.distributed scheduler.")] = None,
+    scheduler: c.Scheduler = None,
     set_: c.Set = None,
     seed: c.Seed = 0,
     noise_seed: c.NoiseSeed = 0,
@@ -48,7 +47,7 @@ def sweep(
     page = c.page(report, "sweep", force, [design, data, test], [output, csv])
     advise_on_interrupt("Finished points are kept; run the same command to carry on.")
     result = analogfe.sweep(
-        design, data, _axes(over), output, samples=samples, csv=csv, classifier=classifier, test=test, snr=snr,
+        design, data, over, output, samples=samples, csv=csv, classifier=classifier, test=test, snr=snr,
         dies=dies, training=training, min_accuracy=min_accuracy, retrain=retrain, level_spread=level_spread,
         seed=seed, noise_seed=noise_seed, jobs=jobs, device=device, scheduler=scheduler, changes=c.changes(set_),
         columns=columns, force=force,
@@ -62,17 +61,3 @@ def sweep(
         )
     if failed == len(result.table):
         raise Exit(1)
-
-
-def _axes(assignments: list[str]) -> dict[str, str]:
-    axes: dict[str, str] = {}
-    for assignment in assignments:
-        key, equals, values = assignment.partition("=")
-        if not equals:
-            raise ConfigError(f"--over {assignment}: write KEY=V1,V2, as in --over channels=8,16")
-        if key in axes:
-            raise ConfigError(
-                f"--over {key} is given twice. List its values together, as in {key}={axes[key]},{values}"
-            )
-        axes[key] = values
-    return axes

@@ -14,6 +14,18 @@ _DROPOUT_V = 0.1  # what a linear regulator needs between the cell and the suppl
 _YEAR_S = 365.25 * 86400
 
 
+class Costs(NamedTuple):
+    """Analog power, system power and area; each is None for a design that is not a circuit."""
+
+    power_w: float | None = None
+    system_power_w: float | None = None
+    area_m2: float | None = None
+
+    @classmethod
+    def of(cls, chip: Chip) -> "Costs":
+        return cls(power_w(chip)["total"], system_power_w(chip), area_m2(chip)["total"]) if chip.devices else cls()
+
+
 class Battery(NamedTuple):
     """What a cell feeds, in watts, and how long it lasts. `boosted` is whether the supply must be stepped up."""
 

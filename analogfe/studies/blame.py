@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from analogfe.classifiers.metrics import Estimate, paired_difference
-from analogfe.design import Design, change, chip_of
+from analogfe.design import change, chip_of
+from analogfe.experiment import Trial, run_trial
 from analogfe.progress import track
 from analogfe.report import Chart, Part, Table, points
-from analogfe.studies.bench import Bench
 
 CAUSES = ("noise", "mismatch", "saturation")
 WHOLE_CHIP = "whole chip"
@@ -49,8 +49,9 @@ class Blame:
         axes.legend()
 
 
-def find_blame(bench: Bench, design: Design, answers: np.ndarray, dies: int, snr: float | None) -> Blame:
-    """Switch one cause in one stage at a time. `answers` are the nominal die's, with nothing switched."""
+def find_blame(whole: Trial, dies: int) -> Blame:
+    """Switch one cause in one stage at a time. In the trial `whole`, nothing is switched."""
+    experiment, (design, snr_db) = whole.experiment, whole.conditions
     chip, dies = chip_of(design), dies or DEFAULT_DIES
     matched = {f"{name}.mismatch": False for name in chip.devices} | {"chip_variation": False}
     switches = {name: (f"{name}.mismatch", chip.stages[name].block.mismatch) for name in chip.devices}
@@ -65,10 +66,12 @@ def find_blame(bench: Bench, design: Design, answers: np.ndarray, dies: int, snr
     losses: dict[str, dict[str, Estimate]] = {name: {} for name in [*chip.stages, WHOLE_CHIP]}
     for name, cause in track(trials, "Blame"):
         if cause == "mismatch":
-            alone = change(design, matched | {switches[name][0]: True})
-            better, worse = bench.answers(alone, snr), list(bench.die_answers(alone, range(dies), snr))
+            alone = run_trial(experiment, change(design, matched | {switches[name][0]: True}), snr_db)
+            better, worse = alone.score.answers, [die.answers for die in alone.dies(range(dies))]
+            del alone  # with its frames
         else:
-            better, worse = bench.answers(change(design, {f"{name}.{cause}": False}), snr), [answers]
-        true, better, groups = (np.tile(column, len(worse)) for column in (bench.true, better, bench.groups))
-        losses[name][cause] = paired_difference(true, better, np.concatenate(worse), groups, seed=bench.seed)
+            better = run_trial(experiment, change(design, {f"{name}.{cause}": False}), snr_db).score.answers
+            worse = [whole.score.answers]
+        true, better, groups = (np.tile(column, len(worse)) for column in (experiment.true, better, experiment.groups))
+        losses[name][cause] = paired_difference(true, better, np.concatenate(worse), groups, seed=experiment.seed)
     return Blame({name: row for name, row in losses.items() if row}, dies)

@@ -13,11 +13,13 @@ from analogfe.data import Columns, Dataset, DataSource
 from analogfe.design import Design, DesignLike, chip_of
 from analogfe.engine import target_for
 from analogfe.errors import AnalogFEWarning
+from analogfe.experiment import Experiment, Trial, run_trial
+from analogfe.experiment.keywords import false_accept_rate, keyword_classes, keyword_errors
+from analogfe.experiment.readout import readout_problems
 from analogfe.frontends.extractor import extractor, output_label
 from analogfe.parallel import thread_count
 from analogfe.report import Chart, Part, Table, interval, percent
 from analogfe.report.plots import confusion_chart, confusion_table, dies_chart, spectrum_chart
-from analogfe.studies.bench import Bench
 from analogfe.studies.blame import Blame, find_blame
 from analogfe.studies.budget import Power, budget_of
 from analogfe.studies.inputs import (
@@ -28,10 +30,8 @@ from analogfe.studies.inputs import (
     design_with,
     problems_with,
 )
-from analogfe.studies.keywords import false_accept_rate, keyword_classes, keyword_errors
-from analogfe.studies.readout import readout_problems
 from analogfe.studies.result import Origin, Result
-from analogfe.studies.yields import outside_dies_table, yield_figures, yield_of, yield_sentence
+from analogfe.studies.yields import outside_dies_table, yield_figures, yield_sentence
 from analogfe.units import render
 
 DEMO_DIES = 5
@@ -228,17 +228,14 @@ def evaluate(
     wanted = keyword_classes(keywords, dataset.classes)
     own = None if isinstance(classifier, str) else classifier
     shared: dict[str, Any] = {"retrain": retrain, "level_spread": level_spread, "seed": seed, "noise_seed": noise_seed}
-    bench = Bench(dataset, classifier=own, jobs=jobs, device=device, **shared)
+    experiment = Experiment(dataset, classifier=own, jobs=jobs, device=device, **shared)
     problems = problems_with(design, dataset, level_spread)
 
-    scores = bench.scores(design, snr)
-    for problem in readout_problems(bench, design, snr):
+    trial = run_trial(experiment, design, snr)
+    for problem in readout_problems(trial):
         warnings.warn(f"{problem}.", AnalogFEWarning, stacklevel=2)
         problems = [*problems, problem]
-    answers, true, groups = scores.argmax(axis=1), bench.true, bench.groups
-    accuracy, balanced = (
-        rate(true, answers, groups, seed=seed) for rate in (metrics.accuracy, metrics.balanced_accuracy)
-    )
+    score = trial.score
     settings: dict[str, Any] = {"snr": snr, "dies": dies, "min_accuracy": min_accuracy, **shared}
     settings |= {"blame": True} if blame else {}
     settings |= {"classifier": own} if own is not None else {}
@@ -246,23 +243,23 @@ def evaluate(
     return Evaluation(
         origin=Origin.of("evaluate", design, dataset, **settings),
         design=design,
-        conditions=_conditions(bench, design, snr),
+        conditions=_conditions(trial),
         left_out=dataset.left_out(seed),
         classes=dataset.classes,
-        clips=dataset.names[bench.tested],
-        predicted=np.array(dataset.classes)[answers],
-        confusion=metrics.confusion_matrix(true, answers, np.arange(len(dataset.classes))),
-        accuracy=accuracy.value,
-        accuracy_ci=accuracy.ci,
-        balanced_accuracy=balanced.value,
-        balanced_accuracy_ci=balanced.ci,
-        chance_level=metrics.chance_level(true),
+        clips=dataset.names[experiment.tested],
+        predicted=score.predicted,
+        confusion=score.confusion,
+        accuracy=score.accuracy.value,
+        accuracy_ci=score.accuracy.ci,
+        balanced_accuracy=score.balanced_accuracy.value,
+        balanced_accuracy_ci=score.balanced_accuracy.ci,
+        chance_level=score.chance_level,
         power=budget_of(chip, problems) if chip.devices else None,
-        dies=yield_of(bench, design, range(dies), answers, snr, min_accuracy) if dies else None,
-        keywords=keyword_errors(bench, design, snr, scores, wanted, false_accept) if wanted else None,
-        blame=find_blame(bench, design, answers, dies, snr) if blame else None,
+        dies=trial.die_yield(range(dies), min_accuracy) if dies else None,
+        keywords=keyword_errors(trial, wanted, false_accept) if wanted else None,
+        blame=find_blame(trial, dies) if blame else None,
         problems=problems,
-        example=dataset.subset([bench.tested[-1]]).in_memory(design.sample_rate),
+        example=dataset.subset([experiment.tested[-1]]).in_memory(design.sample_rate),
     )
 
 
@@ -273,16 +270,22 @@ def demo(
     return evaluate("nraf", "demo", dies=DEMO_DIES, seed=seed, noise_seed=noise_seed, jobs=jobs, changes=changes)
 
 
-def _conditions(bench: Bench, design: Design, snr: float | None) -> str:
-    data, trained = bench.data, bench.trained(design, snr)
-    classifier = design.classifier.name if bench.classifier is None else type(bench.classifier).__name__
-    words = f"{len(bench.tested):,} {'synthetic ' * data.synthetic}clips, scored on {data.protocol} with {classifier}"
+def _conditions(trial: Trial) -> str:
+    """What was scored and how, in a few sentences."""
+    experiment, (design, snr_db) = trial.experiment, trial.conditions
+    data, own = experiment.data, experiment.classifier
+    clips = "synthetic clips" if data.synthetic else "clips"
+    classifier = design.classifier.name if own is None else type(own).__name__
+    words = f"{len(experiment.tested):,} {clips}, scored on {data.protocol} with {classifier}"
     if not design.ideal:
         words += f" ({design.classifier.training} training), at {design.temperature:g} °C in the {design.corner} corner"
-    words += f", at {design.level_in_use:g} dB SPL" + f" ± {bench.level_spread:g} dB" * bool(bench.level_spread)
-    words += "" if snr is None else f", with white noise at {snr:g} dB SNR"
-    if bench.retrain:
+    words += f", at {design.level_in_use:g} dB SPL"
+    if experiment.level_spread:
+        words += f" ± {experiment.level_spread:g} dB"
+    if snr_db is not None:
+        words += f", with white noise at {snr_db:g} dB SNR"
+    if experiment.retrain:
         words += ". The classifier was retrained in these conditions, which a shipped chip cannot do"
-    elif trained.design != design or snr is not None:
+    elif trial.trained.conditions != trial.conditions:
         words += f". The classifier was trained clean, at 27 °C and {design.nominal_level:g} dB SPL, and held"
-    return " ".join(filter(None, [f"{words}.", data.left_out(bench.seed), trained.audio.sentence()]))
+    return " ".join(filter(None, [f"{words}.", data.left_out(experiment.seed), trial.trained.audio.sentence()]))

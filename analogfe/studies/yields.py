@@ -1,44 +1,12 @@
-"""The share of dies that pass, and how results present it."""
+"""How results present a yield."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from analogfe.classifiers import metrics
-from analogfe.design import Design
 from analogfe.report import Table, percent
-from analogfe.studies.bench import Bench
 
 _DIES_NAMED = 5
-
-
-def yield_of(
-    bench: Bench,
-    design: Design,
-    dies: Sequence[int],
-    nominal_answers: np.ndarray,
-    snr: float | None = None,
-    min_accuracy: float | None = None,
-) -> metrics.Yield:
-    """Each die's accuracy, and the share that pass inside the model's region. Only counts per clip group are kept."""
-    _, group = np.unique(bench.groups, return_inverse=True)
-    sizes = np.bincount(group)
-
-    def counts(answers: np.ndarray) -> np.ndarray:
-        return np.bincount(group, answers == bench.true).astype(np.min_scalar_type(sizes.max()))
-
-    table, problems = zip(*((counts(die.answers), die.problems) for die in bench.dies(design, dies, snr)), strict=True)
-    return metrics.die_yield(
-        table,
-        sizes=sizes,
-        min_accuracy=min_accuracy,
-        nominal=counts(nominal_answers),
-        floor=metrics.above_chance(bench.true),
-        problems=problems,
-        seed=bench.seed,
-    )
 
 
 def yield_figures(dies: metrics.Yield) -> dict[str, Any]:

@@ -17,13 +17,14 @@ from analogfe.data import Dataset, demo_corpus
 from analogfe.design import Chip, chip_of, load_design
 from analogfe.engine import Batch, Simulator
 from analogfe.errors import AnalogFEWarning, ConfigError, DataError
+from analogfe.experiment import Experiment, run_trial
+from analogfe.experiment import playback as playback_module
+from analogfe.experiment import training as training_module
+from analogfe.experiment.conditions import Conditions
+from analogfe.experiment.playback import Limits
+from analogfe.experiment.training_audio import training_audio
 from analogfe.frontends.extractor import unpadded
-from analogfe.studies import bench as bench_module
-from analogfe.studies import playback as playback_module
-from analogfe.studies.bench import Bench
 from analogfe.studies.inputs import checked_data
-from analogfe.studies.playback import Limits
-from analogfe.studies.training_audio import training_audio
 
 BANK = load_design("nraf", {"channels": 16, "classifier.components": 4})
 
@@ -65,12 +66,13 @@ def test_blas_threads_and_jobs_change_no_bit():
 import hashlib, sys, numpy as np, threadpoolctl
 from analogfe.data import demo_corpus
 from analogfe.design import chip_of, load_design
-from analogfe.studies.bench import Bench
+from analogfe.experiment import Experiment, run_trial
 threads, design = int(sys.argv[1]), load_design("nraf", {"channels": 32})
-bench = Bench(demo_corpus(clips_per_class=5), jobs=threads)
+experiment = Experiment(demo_corpus(clips_per_class=5), jobs=threads)
 with threadpoolctl.threadpool_limits(threads):
     voltages = [cell.voltages for cell in chip_of(design).dies(range(3)).cells.values()]
-    for arrays in (voltages, [bench.scores(design)], bench.die_answers(design, range(3))):
+    trial = run_trial(experiment, design)
+    for arrays in (voltages, [trial.class_scores], [die.scores for die in trial.dies(range(3))]):
         print(hashlib.sha256(b"".join(array.tobytes() for array in arrays)).hexdigest())
 """
     one, two = (subprocess.check_output([sys.executable, "-c", code, threads], text=True).split() for threads in "12")
@@ -79,7 +81,7 @@ with threadpoolctl.threadpool_limits(threads):
 
 @pytest.mark.parametrize(("training", "share"), [("nominal", 1), ("nominal", 0.75), ("per-die", 1)])
 def test_no_die_hears_a_clip_twice_and_reused_frames_score_alike(corpus, monkeypatch, training, share):
-    monkeypatch.setattr(bench_module, "TRAINING_BYTES", 4 * 16 * 125 * len(corpus) * share)
+    monkeypatch.setattr(training_module, "TRAINING_BYTES", 4 * 16 * 125 * len(corpus) * share)
     played, run_batch = [], Simulator.run_batch
 
     def counting(self, batch, *dies):
@@ -89,10 +91,11 @@ def test_no_die_hears_a_clip_twice_and_reused_frames_score_alike(corpus, monkeyp
     monkeypatch.setattr(Simulator, "run_batch", counting)
     design = load_design(BANK, {"classifier.training": training})
     same_level = load_design(design, {"level": design.nominal_level})  # counts as another condition, so is simulated
-    bench = Bench(corpus)
-    reused = [bench.answers(design), *bench.die_answers(design, [3])]
+    first = run_trial(Experiment(corpus), design)
+    reused = [first.score.answers, *(die.answers for die in first.dies([3]))]
     assert len(played) == 2 * len(corpus)
-    assert_array_equal(reused, [bench.answers(same_level), *bench.die_answers(same_level, [3])])
+    second = run_trial(first.experiment, same_level, reuse=first.trained)
+    assert_array_equal(reused, [second.score.answers, *(die.answers for die in second.dies([3]))])
     assert len(played) >= 4 * len(corpus)
 
 
@@ -117,10 +120,11 @@ def test_the_classifier_is_held_unless_retraining_is_asked_for(plain, corpus, co
 
 
 def test_temperature_level_and_corner_reuse_one_classifier(corpus):
-    bench = Bench(corpus)
-    assert bench.trained(BANK) is bench.trained(
-        load_design(BANK, {"temperature": 85, "level": 60, "corner": "slow"}), 10
-    )
+    experiment = Experiment(corpus)
+    trained = run_trial(experiment, BANK).trained
+    elsewhere = load_design(BANK, {"temperature": 85, "level": 60, "corner": "slow"})
+    assert run_trial(experiment, elsewhere, 10, reuse=trained).trained is trained
+    assert run_trial(experiment, load_design(BANK, {"bandpass.q": 2}), reuse=trained).trained is not trained
 
 
 def test_a_separate_test_set(corpus):
@@ -238,7 +242,7 @@ def test_a_die_that_cannot_be_solved_fails_alone(corpus, monkeypatch, training):
 
 
 def test_training_memory_is_bounded(plain, corpus, monkeypatch):
-    monkeypatch.setattr(bench_module, "TRAINING_BYTES", 4 * 16 * 125 * 60)
+    monkeypatch.setattr(training_module, "TRAINING_BYTES", 4 * 16 * 125 * 60)
     result = analogfe.evaluate(BANK, corpus)
     assert "random 75.0 %" in result.conditions
     assert result.confusion.sum() == len(corpus) and result.accuracy > plain.accuracy - 0.2
@@ -255,9 +259,9 @@ def long_clips(corpus, repeats):
 def test_streamed_clips_give_the_frames_of_whole_ones(corpus, preset, seconds, monkeypatch):
     monkeypatch.setattr(playback_module, "STRETCH_FRAMES", 7)
     data, design = long_clips(corpus, seconds), load_design(preset)
-    bench = Bench(data, level_spread=3.0)
-    source = bench.extractor(design)
-    playback = bench.new_playback(design, Limits.of(source), bench.tested, 20.0, np.inf)
+    experiment = Experiment(data, level_spread=3.0)
+    source = experiment.extractor(design)
+    playback = experiment.playback(Conditions(design, 20.0), Limits.of(source), experiment.tested)
     (rows,), stretches = playback.parts, list(playback.play(0, source))
     whole = unpadded(*source.run_batch(Batch.of([playback.clip(row) for row in rows], data.keys[rows], source.target)))
     assert len(stretches) > 2
@@ -269,27 +273,27 @@ def test_streamed_clips_give_the_frames_of_whole_ones(corpus, preset, seconds, m
 
 def test_a_clips_votes_are_the_same_in_stretches(corpus, monkeypatch):
     data = long_clips(corpus, 2)
-    bench = Bench(data)
-    whole = bench.scores(BANK, 30)
+    experiment = Experiment(data)
+    trial = run_trial(experiment, BANK, 30)
     monkeypatch.setattr(playback_module, "STRETCH_FRAMES", 60)
-    bench._trained = replace(bench.trained(BANK), limits=Limits.of(bench.extractor(BANK)))
-    in_stretches = bench.scores(BANK, 30)
+    trained = replace(trial.trained, limits=Limits.of(experiment.extractor(BANK)))
+    whole, in_stretches = trial.class_scores, run_trial(experiment, BANK, 30, reuse=trained).class_scores
     assert not np.array_equal(in_stretches, whole)
     assert_allclose(in_stretches, whole, atol=0.015)  # each stretch adds up to half a vote to break ties
 
 
 def test_memory_does_not_grow_with_the_clips_length(corpus, monkeypatch):
-    monkeypatch.setattr(bench_module, "TRAINING_BYTES", 3e6)
+    monkeypatch.setattr(training_module, "TRAINING_BYTES", 3e6)
     monkeypatch.setattr(playback_module, "STRETCH_FRAMES", 2048)
     design, peaks = load_design(BANK, {"readout.frame": "0.5 ms"}), []
     for repeats in (4, 4, 40):  # the first run also loads the kernels
-        bench = Bench(long_clips(corpus, repeats), jobs=1)
+        experiment = Experiment(long_clips(corpus, repeats), jobs=1)
         tracemalloc.start()
-        answers = bench.answers(design)
+        trial = run_trial(experiment, design)
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
-    assert peaks[2] < 1.3 * peaks[1] and len(answers) == 10
-    audio = bench.trained(design).audio
+    assert peaks[2] < 1.3 * peaks[1] and len(trial.score.answers) == 10
+    audio = trial.trained.audio
     assert audio.longest_s * len(audio.rows) * 2000 * 16 * 4 == pytest.approx(3e6, rel=0.11)
     assert f"the first {audio.longest_s:.3g} s of a random {100 * len(audio.rows) / 10:.1f} %" in audio.sentence()
 

@@ -75,9 +75,10 @@ def test_silence_and_clips_shorter_than_a_frame_give_finite_frames(design, tmp_p
 @pytest.mark.parametrize("design", ["nraf", "mfcc", "ams-ideal"])
 def test_a_streamed_recording_equals_a_whole_one(design, tmp_path, monkeypatch):
     path = wav(tmp_path / "long.wav", speech_like(11, 44_100), 44_100)
-    whole = analogfe.features(design, path, changes=SMALL).values
+    changes = SMALL if design == "nraf" else None
+    whole = analogfe.features(design, path, changes=changes).values
     monkeypatch.setattr(extraction, "_STREAMED_S", 1)
-    assert_allclose(analogfe.features(design, path, changes=SMALL).values, whole, atol=1e-3)
+    assert_allclose(analogfe.features(design, path, changes=changes).values, whole, atol=1e-3)
 
 
 def test_memory_beyond_the_output_does_not_grow_with_the_recording(tmp_path):

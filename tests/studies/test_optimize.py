@@ -3,6 +3,7 @@ import json
 import subprocess
 import sys
 import time
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,10 +13,10 @@ from analogfe import Dataset, load_design, optimize
 from analogfe.data import write_dataset
 from analogfe.design import chip_of, region
 from analogfe.errors import AnalogFEWarning, ConfigError
-from analogfe.studies.bench import Bench
+from analogfe.experiment import Experiment, executor
+from analogfe.studies.optimization import search
 from analogfe.studies.optimization.result import Optimization
 from analogfe.studies.optimization.scoring import Scorer
-from analogfe.studies.optimization.search import scoring
 
 RATE_HZ = 16_000
 DEAF = {"channels": 3, "bandpass.low": 100, "bandpass.high": 200, "classifier.name": "lda"}
@@ -71,10 +72,15 @@ def test_a_seed_repeats_on_any_number_of_cores_and_leaves_numpy_alone(result, da
     assert (np.random.get_state()[1] == before).all()  # noqa: NPY002
 
 
-def test_the_processes_that_serve_a_gpu_score_as_threads_do(result, data):
-    scorer = Scorer(result.space, Bench(data.subset(data.holdout()[0]), jobs=1), min_yield=0.9, peak=data.peak)
+@pytest.mark.parametrize("slots", ["fresh processes, as for a GPU", "threads, as where there is no fork"])
+def test_every_kind_of_worker_scores_alike(result, data, slots, monkeypatch):
+    if slots.startswith("threads"):
+        monkeypatch.setattr(executor, "sys", SimpleNamespace(platform="darwin"))
+    else:
+        monkeypatch.setattr(search, "executor", lambda *a, **k: executor.executor(*a, **k | {"device": "cuda"}))
+    scorer = Scorer(result.space, Experiment(data.subset(data.holdout()[0])), min_yield=0.9)
     expected = result.searches[0].generations[1]
-    with scoring(scorer, jobs=2, processes=True) as score_all:
+    with search.scoring(scorer, jobs=2) as score_all:
         assert score_all([[found.point] for found in expected], []) == expected
 
 
@@ -82,7 +88,7 @@ def test_nesting_scores_every_clip_and_removes_the_optimism():
     result = optimize("nraf-ideal", tones(tone=0), nested=True, **OPTIONS)
     assert len(result.searches) == 6 and len(set(result.clips)) == result.confusion.sum() == 100
     assert result.accuracy_ci[0] < 0.5 < result.accuracy_ci[1]
-    assert np.mean([search.winner.accuracy for search in result.searches]) > result.accuracy
+    assert np.mean([one.winner.accuracy for one in result.searches]) > result.accuracy
 
 
 def test_invalid_designs_are_drawn_again(data):
@@ -131,9 +137,10 @@ def test_a_folder_is_never_mixed_or_lost(data, tmp_path):
     optimize("nraf-ideal", data, tmp_path, force=True, **options)
     with pytest.raises(ConfigError, match="that is the input"):
         optimize(tmp_path / "best.toml", data, tmp_path, force=True, **options)
+    sound = (tmp_path / "state" / "main-1.json").read_bytes()
     (tmp_path / "state" / "main-1.json").write_text("[{")
-    with pytest.raises(ConfigError, match="damaged"):
-        optimize("nraf-ideal", data, tmp_path, **options)
+    optimize("nraf-ideal", data, tmp_path, **options)
+    assert (tmp_path / "state" / "main-1.json").read_bytes() == sound
     (tmp_path / "settings.json").unlink()
     with pytest.raises(ConfigError, match=r"already holds best\.toml"):
         optimize("nraf-ideal", data, tmp_path, **options)

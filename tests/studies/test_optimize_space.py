@@ -8,7 +8,7 @@ from analogfe.design import lookup
 from analogfe.errors import ConfigError
 from analogfe.outputs import Outputs
 from analogfe.studies.optimization.defaults import default_keys
-from analogfe.studies.optimization.journal import Journal
+from analogfe.studies.optimization.folder import SearchFolder
 from analogfe.studies.optimization.scoring import Candidate, Goal
 from analogfe.studies.optimization.search import FIRST_DIE, Plan, run_search
 from analogfe.studies.optimization.space import Space
@@ -87,7 +87,7 @@ def test_integers_are_equally_likely():
         ("bandpass.q=4:1", "lower bound first"),
         ("bandpass.q=2", "two values or more"),
         ("bandpass.q=1,5:2", "comma"),
-        ("bandpass.q=1:2:3", "LOW..HIGH"),
+        ("bandpass.q=1:2:three", "LOW..HIGH"),
         ("bandpass.capacitor=1:10", "outside the allowed range"),
         ("bandpass.capacitor=1nA:2nA", "a value in F"),
         ("channels=0:8", "outside the allowed range"),
@@ -113,7 +113,9 @@ def solve(space, goal, figures, generations=40, dies=0):
         return [Candidate(points[0], *figures(*space.values(points[0]).values())) for points in draws]
 
     plan = Plan(generations, population=12, step=0.2, dies=dies, seed=0)
-    search = run_search("main", space, space.start(), goal, plan, score_all, Journal(None, {}, Outputs("optimize")))
+    search = run_search(
+        "main", space, space.start(), goal, plan, score_all, SearchFolder(None, {}, Outputs("optimize"))
+    )
     return list(space.values(search.winner.point).values()), asked
 
 

@@ -22,12 +22,14 @@ import analogfe
 from analogfe.data import write_dataset
 from analogfe.data.synthetic import demo_corpus
 from analogfe.errors import ConfigError
+from analogfe.experiment import scoring
+from analogfe.experiment.journal import Journal
 from analogfe.files import shipped
 from analogfe.report import Chart, Table
 from analogfe.report.pareto import non_dominated
-from analogfe.studies.bench import Bench
+from analogfe.studies.optimization.space import Space
 from analogfe.studies.sweeping import open_sweep, space, study
-from analogfe.studies.sweeping.points import Job
+from analogfe.studies.sweeping.points import PointScorer
 
 SMALL = {"channels": 6, "classifier.name": "lda"}
 LONG = {"bandpass.q": "2..5:8"}
@@ -70,8 +72,8 @@ def wait_for_a_point(process, output):
 
 
 def test_points_equal_evaluate_and_share_a_training(data, tmp_path, monkeypatch):
-    trainings, train = [], Bench._train
-    monkeypatch.setattr(Bench, "_train", lambda *args: trainings.append(1) or train(*args))
+    trainings, train = [], scoring.train
+    monkeypatch.setattr(scoring, "train", lambda *args: trainings.append(1) or train(*args))
     over = {"snr": "clean, 5 dB", "temperature": [27, 60], "bandpass.capacitor": "8pF,4 pF"}
     result = sweep(data, over, tmp_path / "s.nc", dies=3)
     assert len(trainings) == 2
@@ -133,7 +135,7 @@ def test_a_full_disk_loses_no_point(data, tmp_path, uninterrupted):
 
 @pytest.mark.parametrize("what", ["design", "process", "data", "settings", "version"])
 def test_stale_points_are_neither_reused_nor_overwritten(data, tmp_path, monkeypatch, what):
-    monkeypatch.setattr(study.store.Journal, "clear", lambda self: None)  # as if stopped at the last moment
+    monkeypatch.setattr(Journal, "discard", lambda self, names: None)  # as if stopped at the last moment
     output, process = tmp_path / "s.nc", shutil.copy(shipped("ngspice_models") / "c5.npz", tmp_path)
     data, options = shutil.copytree(data, tmp_path / "clips"), {"changes": SMALL | {"process": process}}
     assert [sweep(data, {"snr": [9]}, output, **options).reused for _ in range(2)] == [0, 1]
@@ -214,13 +216,13 @@ def test_chance_and_balanced_accuracy_are_stored_and_shown(data, tmp_path):
     ],
 )
 def test_conditions_are_no_trade_off_and_legends_are_whole(data, monkeypatch, over, samples, first_chart, has_stars):
-    def score(job, point, threads):
+    def score(scorer, point, worker):
         design = point.design
         accuracy = 0.5 + design.level_in_use / 500 - abs(design.stages["bandpass"].q - 3) / 10
         figures = {"accuracy": accuracy, "accuracy_low": 0.3, "accuracy_high": 0.9, "chance_level": 0.25}
         return figures | {"power_w": 1e-8 * (design.temperature + 273) * design.stages["bandpass"].q}
 
-    monkeypatch.setattr(Job, "score", score)
+    monkeypatch.setattr(PointScorer, "score", score)
     result = sweep(data, over, samples=samples)
     assert next(part for part in result.parts() if isinstance(part, Chart)).title.startswith(first_chart)
     stars = [row[-1] == "*" for row in points_table(result).rows]
@@ -243,13 +245,13 @@ def test_failures_are_recorded_and_text_stays_text(data, tmp_path):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="points run in processes on Linux only")
 def test_a_point_that_kills_its_process_fails_alone(data, monkeypatch):
-    score, parent = Job.score, os.getpid()
+    score, parent = PointScorer.score, os.getpid()
 
-    def crash(job, point, threads):
+    def crash(scorer, point, worker):
         assert os.getpid() != parent
-        return os._exit(9) if point.snr == 5 else score(job, point, threads)
+        return os._exit(9) if point.snr == 5 else score(scorer, point, worker)
 
-    monkeypatch.setattr(Job, "score", crash)
+    monkeypatch.setattr(PointScorer, "score", crash)
     result = sweep(data, {"bandpass.q": [2, 3], "snr": [5, 10]}, jobs=2)
     assert result["accuracy"].notnull().values.tolist() == [[False, True]] * 2
     assert all("status 9" in reason for reason in result.failed["error"])
@@ -304,7 +306,7 @@ def test_channels_cannot_be_swept_where_nothing_reads_them(data, design):
     ],
 )
 def test_a_key_needs_an_effect_at_only_some_points(data, monkeypatch, over, changes):
-    monkeypatch.setattr(Job, "score", lambda *_: {"accuracy": 0.5, "accuracy_low": 0.4, "accuracy_high": 0.6})
+    monkeypatch.setattr(PointScorer, "score", lambda *_: {"accuracy": 0.5, "accuracy_low": 0.4, "accuracy_high": 0.6})
     result = sweep(data, over, changes=changes)
     assert not len(result.failed) and "50.0 % at all the points" in result.parts()[0]
 
@@ -340,6 +342,23 @@ def test_draws_stay_in_range(low, width, seed, scale):
     assert set(axis.draw(100, seed)) <= set(range(low, low + width + 1))
 
 
+@pytest.mark.parametrize(
+    ("texts", "values"),
+    [
+        (["bandpass.q=1..4:3:log", "bandpass.q=1:4:3:log", "Bandpass.Q = 1, 2, 4"], [1, 2, 4]),
+        (["channels=4..8:3", "channels=4:8:3:linear", "channels=4,6,8"], [4, 6, 8]),
+        (["noise", "noise=false,true"], [False, True]),
+        (["training=nominal,per-die", "classifier.training=nominal,per-die"], ["nominal", "per-die"]),
+    ],
+)
+def test_sweeps_and_searches_read_every_spelling_alike(texts, values):
+    design = analogfe.load_design("nraf")
+    for text in texts:
+        ((name, given),) = space.named(text, ()).items()
+        assert list(space.read_axis(name, given, design).values) == values
+        assert Space(design, text).extremes() == {name: values}
+
+
 def test_workers_need_no_shared_disk_and_may_die(data, tmp_path, uninterrupted):
     distributed = pytest.importorskip("distributed")
     process, output = shutil.copy(shipped("ngspice_models") / "c5.npz", tmp_path), tmp_path / "s.nc"
@@ -361,6 +380,9 @@ def test_workers_need_no_shared_disk_and_may_die(data, tmp_path, uninterrupted):
             assert all(worker.processing for worker in cluster.scheduler.workers.values())
             workers[0].kill()
             _, errors = client.communicate(timeout=180)
+            search = partial(analogfe.optimize, "nraf", data, over="bandpass.q=1..4", generations=1, population=3)
+            options = {"changes": SMALL | {"process": process}, "dies": 2, "fresh_dies": 2, "validate": False}
+            assert search(scheduler=address, **options).history() == search(**options).history()
         finally:
             for worker in workers:
                 worker.kill()

@@ -11,13 +11,14 @@ import numpy as np
 
 from analogfe.classifiers import metrics
 from analogfe.classifiers.metrics import Estimate
-from analogfe.design import Design, lookup, to_toml
+from analogfe.design import Design, chip_of, lookup, to_toml
+from analogfe.design.power import Costs
 from analogfe.outputs import Outputs
 from analogfe.report import Chart, Part, Table, interval, percent, points
 from analogfe.report.pareto import Series, pareto_chart
 from analogfe.report.plots import COLOURS, confusion_table, dies_chart
 from analogfe.report.sheets import text_cell
-from analogfe.studies.optimization.scoring import Budget, Candidate
+from analogfe.studies.optimization.scoring import Candidate
 from analogfe.studies.optimization.search import Search
 from analogfe.studies.optimization.space import Space
 from analogfe.studies.result import FORMAT, Origin, Result
@@ -111,11 +112,11 @@ class Optimization(Result):
         if self.dies:
             found |= yield_figures(self.dies)
         found |= {"chance_level": self.chance_level, "left_out": self.left_out}
-        found |= self._winner.budget._asdict()
+        found |= self._winner.costs._asdict()
         found |= {name: getattr(self, name) for name in ("values", "feasible", "shortfalls", "classes", "confusion")}
         found["validated"] = self.validation.passed if self.validation else None
         found["front"] = [
-            point.searched.budget._asdict()
+            point.searched.costs._asdict()
             | {"accuracy": point.held_out.value, "accuracy_ci": point.held_out.ci, "median_die": point.median_die}
             | {"optimistic_accuracy": point.searched.assured, "values": self.space.values(point.searched.point)}
             for point in self.front
@@ -172,7 +173,7 @@ class Optimization(Result):
     def _answer(self) -> str:
         answer = f"{self.title}: {interval(*self.held_out)} accuracy on clips that the search never saw"
         if self._winner.power_w:
-            analog, system, area = _budget_cells(self._winner.budget)
+            analog, system, area = _cost_cells(self._winner.costs)
             answer += f", for {analog} in the analog stages (about {system} as a system) on {area}"
         if self.dies:
             answer += f". {yield_sentence(self.dies, 'fresh')}"
@@ -206,7 +207,7 @@ class Optimization(Result):
             rows.append(["optimistic: assured over dies", "", percent(self._winner.assured)])
             rows.append([f"yield at {percent(self.dies.threshold)}, unseen clips", "", interval(*self.dies.share)])
         if self._winner.power_w:
-            cells = _budget_cells(Budget.of(self.space.design)), _budget_cells(self._winner.budget)
+            cells = _cost_cells(Costs.of(chip_of(self.space.design))), _cost_cells(self._winner.costs)
             rows += map(list, zip(("analog power", "system power (estimate)", "area"), *cells, strict=True))
         return Table("Scores, with 95 % intervals", ["", "start", "best"], rows)
 
@@ -238,7 +239,7 @@ class Optimization(Result):
         rows = [
             [
                 str(i),
-                *_budget_cells(point.searched.budget),
+                *_cost_cells(point.searched.costs),
                 percent(point.searched.assured),
                 interval(*point.held_out),
                 "" if point.median_die is None else percent(point.median_die),
@@ -260,7 +261,7 @@ class Optimization(Result):
         return [pareto_chart(series, power_label="system power")]
 
 
-def _budget_cells(figures: tuple[Any, ...]) -> list[str]:
+def _cost_cells(figures: tuple[Any, ...]) -> list[str]:
     analog_w, system_w, area_m2 = figures
     return [render(analog_w, "W"), render(system_w, "W"), f"{1e6 * area_m2:.3g} mm²"]
 

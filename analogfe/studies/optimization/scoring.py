@@ -1,37 +1,24 @@
 """What a candidate scores on the search's clips, and how a goal ranks those scores."""
 
-import copy
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
-from analogfe.design import Design, chip_of, power, region
+from analogfe.design import chip_of, region
+from analogfe.design.power import Costs
 from analogfe.errors import ConfigError, DataError
-from analogfe.studies.bench import Bench
+from analogfe.experiment import Experiment, Score, run_trial
+from analogfe.experiment.executor import Worker
 from analogfe.studies.optimization.space import Space
 
 # In a cost, one point of accuracy weighs as much as 50 % more power, or as passing a limit by 10 %.
 _PER_ACCURACY = 40.0
 _PER_EXCESS = 4.0
-
-
-class Budget(NamedTuple):
-    """Analog power, system power and area; each is None for a design that is not a circuit."""
-
-    power_w: float | None = None
-    system_power_w: float | None = None
-    area_m2: float | None = None
-
-    @classmethod
-    def of(cls, design: Design) -> "Budget":
-        chip = chip_of(design)
-        if not chip.devices:
-            return cls()
-        return cls(power.power_w(chip)["total"], power.system_power_w(chip), power.area_m2(chip)["total"])
 
 
 class Candidate(NamedTuple):
@@ -45,8 +32,8 @@ class Candidate(NamedTuple):
     area_m2: float | None
 
     @property
-    def budget(self) -> Budget:
-        return Budget(self.power_w, self.system_power_w, self.area_m2)
+    def costs(self) -> Costs:
+        return Costs(self.power_w, self.system_power_w, self.area_m2)
 
 
 @dataclass(frozen=True)
@@ -74,38 +61,48 @@ class Goal:
         return self.breach(found) > 0, self.cost(found)
 
 
-@dataclass
+@dataclass(frozen=True)
 class Scorer:
-    """Scores points by cross-validation on one bench. Threads may share it."""
+    """Scores the points of a space by cross-validation in one experiment."""
 
     space: Space
-    bench: Bench
+    experiment: Experiment
     min_yield: float
-    peak: float  # of the loudest clip at the loudest level
 
-    def first_valid(self, points: Sequence[list[float]], dies: Sequence[int]) -> Candidate | str:
+    def first_valid(self, points: Sequence[list[float]], dies: Sequence[int], threads: int = 1) -> Candidate | str:
         """Score the first point that is a sound design inside the model's region, or say why the last is not."""
-        reason = ""
+        experiment, reason = replace(self.experiment, jobs=threads), ""
         for point in points:
             try:
-                return self._score(point, dies)
+                return self._score(experiment, point, dies)
             except (ConfigError, DataError) as error:
                 reason = str(error)
         return reason
 
-    def _score(self, point: list[float], dies: Sequence[int]) -> Candidate:
-        design = self.space.design_at(point)
-        if problems := region.problems(chip_of(design), self.peak):
+    def _score(self, experiment: Experiment, point: list[float], dies: Sequence[int]) -> Candidate:
+        design = experiment.on_this_machine(self.space.design_at(point))
+        chip = chip_of(design)
+        if problems := region.problems(chip, self._peak):
             raise ConfigError(problems[0])
-        bench = copy.copy(self.bench)  # this thread's own, but with the decoded audio of the last
-        accuracy = assured = float(np.mean(bench.answers(design) == bench.true))
-        self.bench = bench
+        trial = run_trial(experiment, design)
+        accuracy = assured = trial.score.share_right
         if dies:
-            scored = [(np.mean(die.answers == bench.true), not die.problems) for die in bench.dies(design, dies)]
+            scored = [(Score.of(experiment, die.answers).share_right, not die.problems) for die in trial.dies(dies)]
             rates, inside = np.transpose(scored)
             # A normal fit gives the quantile far more steadily than counting a few dies does.
             spread = rates.std(ddof=1) if len(rates) > 1 else 0.0
             assured = min(accuracy, max(float(rates.mean() - NormalDist().inv_cdf(self.min_yield) * spread), 0.0))
             # Dies outside the model's region fail. If too many do, nothing is assured; the slope leads the search back.
             assured *= min(float(inside.mean()) / self.min_yield, 1.0)
-        return Candidate(point, accuracy, assured, *Budget.of(design))
+        return Candidate(point, accuracy, assured, *Costs.of(chip))
+
+    @cached_property
+    def _peak(self) -> float:
+        """The largest sample of any clip, at the loudest level."""
+        return self.experiment.data.peak * 10 ** (self.experiment.level_spread / 20)
+
+
+def score_draws(scorer: Scorer, item: tuple[int, list[list[float]], Sequence[int]], worker: Worker) -> Candidate | str:
+    """The work of a search. An item is a candidate's number, the points drawn for it, and its dies."""
+    _, points, dies = item
+    return scorer.first_valid(points, dies, worker.threads)

@@ -1,22 +1,21 @@
 """One run of CMA-ES. Telling a seeded strategy its stored generations again restores it exactly."""
 
-import signal
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from analogfe.blocks import KINDS
+from analogfe.design import change
 from analogfe.errors import ConfigError
-from analogfe.parallel import in_threads, thread_count
+from analogfe.experiment.executor import executor
 from analogfe.progress import track
-from analogfe.studies.optimization.journal import Journal
-from analogfe.studies.optimization.scoring import Candidate, Goal, Scorer
+from analogfe.studies.optimization.folder import SearchFolder
+from analogfe.studies.optimization.scoring import Candidate, Goal, Scorer, score_draws
 from analogfe.studies.optimization.space import Space
 
 FIRST_DIE = 1_000_000  # far from the fresh dies, which count from 0, and the training dies, which are negative
@@ -53,7 +52,7 @@ class Search:
 
 
 def run_search(
-    name: str, space: Space, start: list[float], goal: Goal, plan: Plan, score_all: ScoreAll, journal: Journal
+    name: str, space: Space, start: list[float], goal: Goal, plan: Plan, score_all: ScoreAll, folder: SearchFolder
 ) -> Search:
     """Search from a point. Each generation meets other dies, and the best candidates then meet more."""
     strategy = _strategy(space, start, plan)
@@ -76,17 +75,17 @@ def run_search(
             )
         return [found if isinstance(found, Candidate) else min(known, key=goal.rank) for found in scored]
 
-    history.append(journal.recall(f"{name}-0", partial(valid, [[strategy.x0.tolist()]], dies(0))))
+    history.append(folder.recall(f"{name}-0", partial(valid, [[strategy.x0.tolist()]], dies(0))))
     for generation in track(range(1, plan.generations + 1), f"Searching ({name})", plan.generations):
         draws = np.reshape(strategy.ask(plan.population * DRAWS), (plan.population, DRAWS, -1)).tolist()
-        history.append(journal.recall(f"{name}-{generation}", partial(complete, draws, dies(generation))))
+        history.append(folder.recall(f"{name}-{generation}", partial(complete, draws, dies(generation))))
         with warnings.catch_warnings(action="ignore"):
             strategy.tell([np.array(found.point) for found in history[-1]], [goal.cost(found) for found in history[-1]])
     ranked = sorted(chain(*history), key=goal.rank)
     if plan.dies:  # the best of many scores on a few dies is a lucky one
         finalists = list({tuple(found.point): [found.point] for found in ranked}.values())[: plan.population // 2]
         more = dies(plan.generations + 1, FINAL_DIES_FACTOR)
-        ranked = sorted(journal.recall(f"{name}-final", partial(valid, finalists, more)), key=goal.rank) or ranked
+        ranked = sorted(folder.recall(f"{name}-final", partial(valid, finalists, more)), key=goal.rank) or ranked
     return Search(name, goal, history, ranked[0])
 
 
@@ -111,31 +110,23 @@ def _strategy(space: Space, start: list[float], plan: Plan) -> Any:
 
 
 @contextmanager
-def scoring(scorer: Scorer, jobs: int | None, processes: bool) -> Iterator[ScoreAll]:
-    """Score a generation's candidates side by side.
+def scoring(scorer: Scorer, jobs: int | None, scheduler: str | None = None) -> Iterator[ScoreAll]:
+    """What scores a generation's candidates side by side, on workers that last for the whole search."""
+    experiment, space = scorer.experiment, scorer.space
+    if scheduler is not None:
+        processes = space.extremes().get("process", [space.design.process])
+        designs = (change(space.design, {"process": process}) for process in processes)
+        scorer = replace(scorer, experiment=experiment.without_files(designs))
+    with executor(scorer, jobs=jobs, device=experiment.device, scheduler=scheduler) as workers:
 
-    On the CPU the kernel takes the time, and threads share the audio. With a GPU, Python does, so processes run it.
-    """
-    if not processes or thread_count(jobs) == 1:
-        yield lambda draws, dies: list(in_threads(partial(scorer.first_valid, dies=dies), draws, jobs))
-        return
-    from joblib.externals.loky import ProcessPoolExecutor
+        def score_all(draws: Sequence[Draws], dies: Sequence[int]) -> list[Candidate | str]:
+            scored = {}
+            runs = [[(number, points, dies)] for number, points in enumerate(draws)]
+            with closing(workers.outcomes(score_draws, runs)) as outcomes:
+                for (number, _, _), outcome in outcomes:
+                    if isinstance(outcome, BaseException):
+                        raise outcome
+                    scored[number] = outcome
+            return [scored[number] for number in range(len(draws))]
 
-    pool = ProcessPoolExecutor(thread_count(jobs), timeout=60, initializer=_adopt, initargs=(scorer, KINDS))
-    try:
-        yield lambda draws, dies: list(pool.map(partial(_score_adopted, dies=dies), draws))
-    finally:
-        pool.shutdown(kill_workers=True)
-
-
-_adopted: list[Scorer] = []
-
-
-def _adopt(scorer: Scorer, kinds: dict[str, Any]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C too, and ends its workers
-    KINDS.update(kinds)
-    _adopted.append(scorer)
-
-
-def _score_adopted(points: Draws, dies: Sequence[int]) -> Candidate | str:
-    return _adopted[0].first_valid(points, dies)
+        yield score_all

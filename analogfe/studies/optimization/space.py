@@ -1,20 +1,18 @@
 """The keys that a search varies, as a map from any point of Rⁿ to values that are in bounds and in order."""
 
 import math
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from analogfe.design import Design, change, lookup, read_value
+from analogfe.design import Design, change, lookup
 from analogfe.design.graph import naming
-from analogfe.design.keys import unit_of
+from analogfe.design.keys import type_of, unit_of
 from analogfe.errors import ConfigError
-
-Over = str | Sequence[str] | Mapping[str, Any]
+from analogfe.experiment import ranges
 
 _DIGITS = 4  # of a candidate's values, so that its design file is readable
 _EDGE_GAP = 0.01  # between ordered values, as a share of their range
@@ -84,9 +82,9 @@ class Choice:
 class Space:
     """A design with some keys set free. Coordinates run from 0 to 1, and are reflected at the ends."""
 
-    def __init__(self, design: Design, over: Over) -> None:
+    def __init__(self, design: Design, over: ranges.Over) -> None:
         self.design = design
-        self.axes = [axis for keys, bounds in _pairs(over) for axis in _axes(design, keys, bounds)]
+        self.axes = [axis for keys, bounds in ranges.assignments(over) for axis in _axes(design, keys, bounds)]
         self.units = {key: axis.unit for axis in self.axes for tied in axis.keys for key in tied}
         keys = [key for axis in self.axes for tied in axis.keys for key in tied]
         if repeated := [key for key in self.units if keys.count(key) > 1]:
@@ -133,15 +131,8 @@ class Space:
         return np.concatenate(list(parts)).tolist()
 
 
-def _pairs(over: Over) -> list[tuple[str, Any]]:
-    if isinstance(over, Mapping):
-        return list(over.items())
-    texts = [over] if isinstance(over, str) else over
-    return [(keys, bounds.strip() or None) for keys, _, bounds in (text.partition("=") for text in texts)]
-
-
 def _axes(design: Design, text: str, bounds: Any) -> Iterator[Range | Choice]:
-    keys = tuple(tuple(key.strip().lower() for key in tied.split("+")) for tied in text.split("<"))
+    keys = tuple(tuple(tied.split("+")) for tied in text.split("<"))
     first = keys[0][0]
     present, *_ = [lookup(design, key) for tied in keys for key in tied]
     if isinstance(present, tuple) and len(keys) == 1 and present and not isinstance(present[0], str):
@@ -152,15 +143,13 @@ def _axes(design: Design, text: str, bounds: Any) -> Iterator[Range | Choice]:
     with naming(f"over {text}"):
         if isinstance(present, dict):
             raise ConfigError(f"it is a table. Name one of its keys, such as {first}.{next(iter(present))}")
-        if bounds is None and not isinstance(present, bool):
-            raise ConfigError("give it a range or some values, as in bandpass.q=1..4 or channels=8,12,16")
-        if isinstance(bounds, str):
-            ends = (bounds,) if isinstance(present, str) else tuple(re.split(r"\.\.(?!\.)|:", bounds))
-            bounds = ends if len(ends) > 1 else [read_value(item) for item in bounds.split(",")]
-        if isinstance(bounds, tuple):
-            yield _range(design, keys, present, bounds)
-        else:
-            yield _choice(design, keys, [False, True] if bounds is None else bounds)
+        if bounds is None or isinstance(bounds, str):
+            bounds = ranges.read_given(bounds, type_of(design, first))
+        elif isinstance(bounds, tuple):
+            bounds = ranges.read_span(bounds)
+        yield (
+            _range(design, keys, present, bounds) if isinstance(bounds, ranges.Span) else _choice(design, keys, bounds)
+        )
 
 
 def _choice(design: Design, keys: tuple[tuple[str, ...], ...], values: Any) -> Choice:
@@ -170,22 +159,16 @@ def _choice(design: Design, keys: tuple[tuple[str, ...], ...], values: Any) -> C
     return Choice(keys, tuple(read), unit_of(design, keys[0][0]).symbol)
 
 
-def _range(design: Design, keys: tuple[tuple[str, ...], ...], present: Any, bounds: tuple[Any, ...]) -> Range:
+def _range(design: Design, keys: tuple[tuple[str, ...], ...], present: Any, span: ranges.Span) -> Range | Choice:
     if isinstance(present, bool | str | tuple):
         raise ConfigError("it is not a number, so it has no range. List its values, with commas between them")
-    scale = str(bounds[2]).strip().lower() if len(bounds) == 3 else ""
-    if len(bounds) not in (2, 3) or scale not in ("", "log", "linear"):
-        raise ConfigError("write its range as LOW..HIGH, LOW..HIGH:log or LOW..HIGH:linear")
     units, integer = [unit_of(design, key) for tied in keys for key in tied], isinstance(present, int)
     try:
-        (low, high), *_ = [(unit.read(bounds[0]), unit.read(bounds[1])) for unit in units]
+        (low, high), *_ = [(unit.read(span.low), unit.read(span.high)) for unit in units]
     except ValueError as error:
         raise ConfigError(str(error)) from None
-    if low >= high:
-        raise ConfigError(f"the range is {bounds[0]} to {bounds[1]}. Put the lower bound first")
-    if integer and not (low.is_integer() and high.is_integer()):
-        raise ConfigError(f"it is a whole number, but the range is {low:g} to {high:g}")
-    if scale == "log" and low <= 0:
-        raise ConfigError(f"a log scale needs a lower bound above 0, not {low:g}")
+    ranges.check_ends(span, low, high, integer)
+    if span.count:
+        return _choice(design, keys, ranges.steps(span, low, high, integer))
     wide = low > 0 and high >= _LOG_RATIO * low and "dB" not in units[0].symbol and units[0].symbol != "°C"
-    return Range(keys, low, high, scale == "log" or (not scale and wide), integer, units[0].symbol)
+    return Range(keys, low, high, wide if span.logarithmic is None else span.logarithmic, integer, units[0].symbol)

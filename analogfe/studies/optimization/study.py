@@ -1,7 +1,7 @@
 """Which searches run on which clips, and how their winners are checked."""
 
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from itertools import compress
@@ -10,27 +10,26 @@ from typing import Any
 
 import numpy as np
 
-from analogfe.classifiers import metrics
 from analogfe.data import Columns, Dataset, DataSource
 from analogfe.design import Design, DesignLike, change, chip_of, load_design
 from analogfe.design.storage import check_changes
 from analogfe.engine import target_for
 from analogfe.errors import AnalogFEWarning, ConfigError, SpiceError
+from analogfe.experiment import Experiment, Score, run_trial
+from analogfe.experiment.ranges import Over
 from analogfe.outputs import Outputs
 from analogfe.parallel import thread_count
 from analogfe.progress import track
 from analogfe.report.pareto import non_dominated
 from analogfe.studies import validation
-from analogfe.studies.bench import Bench
 from analogfe.studies.inputs import check_conditions, check_varied, checked_data, classifier_kind, with_choices
 from analogfe.studies.optimization.defaults import default_keys
-from analogfe.studies.optimization.journal import Journal
+from analogfe.studies.optimization.folder import SearchFolder
 from analogfe.studies.optimization.result import FrontPoint, Optimization
 from analogfe.studies.optimization.scoring import Goal, Scorer
 from analogfe.studies.optimization.search import Plan, Search, run_search, scoring
-from analogfe.studies.optimization.space import Over, Space
+from analogfe.studies.optimization.space import Space
 from analogfe.studies.result import Origin, PathLike
-from analogfe.studies.yields import yield_of
 
 HOLDOUT, MIN_YIELD, FRESH_DIES = 0.2, 0.9, 100
 CO_DESIGN_DIES = 8
@@ -75,6 +74,7 @@ def optimize(
     noise_seed: int = 0,
     jobs: int | None = None,
     device: str = "cpu",
+    scheduler: str | None = None,
     changes: Mapping[str, Any] | None = None,
     force: bool = False,
 ) -> Optimization:
@@ -104,6 +104,8 @@ def optimize(
         Dies per candidate, and ± dB of clip level. They are 8 and 10 with a limit or `pareto`, and otherwise 0.
     fresh_dies, validate
         A winner that was searched with dies is scored on this many others. A circuit is checked against ngspice.
+    scheduler : str, optional
+        The address of a dask.distributed scheduler that scores the candidates.
     force : bool
         Replace another search, or edited results, in `output`.
     """
@@ -129,6 +131,8 @@ def optimize(
     _check_options(settings)
     chosen_keys, over = bool(over), over or default_keys(design, co_design)
     space = Space(design, over)
+    if scheduler is not None and "sample_rate" in space.units:
+        raise ConfigError("a scheduler's workers get the audio at one rate, so sample_rate cannot be searched on one")
     candidates = [design, *space.samples()]
     check_changes([(unchanged, one) for one in candidates], changes or {}, classifier_kind(classifier))
     for key, values in space.extremes().items() if chosen_keys else ():
@@ -145,9 +149,11 @@ def optimize(
     origin = Origin.of("optimize", design, dataset, over=over, classifier=own, **settings).reading(design_file, data)
     sources = {"design": origin.design, "process": origin.process, "data": origin.fingerprint, "over": space.axes}
     outputs = Outputs(origin.study, origin.inputs, force)
-    journal = Journal(output, {**sources, **settings, "classifier": own, "version": origin.version}, outputs)
-    bench = partial(Bench, classifier=own, level_spread=level_spread, seed=seed, noise_seed=noise_seed, device=device)
-    study = _Study(space, goal, plan, min_yield, journal, bench, jobs)
+    folder = SearchFolder(output, {**sources, **settings, "classifier": own, "version": origin.version}, outputs)
+    whole = Experiment(
+        dataset, outer, own, level_spread=level_spread, seed=seed, noise_seed=noise_seed, jobs=jobs, device=device
+    )
+    study = _Study(space, goal, plan, min_yield, folder, whole, scheduler)
 
     if nested:
         folds = [study.search(f"fold{i}", dataset.subset(rows))[0] for i, (rows, _) in enumerate(outer, start=1)]
@@ -156,13 +162,11 @@ def optimize(
         searches = study.search("main", dataset.subset(outer[0][0]), pareto)
         folds = searches[:1]
     best = space.design_at(searches[0].winner.point)
-    whole = bench(dataset, outer, jobs=jobs)
-    benches = [bench(dataset, [split], jobs=jobs) for split in outer] if nested else [whole]
-    before, after = whole.answers(design), np.zeros(len(dataset), int)
-    for fold in folds:
-        tester = benches.pop(0)
-        after[tester.tested] = tester.answers(space.design_at(fold.winner.point))
-    after = after[whole.tested]
+    before, answers = run_trial(whole, design).score, np.zeros(len(dataset), int)
+    for fold, split in zip(folds, outer, strict=True):
+        trial = run_trial(replace(whole, splits=[split]), space.design_at(fold.winner.point))
+        answers[trial.experiment.tested] = trial.score.answers
+    after = Score.of(whole, answers[whole.tested])
     result = Optimization(
         origin=origin,
         space=space,
@@ -170,21 +174,21 @@ def optimize(
         searches=searches,
         classes=dataset.classes,
         clips=dataset.names[whole.tested],
-        predicted=np.array(dataset.classes)[after],
-        confusion=metrics.confusion_matrix(whole.true, after, np.arange(len(dataset.classes))),
-        held_out=metrics.accuracy(whole.true, after, whole.groups, seed=seed),
-        start=metrics.accuracy(whole.true, before, whole.groups, seed=seed),
-        difference=metrics.paired_difference(whole.true, after, before, whole.groups, seed=seed),
-        dies=yield_of(whole, best, range(fresh_dies), after, None, min_accuracy) if dies and not nested else None,
-        front=study.front(searches, whole) if pareto else [],
+        predicted=after.predicted,
+        confusion=after.confusion,
+        held_out=after.accuracy,
+        start=before.accuracy,
+        difference=after.lead_over(before),
+        dies=trial.die_yield(range(fresh_dies), min_accuracy) if dies and not nested else None,
+        front=study.front(searches) if pareto else [],
         validation=None,
         left_out=dataset.left_out(seed, holdout=None if nested else holdout),
-        chance_level=metrics.chance_level(whole.true),
+        chance_level=after.chance_level,
     )
-    journal.finish(result.files)
+    folder.finish(result.files)
     if validate and chip_of(best).devices:
         result = replace(result, validation=_validated(best, seed, jobs))
-        journal.finish(result.files)
+        folder.finish(result.files)
     for shortfall in result.shortfalls:
         warnings.warn(shortfall, AnalogFEWarning, stacklevel=2)
     return result
@@ -208,16 +212,15 @@ class _Study:
     goal: Goal
     plan: Plan
     min_yield: float
-    journal: Journal
-    bench: Callable[..., Bench]
-    jobs: int | None
+    folder: SearchFolder
+    whole: Experiment  # of all the clips, which tests those that are held out
+    scheduler: str | None
 
     def search(self, name: str, seen: Dataset, pareto: bool = False) -> list[Search]:
         """The search for the goal, then any that trace the front, each from the winner before it."""
-        bench = self.bench(seen, jobs=1)
-        scorer = Scorer(self.space, bench, self.min_yield, seen.peak * 10 ** (bench.level_spread / 20))
-        with scoring(scorer, self.jobs, processes=bench.device != "cpu") as score_all:
-            run = partial(run_search, space=self.space, plan=self.plan, score_all=score_all, journal=self.journal)
+        scorer = Scorer(self.space, replace(self.whole, data=seen, splits=()), self.min_yield)
+        with scoring(scorer, self.whole.jobs, self.scheduler) as score_all:
+            run = partial(run_search, space=self.space, plan=self.plan, score_all=score_all, folder=self.folder)
             searches = [run(name, start=self.space.start(), goal=self.goal)]
 
             def follow(name: str, min_accuracy: float | None) -> None:
@@ -231,7 +234,7 @@ class _Study:
                 follow(f"front{i}", max(top - drop, 0.0))
         return searches
 
-    def front(self, searches: list[Search], unseen: Bench) -> list[FrontPoint]:
+    def front(self, searches: list[Search]) -> list[FrontPoint]:
         """Some of the candidates that none beats in both power and accuracy, scored again on unseen clips."""
         limits = replace(self.goal, min_accuracy=None)
         scored = [found for search in searches for found in search.candidates]
@@ -242,9 +245,10 @@ class _Study:
         picks = np.linspace(0, len(front) - 1, min(FRONT_POINTS, len(front))).round().astype(int)
         for found in track([front[i] for i in picks], "Scoring the front"):
             design = self.space.design_at(found.point)
-            held_out = metrics.accuracy(unseen.true, unseen.answers(design), unseen.groups, seed=self.plan.seed)
-            rates = [np.mean(heard == unseen.true) for heard in unseen.die_answers(design, range(self.plan.dies))]
-            points.append(FrontPoint(design, found, held_out, float(np.median(rates)) if rates else None))
+            trial = run_trial(self.whole, design)
+            dies = trial.dies(range(self.plan.dies)) if self.plan.dies else ()
+            rates = [Score.of(self.whole, die.answers).share_right for die in dies]
+            points.append(FrontPoint(design, found, trial.score.accuracy, float(np.median(rates)) if rates else None))
         return points
 
 

@@ -12,18 +12,16 @@ from analogfe.classifiers.metrics import Estimate
 from analogfe.data import Columns, DataSource
 from analogfe.design import Design, chip_of, load_design
 from analogfe.design.graph import Stage
+from analogfe.experiment import Experiment, Score, run_trial
 from analogfe.report import Chart, Part, Table, interval, percent, points
 from analogfe.report.plots import COLOURS, confusion_chart, confusion_table
-from analogfe.studies.bench import Bench
 from analogfe.studies.inputs import checked_data
 from analogfe.studies.optimization import Optimization, optimize
 from analogfe.studies.reproduction import published
 from analogfe.studies.reproduction.common import (
     Reproduction,
-    Score,
     figures_of,
-    lead,
-    score,
+    score_figures,
     scored_on,
     verdict,
 )
@@ -66,7 +64,7 @@ class AmsReproduction(Reproduction):
         search = self.search
         return {
             **{name: getattr(self, name) for name in ("paper", "classes", "conditions")},
-            **{name: getattr(self, name).figures() for name in ("paper_parameters", "optimised", "mfcc")},
+            **{name: score_figures(getattr(self, name)) for name in ("paper_parameters", "optimised", "mfcc")},
             **figures_of("lead_on_paper_parameters", search.difference),
             **figures_of("lead_on_mfcc", self.lead_on_mfcc),
             "optimistic_accuracy": search.optimistic_accuracy,
@@ -180,19 +178,19 @@ def reproduce_ams(
     dataset = checked_data(design, data, None, columns, seed=seed)
     options: dict[str, Any] = {"seed": seed, "noise_seed": noise_seed, "jobs": jobs, "device": device}
     size: dict[str, Any] = {"generations": generations, "population": population}
-    bench = Bench(dataset, **options)
-    search = optimize(design, dataset, output, nested=len(bench.splits) > 1, force=force, **size, **options)
-    optimised = Score.of(bench, np.searchsorted(dataset.classes, search.predicted))
+    experiment = Experiment(dataset, **options)
+    search = optimize(design, dataset, output, nested=len(experiment.splits) > 1, force=force, **size, **options)
+    optimised = Score.of(experiment, np.searchsorted(dataset.classes, search.predicted))
     classifier = design.classifier.model_copy(update={"spread": True})
-    mfcc = score(bench, load_design("mfcc").model_copy(update={"classifier": classifier}))
+    mfcc = run_trial(experiment, load_design("mfcc").model_copy(update={"classifier": classifier})).score
     return AmsReproduction(
         origin=Origin.of("reproduce", design, dataset, **size, seed=seed, noise_seed=noise_seed),
-        conditions=f"{scored_on(bench)} with {design.classifier.name}",
+        conditions=f"{scored_on(experiment)} with {design.classifier.name}",
         same_corpus=dataset.corpus == published.AMS_CORPUS,
         classes=dataset.classes,
-        paper_parameters=score(bench, design),
+        paper_parameters=run_trial(experiment, design).score,
         optimised=optimised,
         mfcc=mfcc,
-        lead_on_mfcc=lead(bench, optimised, mfcc),
+        lead_on_mfcc=optimised.lead_over(mfcc),
         search=search,
     )

@@ -11,20 +11,20 @@ from analogfe.data import Columns, Dataset, DataSource, add_white_noise
 from analogfe.design import Design, DesignLike, change, chip_of, load_design
 from analogfe.design.storage import check_changes, single_values
 from analogfe.errors import ConfigError, unknown
+from analogfe.experiment import Experiment, Score
+from analogfe.experiment.conditions import Conditions
+from analogfe.experiment.scoring import scores_in
 from analogfe.frontends.extractor import MFCC_WINDOW_S, output_label
 from analogfe.progress import track
 from analogfe.report import Chart, Part, Table, interval, percent, points
 from analogfe.report.plots import COLOURS, confusion_table, draw_spectrum, literal
-from analogfe.studies.bench import Bench
 from analogfe.studies.extraction import features
 from analogfe.studies.inputs import check_conditions, checked_data, problems_with
 from analogfe.studies.reproduction import published
 from analogfe.studies.reproduction.common import (
     Reproduction,
-    Score,
     figures_of,
-    lead,
-    score,
+    score_figures,
     scored_on,
     verdict,
 )
@@ -47,7 +47,7 @@ class Comparison:
     lead: Estimate
 
     def figures(self) -> dict[str, Any]:
-        return {"mfcc": self.mfcc.figures(), "nraf": self.nraf.figures(), **figures_of("lead", self.lead)}
+        return {"mfcc": score_figures(self.mfcc), "nraf": score_figures(self.nraf), **figures_of("lead", self.lead)}
 
 
 @dataclass(frozen=True)
@@ -251,16 +251,16 @@ def reproduce_nraf(
     dataset = checked_data(nraf, data, test, columns, seed=seed)
     pair = _pair(pair, dataset.classes)
     options: dict[str, Any] = {"seed": seed, "noise_seed": noise_seed, "jobs": jobs, "device": device}
-    bench = Bench(dataset, **options)
-    two = Bench(dataset.subset(np.isin(dataset.labels, pair)), **options) if pair else None
+    experiment = Experiment(dataset, **options)
+    two = Experiment(dataset.subset(np.isin(dataset.labels, pair)), **options) if pair else None
     problems = problems_with(nraf, dataset)
 
-    def compare(bench: Bench, method: str, snrs: Sequence[int | None]) -> list[Comparison]:
+    def compare(experiment: Experiment, method: str, snrs: Sequence[int | None]) -> list[Comparison]:
         designs = (change(front_end, {"classifier.name": f"gmm-{method}"}) for front_end in (mfcc, nraf))
-        scores = [[score(bench, own, snr) for snr in snrs] for own in designs]
-        return [Comparison(theirs, ours, lead(bench, ours, theirs)) for theirs, ours in zip(*scores, strict=True)]
+        scores = [scores_in(experiment, [Conditions(own, snr) for snr in snrs]) for own in designs]
+        return [Comparison(theirs, ours, ours.lead_over(theirs)) for theirs, ours in zip(*scores, strict=True)]
 
-    methods = {method: compare(bench, method, [None])[0] for method in track(METHODS, "Methods")}
+    methods = {method: compare(experiment, method, [None])[0] for method in track(METHODS, "Methods")}
     noise = None
     if two:
         by_snr = dict(zip(SNRS_DB, compare(two, "mean-variance", SNRS_DB), strict=True))
@@ -269,7 +269,7 @@ def reproduce_nraf(
     return NrafReproduction(
         origin=Origin.of("reproduce", nraf, dataset, pair=pair or None, seed=seed, noise_seed=noise_seed),
         design=nraf,
-        conditions=scored_on(bench),
+        conditions=scored_on(experiment),
         classes=dataset.classes,
         methods=methods,
         noise=noise,

@@ -3,25 +3,23 @@
 import hashlib
 import inspect
 import json
-import threading
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
 import numpy as np
 
 from analogfe.classifiers import metrics
-from analogfe.data import Dataset
 from analogfe.design import Design, change, chip_of, region
-from analogfe.design import power as accounts
+from analogfe.design.power import Costs
 from analogfe.errors import AnalogFEError, ConfigError
+from analogfe.experiment import Experiment, run_trial
+from analogfe.experiment.conditions import Conditions
+from analogfe.experiment.executor import Worker
+from analogfe.experiment.readout import readout_problems
 from analogfe.process import load_process
-from analogfe.studies.bench import Bench
-from analogfe.studies.readout import readout_problems
 from analogfe.studies.sweeping.space import CLEAN, Axis
-from analogfe.studies.yields import yield_of
-from analogfe.version import __version__
 
 Record = dict[str, Any]  # a point's figures, or only its "error"
 
@@ -36,58 +34,52 @@ class Point:
     process_digest: str
 
 
-@dataclass
-class Job:
-    """What all points share. `data` is by sample rate, and `processes` holds users' process files by digest."""
+@dataclass(frozen=True)
+class PointScorer:
+    """The points that are still to be scored, and what they share."""
 
-    data: dict[float, Dataset]
+    experiment: Experiment
+    points: Sequence[Point]
     dies: int
     min_accuracy: float | None
-    bench: dict[str, Any]
-    processes: dict[str, bytes] = field(default_factory=dict)
-    version: str = __version__
-    _benches: dict[int, Bench] = field(default_factory=dict)
 
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_benches": {}}
-
-    def score(self, point: Point, threads: int) -> Record:
-        """The point's figures, or the reason why it has none. Each calling thread keeps its last training."""
-        try:
-            return self._score(point, threads)
-        except Exception as error:
-            return failure(error)
-
-    def _score(self, point: Point, threads: int) -> Record:
-        design, snr, data = point.design, point.snr, self.data[point.design.sample_rate]
+    def score(self, point: Point, worker: Worker) -> Record:
+        """A point's figures. The worker keeps the training, since the next point may share it."""
+        experiment = replace(self.experiment, jobs=worker.threads)
+        design = experiment.on_this_machine(point.design)
         chip = chip_of(design)
-        if self.version != __version__:
-            raise ConfigError(f"a worker has analogfe {__version__}; install {self.version} there")
         if chip.process.digest != point.process_digest:
             raise ConfigError(f"the process {chip.process.name} is not the one that the sweep began with")
-        bench = self._benches.get(threading.get_ident())
-        if bench is None or bench.data is not data:
-            bench = self._benches[threading.get_ident()] = Bench(data, **self.bench)
-        bench.jobs = threads
-        answers = bench.answers(design, snr)
-        record: Record = {}
-        for name, rate in (("accuracy", metrics.accuracy), ("balanced_accuracy", metrics.balanced_accuracy)):
-            record |= _with_interval(name, rate(bench.true, answers, bench.groups, seed=bench.seed))
-        record["chance_level"] = metrics.chance_level(bench.true)
-        record["balanced_chance_level"] = 1 / len(np.unique(bench.true))
-        record["classes_unequal"] = metrics.classes_unequal(bench.true)
-        record["training_share"] = float(bench.trained(design, snr).share)
-        problems = region.problems(chip, data.peak * 10 ** (bench.level_spread / 20))
-        record["problems"] = "\n".join(problems + readout_problems(bench, design, snr))
+        if worker.kept and worker.kept.conditions != Conditions(design, point.snr).of_training(experiment.retrain):
+            worker.kept = None  # before the next one takes as much memory again
+        trial = run_trial(experiment, design, point.snr, reuse=worker.kept)
+        worker.kept, score = trial.trained, trial.score
+        problems = region.problems(chip, experiment.data.peak * 10 ** (experiment.level_spread / 20))
+        record = {
+            **_with_interval("accuracy", score.accuracy),
+            **_with_interval("balanced_accuracy", score.balanced_accuracy),
+            "chance_level": score.chance_level,
+            "balanced_chance_level": 1 / len(np.unique(score.true)),
+            "classes_unequal": metrics.classes_unequal(score.true),
+            "training_share": trial.trained.audio.share,
+            "problems": "\n".join(problems + readout_problems(trial)),
+        }
         if chip.devices:
-            record["power_w"], record["area_m2"] = accounts.power_w(chip)["total"], accounts.area_m2(chip)["total"]
-            record["system_power_w"] = accounts.system_power_w(chip)
+            record |= Costs.of(chip)._asdict()
         if chip.devices and self.dies:
-            dies = yield_of(bench, design, range(self.dies), answers, snr, self.min_accuracy)
+            dies = trial.die_yield(range(self.dies), self.min_accuracy)
             record |= _with_interval("yield", dies.share)
             record |= {"min_accuracy": dies.threshold, "die_accuracy": dies.die_accuracy.tolist()}
             record["dies_outside_region"] = dies.outside
         return record
+
+
+def score_point(scorer: PointScorer, number: int, worker: Worker) -> Record:
+    """The work of a sweep: the figures of the point with this number, or the reason why it has none."""
+    try:
+        return scorer.score(scorer.points[number], worker)
+    except Exception as error:
+        return failure(error)
 
 
 def failure(error: BaseException) -> Record:
@@ -112,13 +104,13 @@ def plan(
     return planned
 
 
-def by_training(points: Sequence[Point], retrain: bool) -> list[list[Point]]:
-    """Points in runs that share their classifiers, with the longest runs first so that cores finish together."""
-    runs: dict[Any, list[Point]] = {}
-    for point in sorted(points, key=lambda point: (point.design.corner, CLEAN if point.snr is None else point.snr)):
-        as_made = point.design.model_copy(update={"temperature": 0.0, "level": None, "corner": ""})
-        runs.setdefault(point.key if retrain else as_made, []).append(point)
-    return sorted(runs.values(), key=lambda run: -len(run) * run[0].design.channels)
+def by_training(points: Sequence[Point], retrain: bool) -> list[list[int]]:
+    """The points' numbers in runs that share a training, with the longest runs first so that cores finish together."""
+    runs: dict[Conditions, list[int]] = {}
+    by_snr = sorted(enumerate(points), key=lambda item: CLEAN if item[1].snr is None else item[1].snr)
+    for number, point in by_snr:  # neighbours with one SNR share their noisy audio too
+        runs.setdefault(Conditions(point.design, point.snr).of_training(retrain), []).append(number)
+    return sorted(runs.values(), key=lambda run: -len(run) * points[run[0]].design.channels)
 
 
 def _point(designs: Mapping[str, Design], values: list[tuple[Axis, Any]], shared: Any) -> Point | Record:

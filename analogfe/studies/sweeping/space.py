@@ -4,26 +4,23 @@ import itertools
 import json
 import math
 import os
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from analogfe.design import Design, read_value
+from analogfe.design import Design
 from analogfe.design.graph import naming
 from analogfe.design.keys import type_of, unit_of
 from analogfe.errors import ConfigError
+from analogfe.experiment import ranges
 from analogfe.units import parse
 
 MAX_POINTS = 10_000
 MAX_AXES = 24
 CONDITIONS = ("corner", "snr", "level", "temperature")  # what varies around a finished chip
 CLEAN = math.inf  # the SNR of clips without added noise
-
-_SHORT_NAMES = {"training": "classifier.training", "classifier": "classifier.name"}
-_RANGE = re.compile(r"([^:,]+?)\.\.([^:,]+)(?::\s*(\d+)\s*)?(:\s*log\s*)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -45,18 +42,15 @@ class Axis:
         """What the design gets. A list or a table is kept as JSON, to serve as a coordinate."""
         return json.loads(value) if self.kind is object else value
 
-    def at(self, shares: np.ndarray, widen: float = 0.0) -> list[Any]:
-        """The values these shares of the way along the span, to 12 digits so that every machine agrees."""
-        low, high = self.span[0] - widen, self.span[1] + widen
-        values = low * (high / low) ** shares if self.logarithmic else low + (high - low) * shares
-        return [round(value) if self.kind is int else float(f"{value:.12g}") for value in values.tolist()]
-
     def draw(self, count: int, seed: int) -> list[Any]:
         """Random values. A larger count keeps the earlier ones, and other axes have no effect on them."""
         shares = np.random.default_rng([seed, *self.name.encode()]).random(count)
         if self.values:
             return [self.values[int(share * len(self.values))] for share in shares]
-        return self.at(shares, widen=0.4999 if self.kind is int else 0.0)
+        low, high = self.span
+        if self.kind is int:  # so that rounding gives the ends their full share
+            low, high = low - 0.4999, high + 0.4999
+        return ranges.along(low, high, shares, self.logarithmic, self.kind is int)
 
 
 def is_condition(name: str) -> bool:
@@ -64,37 +58,37 @@ def is_condition(name: str) -> bool:
     return set(name.split("+")) <= set(CONDITIONS)
 
 
-def axis_name(key: str) -> str:
-    keys = (part.strip().lower() for part in key.split("+"))
-    return "+".join(_SHORT_NAMES.get(part, part) for part in keys)
-
-
-def named(over: Mapping[str, Any], fixed: Iterable[str]) -> dict[str, Any]:
+def named(over: ranges.Over, fixed: Iterable[str]) -> dict[str, Any]:
     """`over` under its axes' names. Each key may be given once, whether swept or `fixed`."""
-    if not isinstance(over, Mapping) or not over:
+    given = ranges.assignments(over) if over else []
+    if not given:
         raise ConfigError("a sweep needs something to vary, as in --over channels=8,16 or over={'channels': [8, 16]}")
-    if len(over) > MAX_AXES:
-        raise ConfigError(f"the sweep varies {len(over)} keys; the limit is {MAX_AXES}")
+    if len(given) > MAX_AXES:
+        raise ConfigError(f"the sweep varies {len(given)} keys; the limit is {MAX_AXES}")
     seen = {key.strip().lower() for key in fixed}
-    for name in map(axis_name, over):
+    for name, _ in given:
+        if "<" in name:
+            raise ConfigError(f"{name}: only a search can keep keys in order. Sweep each of them by itself")
         for key in name.split("+"):
             if key in seen:
-                raise ConfigError(f"{key} is given twice. Sweep it once, and do not also set it")
+                raise ConfigError(f"{key} is given twice. List its values together, and do not also set it")
             if key != name and key in ("design", "snr"):
                 raise ConfigError(f"{name}: {key} cannot be joined with another key")
             seen.add(key)
-    return {axis_name(key): values for key, values in over.items()}
+    return dict(given)
 
 
 def read_axis(name: str, given: Any, design: Design | None = None) -> Axis:
-    """An axis from a sequence, or from text: `V1,V2`, `LOW..HIGH`, `LOW..HIGH:N`, the last two with optional `:log`."""
+    """An axis from a sequence of values, or from text in the grammar of `--over`."""
     kinds = {_kind(key, design) for key in name.split("+")}
     if len(kinds) > 1:
         raise ConfigError(f"{name}: joined keys must have the same type and unit")
     axis = Axis(name, *kinds.pop())
     with naming(name):
-        if isinstance(given, str) and axis.kind in (int, float) and (found := _RANGE.fullmatch(given.strip())):
-            return _ranged(axis, *found.groups())
+        if isinstance(given, str) or (given is None and name != "snr"):
+            given = ranges.read_given(given, axis.kind)
+        if isinstance(given, ranges.Span):
+            return _ranged(axis, given)
         values = tuple(_read(axis, value) for value in _listed(given))
         if not values:
             raise ConfigError("give at least one value")
@@ -121,20 +115,16 @@ def _check_count(points: int) -> None:
         raise ConfigError(f"that makes {points:,} points; the limit is 1 to {MAX_POINTS:,}{advice}")
 
 
-def _ranged(axis: Axis, low: str, high: str, count: str | None, log: str | None) -> Axis:
-    axis = replace(axis, span=(_read(axis, low), _read(axis, high)), logarithmic=bool(log))
-    if not axis.span[0] < axis.span[1] < CLEAN or (log and axis.span[0] <= 0):
-        raise ConfigError(f"{low}..{high} must rise from one number to another{', both above 0' * bool(log)}")
-    if count is None:
-        return axis
-    _check_count(int(count))
-    return replace(axis, values=tuple(dict.fromkeys(axis.at(np.linspace(0, 1, int(count))))))
+def _ranged(axis: Axis, span: ranges.Span) -> Axis:
+    if axis.kind is bool:
+        raise ConfigError("it is not a number, so it has no range. List its values, with commas between them")
+    low, high = _read(axis, span.low), _read(axis, span.high)
+    ranges.check_ends(span, low, high, axis.kind is int)
+    values = tuple(ranges.steps(span, low, high, axis.kind is int))
+    return replace(axis, values=values, span=(low, high), logarithmic=bool(span.logarithmic))
 
 
 def _listed(given: Any) -> list[Any]:
-    if isinstance(given, str):
-        array = read_value(f"[{given}]")
-        given = array if isinstance(array, list) else [read_value(item) for item in given.split(",") if item.strip()]
     values = list(itertools.islice(given, MAX_POINTS + 1)) if np.iterable(given) else [given]
     if len(values) > MAX_POINTS:
         raise ConfigError(f"the limit is {MAX_POINTS:,} values")

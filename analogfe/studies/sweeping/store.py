@@ -4,14 +4,14 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import xarray as xr
 
 from analogfe.errors import ConfigError
-from analogfe.files import atomic
+from analogfe.experiment.journal import Journal
 from analogfe.outputs import Outputs
 from analogfe.studies.result import Origin
 from analogfe.studies.sweeping.labelled import finished
@@ -21,36 +21,23 @@ FORMAT = 1
 _ADVICE = "Give another name, or replace it with --force"
 
 
-class Journal:
+def journal_of(output: Path) -> Journal:
     """The finished points of the sweep at `output`, in a folder beside it. Each is named by its key."""
+    folder = output.with_name(f"{output.name}.points")
+    if folder.exists() and not folder.is_dir():
+        raise ConfigError(f"{folder} is needed as a folder for finished points. Give another name")
+    return Journal(folder, "sweep")
 
-    def __init__(self, output: Path, keys: Iterable[str]) -> None:
-        self.folder = output.with_name(f"{output.name}.points")
-        if self.folder.exists() and not self.folder.is_dir():
-            raise ConfigError(f"{self.folder} is needed as a folder for finished points. Give another name")
-        self._paths = {key: self.folder / f"{key}.json" for key in keys}
-        self._torn = list(self.folder.glob(f".{'[0-9a-f]' * 32}.json"))  # writes that a kill cut short
 
-    def read(self) -> dict[str, Record]:
-        """The points that are there. A damaged one is left out, to be made again."""
-        records = {}
-        for key, path in self._paths.items():
-            with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
-                stored = json.loads(path.read_bytes())
-                if stored["format"] == FORMAT:
-                    records[key] = stored["record"]
-        return records
+def add_point(journal: Journal, key: str, record: Record) -> None:
+    with keeping_points():
+        journal.write(key, {"format": FORMAT, "record": record})
 
-    def add(self, key: str, record: Record) -> None:
-        with atomic(self._paths[key]) as scratch:
-            scratch.write_text(json.dumps({"format": FORMAT, "record": record}), encoding="utf-8")
 
-    def clear(self) -> None:
-        """Remove this sweep's points, and the folder unless it holds others."""
-        for path in [*self._paths.values(), *self._torn]:
-            path.unlink(missing_ok=True)
-        with suppress(OSError):
-            self.folder.rmdir()
+def finished_points(journal: Journal, keys: Iterable[str]) -> dict[str, Record]:
+    """Those of some points that the journal holds."""
+    found = {key: journal.read(key, lambda entry: entry["format"] == FORMAT and entry["record"]) for key in keys}
+    return {key: record for key, record in found.items() if record}
 
 
 def read_netcdf(path: Path) -> xr.Dataset:

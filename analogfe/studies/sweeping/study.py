@@ -1,8 +1,9 @@
 """`sweep`: plan the points, score those that are not on disk, and gather them."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Generator, Mapping
 from contextlib import closing, nullcontext
+from dataclasses import replace
 from typing import Any
 
 from analogfe.data import Columns, Dataset, DataSource
@@ -10,6 +11,9 @@ from analogfe.design import Design, DesignLike, change, load_design, to_toml
 from analogfe.design.storage import check_changes
 from analogfe.engine import target_for
 from analogfe.errors import ConfigError
+from analogfe.experiment import Experiment
+from analogfe.experiment.executor import executor
+from analogfe.experiment.ranges import Over
 from analogfe.files import PathLike
 from analogfe.outputs import Outputs, require_distinct
 from analogfe.parallel import thread_count
@@ -26,10 +30,8 @@ from analogfe.studies.inputs import (
 )
 from analogfe.studies.result import Origin
 from analogfe.studies.sweeping import space, store
-from analogfe.studies.sweeping.cluster import on_cluster
 from analogfe.studies.sweeping.labelled import to_dataset
-from analogfe.studies.sweeping.local import on_cores
-from analogfe.studies.sweeping.points import Job, Point, Record, by_training, plan
+from analogfe.studies.sweeping.points import Point, PointScorer, Record, by_training, failure, plan, score_point
 from analogfe.studies.sweeping.result import Sweep
 
 MAX_DIE_SCORES = 2_000_000
@@ -39,7 +41,7 @@ _VALUES_COMPARED = 8  # of an axis, and its last, to see whether it has an effec
 def sweep(
     design: DesignLike,
     data: DataSource,
-    over: Mapping[str, Any],
+    over: Over,
     output: PathLike | None = None,
     *,
     samples: int | None = None,
@@ -65,9 +67,9 @@ def sweep(
 
     Parameters
     ----------
-    over : mapping
+    over : mapping or texts
         Values for design keys, `snr` or `design`: a sequence, or text such as `"8,16"`, `"2 pF..20 pF:4:log"` or,
-        with `samples`, `"2..8"`. Keys joined by + move together.
+        with `samples`, `"2..8"`. Keys joined by + move together. Texts are as for `--over`.
     output : path of a `.nc` file, optional
         Each finished point is stored beside it at once, so the same call carries on after an interruption.
     samples : int, optional
@@ -88,7 +90,7 @@ def sweep(
     axes = [space.read_axis(name, values, None if name == "design" else base) for name, values in given.items()]
     rows = space.coordinates(axes, samples, seed)
     _check(designs, axes, len(rows), dies, min_accuracy, snr, level_spread)
-    cores = thread_count(jobs)
+    thread_count(jobs)
     if scheduler is None or device != "cuda":  # a cluster's GPUs need not be here
         target_for(device)
     require_distinct(output, csv)
@@ -99,12 +101,12 @@ def sweep(
     netcdf = None if output is None else outputs.check(output, ".nc")
     sheet = None if csv is None else outputs.check(csv, ".csv")
     dataset = checked_data(base, data, test, columns, seed=seed)
-    dataset.splits(seed)
 
     own = None if isinstance(classifier, str) else classifier
-    bench = {"retrain": retrain, "level_spread": float(level_spread), "seed": seed, "noise_seed": noise_seed}
-    bench |= {"device": device}  # type: ignore[dict-item]
-    settings = {"dies": dies, "min_accuracy": min_accuracy, **bench, "classifier": _described(own)}
+    shared: dict[str, Any] = {"retrain": retrain, "level_spread": float(level_spread), "seed": seed}
+    shared |= {"noise_seed": noise_seed, "device": device}
+    experiment = Experiment(dataset, classifier=own, **shared)
+    settings = {"dies": dies, "min_accuracy": min_accuracy, **shared, "classifier": _described(own)}
     origin = Origin.of("sweep", base, dataset, over=_recorded(axes), samples=samples, snr=snr, **settings)
     fixed = [] if snr is None else [space.read_axis("snr", [snr])]
     full_rows = [(*row, *(axis.values[0] for axis in fixed)) for row in rows]
@@ -114,20 +116,17 @@ def sweep(
     origin = origin.reading(*inputs, *(point.design for point in points.values()))
 
     records: dict[str, Record] = {}
-    journal = store.Journal(netcdf, points) if netcdf else None
+    journal = store.journal_of(netcdf) if netcdf else None
     for path in filter(None, (netcdf, sheet)):
         records |= store.claim(path, set(points), origin, force)
-    records |= journal.read() if journal else {}
+    records |= store.finished_points(journal, points) if journal else {}
     reused = sum(isinstance(point, Point) and point.key in records for point in planned)
     if missing := [point for key, point in points.items() if key not in records]:
-        rates = {point.design.sample_rate: dataset for point in missing}
-        job, runs = Job(rates, dies, min_accuracy, bench | {"classifier": own}), by_training(missing, retrain)
-        with closing(on_cores(job, runs, cores) if scheduler is None else on_cluster(job, runs, scheduler)) as scored:
-            for point, record in track(scored, "Points", len(missing)):
+        with closing(_scored(PointScorer(experiment, missing, dies, min_accuracy), jobs, scheduler)) as scored:
+            for point, record in scored:
                 records[point.key] = record
                 if journal and "error" not in record:
-                    with store.keeping_points():
-                        journal.add(point.key, record)
+                    store.add_point(journal, point.key, record)
 
     gathered = [records[point.key] | {"key": point.key} if isinstance(point, Point) else point for point in planned]
     labelled = to_dataset(axes, rows, gathered, dies, is_grid=samples is None).assign_attrs(
@@ -143,8 +142,21 @@ def sweep(
         for path in filter(None, (netcdf, sheet)):
             result.save(path, force=force)
     if journal:
-        journal.clear()
+        journal.discard(points)
     return result
+
+
+def _scored(scorer: PointScorer, jobs: int | None, scheduler: str | None) -> Generator[tuple[Point, Record]]:
+    """Each point with its record, as it finishes."""
+    experiment, points = scorer.experiment, scorer.points
+    runs = by_training(points, experiment.retrain)
+    if scheduler is not None:
+        scorer = replace(scorer, experiment=experiment.without_files(point.design for point in points))
+    elif experiment.device != "cpu":  # one point's dies fill a GPU
+        runs = [[number for run in runs for number in run]]
+    with executor(scorer, jobs=jobs, device=experiment.device, scheduler=scheduler) as workers:
+        for number, outcome in track(workers.outcomes(score_point, runs), "Points", len(points)):
+            yield points[number], failure(outcome) if isinstance(outcome, BaseException) else outcome
 
 
 def _check(

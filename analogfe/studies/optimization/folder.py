@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from analogfe.errors import ConfigError
+from analogfe.experiment.journal import Journal
 from analogfe.files import PathLike
 from analogfe.outputs import Outputs
 from analogfe.studies.optimization.scoring import Candidate
@@ -21,7 +22,7 @@ _RESULTS = re.compile(r"best\.toml|history\.csv|convergence\.png|result\.json|fr
 _REPLACEMENT = ".replacement"
 
 
-class Journal:
+class SearchFolder:
     """Remembers scores in `folder`, or nowhere if that is None.
 
     It refuses a folder that other settings filled. If forced, it works in a subfolder, and what the folder holds stays
@@ -34,7 +35,7 @@ class Journal:
         if self.folder is None:
             return
         settings = json.loads(json.dumps({"format": FORMAT, **settings}, default=repr))
-        self._texts = {_SETTINGS: json.dumps(settings, indent=1)}
+        self._settings, self._steps = json.dumps(settings, indent=1), dict[str, list[Candidate]]()
         obstacle = _obstacle(self.folder, settings)
         if obstacle and not outputs.force:
             raise ConfigError(f"{obstacle}. Give another folder, or replace what it holds with --force")
@@ -45,21 +46,19 @@ class Journal:
         if obstacle and _obstacle(self._workplace, settings):
             self._clear_replacement()
         if not (self._workplace / _SETTINGS).exists():
-            self._store(_SETTINGS, self._texts[_SETTINGS])
+            with outputs.writing(self._workplace / _SETTINGS) as scratch:
+                scratch.write_text(self._settings, encoding="utf-8")
 
     def recall(self, step: str, score: Callable[[], list[Candidate]]) -> list[Candidate]:
         """A step's stored candidates, or else those that `score` gives, which are then stored."""
         if self.folder is None:
             return score()
-        name = f"state/{step}.json"
-        path = self._workplace / name
-        if not path.exists():
-            self._store(name, json.dumps([candidate._asdict() for candidate in score()]))
-        try:
-            self._texts[name] = path.read_text(encoding="utf-8").rstrip()
-            return [Candidate(**fields) for fields in json.loads(self._texts[name])]
-        except (TypeError, ValueError):
-            raise ConfigError(f"{path} is damaged. Delete it, and it will be scored again") from None
+        journal = Journal(self._workplace / "state", self._outputs.command)
+        found = journal.read(step, lambda entry: [Candidate(**fields) for fields in entry])
+        if found is None:
+            journal.write(step, _entry(found := score()))
+        self._steps[step] = found
+        return found
 
     def finish(self, results: Callable[[], Mapping[str, bytes]]) -> None:
         """Put the files that `results` gives in the folder, all or none, in place of any earlier search's."""
@@ -67,16 +66,13 @@ class Journal:
             return
         files, outdated = dict(results()), _names(self.folder, _RESULTS)
         if self._workplace != self.folder:
-            files |= {name: text.encode() for name, text in self._texts.items()}
+            files[_SETTINGS] = self._settings.encode()
+            files |= {f"state/{step}.json": json.dumps(_entry(found)).encode() for step, found in self._steps.items()}
             outdated += _names(self.folder, _STEPS)
         self._outputs.write_folder(self.folder, files, outdated)
         if self._workplace != self.folder:
             self._clear_replacement()
             self._workplace = self.folder
-
-    def _store(self, name: str, text: str) -> None:
-        with self._outputs.writing(self._workplace / name) as scratch:
-            scratch.write_text(text, encoding="utf-8")
 
     def _clear_replacement(self) -> None:
         for name in [*_names(self._workplace, _STEPS), _SETTINGS]:
@@ -84,6 +80,10 @@ class Journal:
         for folder in (self._workplace / "state", self._workplace):
             with suppress(OSError):
                 folder.rmdir()
+
+
+def _entry(candidates: list[Candidate]) -> list[dict[str, Any]]:
+    return [candidate._asdict() for candidate in candidates]
 
 
 def _names(folder: Path, pattern: re.Pattern[str]) -> list[str]:

@@ -7,8 +7,8 @@ import numpy as np
 
 from analogfe.data import Dataset
 from analogfe.errors import ConfigError
+from analogfe.experiment.playback import uniform
 from analogfe.report import percent
-from analogfe.studies.playback import uniform
 
 _CUT_BEFORE_DROPPING_S = 30.0  # longer clips lose their ends before any clip is dropped
 _LEAST_S = 1.0

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from analogfe.classifiers import metrics
-from analogfe.design import Design
 from analogfe.errors import ConfigError, DataError, unknown
-from analogfe.studies.bench import Bench
+from analogfe.experiment.scoring import Trial, run_trial
 
 DEFAULT_FALSE_ACCEPT = 0.05
 NOT_KEYWORDS = ("unknown", "silence", "_unknown_", "_silence_", "_background_noise_")
@@ -39,34 +38,34 @@ def false_accept_rate(asked: float | None, keywords: str | Sequence[str] | None)
     return asked
 
 
-def keyword_errors(
-    bench: Bench, design: Design, snr: float | None, scores: np.ndarray, keywords: list[int], false_accept: float
-) -> metrics.KeywordErrors:
-    """Misses and false accepts, from the held-out `scores` of a design in its test conditions.
-
-    Thresholds are part of the classifier: they are set in the conditions that it was trained in, and then held.
-    """
-    trained = bench.trained(design, snr)
-    if len(bench.splits) > 1:
-        unchanged = (trained.design, trained.snr_db) == (design, snr)
-        setting_scores = scores if unchanged else bench.scores(trained.design, trained.snr_db)
-        chosen_on = metrics.ThresholdClips(bench.true, setting_scores, bench.split_of[bench.tested], bench.groups)
-    else:  # a separate test set may be of another room or microphone, which the threshold must not learn
-        try:
-            inner = bench.on_training_clips()
-        except DataError as error:
-            raise DataError(f"keywords: the threshold is set on folds of the training clips, but {error}") from None
-        in_no_test_fold = np.full(len(inner.tested), -1)
-        setting_scores = inner.scores(trained.design, trained.snr_db)
-        chosen_on = metrics.ThresholdClips(inner.true, setting_scores, in_no_test_fold, inner.groups)
+def keyword_errors(trial: Trial, keywords: list[int], false_accept: float) -> metrics.KeywordErrors:
+    """The nominal die's misses and false accepts in a trial's conditions."""
+    experiment = trial.experiment
     return metrics.false_reject_rate(
-        bench.true,
-        scores,
-        np.arange(scores.shape[1]),
+        experiment.true,
+        trial.class_scores,
+        np.arange(len(experiment.data.classes)),
         keywords,
-        bench.split_of[bench.tested],
-        bench.groups,
+        experiment.split_of[experiment.tested],
+        experiment.groups,
         false_accept=false_accept,
-        chosen_on=chosen_on,
-        seed=bench.seed,
+        chosen_on=_threshold_clips(trial),
+        seed=experiment.seed,
     )
+
+
+def _threshold_clips(trial: Trial) -> metrics.ThresholdClips:
+    """Thresholds are part of the classifier: they are set in the conditions that it was trained in, and then held."""
+    experiment, training = trial.experiment, trial.trained.conditions
+    if len(experiment.splits) > 1:
+        if training != trial.conditions:
+            trial = run_trial(experiment, *training, reuse=trial.trained)
+        folds = experiment.split_of[experiment.tested]
+        return metrics.ThresholdClips(experiment.true, trial.class_scores, folds, experiment.groups)
+    # A separate test set may be of another room or microphone, which the threshold must not learn.
+    try:
+        inner = experiment.within_training_clips()
+    except DataError as error:
+        raise DataError(f"keywords: the threshold is set on folds of the training clips, but {error}") from None
+    in_no_test_fold = np.full(len(inner.tested), -1)
+    return metrics.ThresholdClips(inner.true, run_trial(inner, *training).class_scores, in_no_test_fold, inner.groups)

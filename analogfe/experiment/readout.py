@@ -3,12 +3,11 @@
 import numpy as np
 
 from analogfe.blocks.readout import Converter
-from analogfe.design import Chip, Design, chip_of
+from analogfe.design import Chip, chip_of
 from analogfe.engine import Batch
+from analogfe.experiment.scoring import Trial
 from analogfe.frontends.extractor import frame_s, unpadded
 from analogfe.report import percent
-from analogfe.studies.bench import Bench
-from analogfe.studies.playback import Limits
 
 _CLIPS, _SILENT_CLIPS, _LONGEST_S = 32, 8, 5.0
 _MOST_FRAMES = 2048  # of each clip
@@ -16,17 +15,19 @@ _MOST_CLIPPED = 0.05  # share of a channel's values
 _LEAST_OVER_SILENCE = 1.25  # rms ratio; below it, sound adds about half as much power as the noise has, or less
 
 
-def readout_problems(bench: Bench, design: Design, snr: float | None = None) -> list[str]:
+def readout_problems(trial: Trial) -> list[str]:
     """One sentence per fault of the nominal die's output, judged on the start of a few of the tested clips."""
-    chip, source = chip_of(design), bench.extractor(design)
+    experiment, design = trial.experiment, trial.conditions.design
+    chip, source = chip_of(design), experiment.extractor(design)
     longest_s = max(min(_LONGEST_S, _MOST_FRAMES / source.frame_rate_hz), frame_s(chip))
-    rows = bench.tested[np.lexsort((bench.data.keys[bench.tested], bench.true))]
+    keys = experiment.data.keys
+    rows = experiment.tested[np.lexsort((keys[experiment.tested], experiment.true))]
     rows = rows[np.linspace(0, len(rows) - 1, min(_CLIPS, len(rows))).astype(int)]
-    playback = bench.new_playback(design, Limits.of(source), rows, snr, longest_s)
+    playback = experiment.playback(trial.conditions, trial.trained.limits, rows, longest_s, keep=False)
     clips = [playback.clip(row) for row in rows]
     silence = [np.zeros_like(max(clips, key=len))] * _SILENT_CLIPS
-    keys = [*bench.data.keys[rows], *np.arange(_SILENT_CLIPS, dtype=np.uint64)]
-    frames = unpadded(*source.run_batch(Batch.of(clips + silence, keys, source.target)))
+    noise_keys = [*keys[rows], *np.arange(_SILENT_CLIPS, dtype=np.uint64)]
+    frames = unpadded(*source.run_batch(Batch.of(clips + silence, noise_keys, source.target)))
     on_sound, in_silence = np.concatenate(frames[: len(clips)]), np.concatenate(frames[len(clips) :])
 
     name, top = _converter(chip)
