@@ -1,6 +1,5 @@
 """Design files and presets: reading, changing and writing them."""
 
-import json
 import os
 import re
 import tomllib
@@ -13,11 +12,12 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from analogfe.blocks import KINDS, Block
+from analogfe.blocks import KINDS
 from analogfe.design.effects import why_alike, why_idle
 from analogfe.design.graph import AUDIO, naming, wire
 from analogfe.design.keys import as_table, check_depth, flattened, locate, read_toml
 from analogfe.design.schema import FORMAT, Design
+from analogfe.design.writing import to_toml
 from analogfe.errors import AnalogFEWarning, ConfigError, unknown
 from analogfe.process import BUILT_IN
 
@@ -128,42 +128,6 @@ def check_changes(
 def _written(design: Design, key: str) -> Any:
     holder, last = locate(as_table(design), key)
     return holder[last]
-
-
-def to_toml(design: Design) -> str:
-    """The whole design as commented TOML."""
-    table = as_table(design)
-    lines = [f"format = {FORMAT}", *_lines(design, table, [key for key in _KEYS if not isinstance(table[key], dict)])]
-    sections: dict[str, BaseModel] = {
-        **design.stages,
-        **{k: getattr(design, k) for k in _KEYS if isinstance(table[k], dict)},
-    }
-    for name, section in sections.items():
-        summary = (type(section).__doc__ or "").strip().partition("\n")[0]
-        lines += ["", f"# {summary}".rstrip(), f"[{name}]"]
-        fields = list(type(section).model_fields)
-        if isinstance(section, Block):
-            lines.append(f"block = {_toml(section.kind)}")
-            fields.sort(key=lambda field: field in Block.model_fields)
-        lines += _lines(section, table[name], fields)
-    return "\n".join(lines) + "\n"
-
-
-def _lines(section: BaseModel, table: dict[str, Any], keys: list[str]) -> list[str]:
-    lines = []
-    for key in keys:
-        line = f"# {key} =" if table[key] is None else f"{key} = {_toml(table[key])}"
-        comment = type(section).model_fields[key].description
-        lines.append(f"{line:<30}  # {comment}" if comment else line)
-    return lines
-
-
-def _toml(value: Any) -> str:
-    if isinstance(value, dict):
-        return "{ " + ", ".join(f"{key} = {_toml(item)}" for key, item in value.items() if item is not None) + " }"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(_toml, value)) + "]"
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
 def _lower(value: Any) -> Any:

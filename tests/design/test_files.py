@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from analogfe.design import change, from_toml, load_design, lookup, presets, read_value, show
@@ -16,6 +16,7 @@ def test_show_prints_the_whole_design(name, tmp_path):
     assert load_design(tmp_path / "mine.toml") == load_design(name)
 
 
+@example('\x1b\x7f"\n#', 1e-12, 4)
 @given(st.text(max_size=20), st.floats(1e-13, 1e-10), st.integers(1, 300))
 def test_any_name_and_value_survive_a_file(name, farads, channels):
     design = load_design("nraf", {"name": name, "bandpass.capacitor": farads, "channels": channels})
