@@ -24,6 +24,10 @@ from analogfe.progress import track
 DataSource = Dataset | PathLike
 
 
+class UnusedColumnsError(ConfigError):
+    """Columns were named for data that has no clip table."""
+
+
 def open_dataset(source: DataSource, columns: Columns = None) -> Dataset:
     """Open labelled audio without decoding it.
 
@@ -97,7 +101,7 @@ def _listing(path: Path, named: dict[str, str]) -> Listing:
 
 def _refuse_unused(named: dict[str, str], source: str) -> None:
     if chosen := [f"{role}={name}" for role, name in named.items() if name]:
-        raise ConfigError(
+        raise UnusedColumnsError(
             f"columns gives {some(chosen)}, but {source} has no clip table with such columns. "
             "Give the table's path, or leave columns out."
         )

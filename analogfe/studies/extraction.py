@@ -12,7 +12,7 @@ import numpy as np
 from analogfe.classifiers.dct import dct_matrix
 from analogfe.data import as_clip, check_audio, clip_key, read_audio, stream_audio
 from analogfe.data.audio import resampled
-from analogfe.data.wording import count
+from analogfe.data.wording import count, printable
 from analogfe.design import Chip, DesignLike, chip_of, load_design, region
 from analogfe.engine import Batch, batches_by_length
 from analogfe.errors import ConfigError
@@ -154,7 +154,7 @@ def features(
     result = Features(
         origin=origin,
         name=design.name,
-        files=[recording.name for recording in recordings],
+        files=[printable(recording.name) for recording in recordings],
         frames=frames,
         values=values,
         frame_rate_hz=source.frame_rate_hz / window,

@@ -26,16 +26,17 @@ def input_files(*sources: Any) -> Iterator[Path]:
             yield from (clip.path for clip in getattr(source, "clips", ()) if clip.path is not None)
 
 
-def possible_clip_tables(output: PathLike, *data: Any) -> Iterator[Path]:
+def possible_clip_tables(output: PathLike, columns: Any, *data: Any) -> Iterator[Path]:
     """The files that may list the clips of `data`, which a table written to `output` must not replace.
 
     They are the tables in its folders and, since a table may also lie beside them, `output` if it reads as one.
     """
+    from analogfe.data.columns import named_columns
     from analogfe.data.rows import read_table
 
     for folder in input_files(*(source for source in data if isinstance(source, str | os.PathLike))):
         yield from (path for path in folder.rglob("*") if path.suffix.lower() in _TABLE_SUFFIXES)
     if (path := Path(output).expanduser()).is_file():
         with suppress(DataError):
-            read_table(path, {})
+            read_table(path, named_columns(columns))
             yield path

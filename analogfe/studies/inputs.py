@@ -7,6 +7,7 @@ from typing import Any
 from analogfe.classifiers import NAMES
 from analogfe.data import Columns, Dataset, DataSource, open_dataset
 from analogfe.data.dataset import as_train_and_test
+from analogfe.data.sources import UnusedColumnsError
 from analogfe.design import Design, DesignLike, change, chip_of, load_design, region
 from analogfe.design.effects import OWN_CLASSIFIER, why_alike, why_idle, why_unscored
 from analogfe.design.schema import NOMINAL_TEMPERATURE_C, TRAININGS
@@ -116,13 +117,25 @@ def checked_data(
 
     With `test`, the two become the training and test parts of one. `seed` and `holdout` say how it will be divided.
     """
-    dataset = open_dataset(data, columns).check()
-    if test is not None:
-        dataset = as_train_and_test(dataset, open_dataset(test, columns).check())
+    dataset = open_dataset(data, columns).check() if test is None else _train_and_test(data, test, columns)
     if not isinstance(data, Dataset) or not isinstance(test, Dataset | None):
         print(dataset.describe(seed, holdout=holdout), file=sys.stderr)
     dataset.check_bandwidth(top_hz(chip_of(design)))
     return dataset
+
+
+def _train_and_test(data: DataSource, test: DataSource, columns: Columns) -> Dataset:
+    """`columns` are for whichever of the two has a clip table."""
+    parts, refusals = [], []
+    for source in (data, test):
+        try:
+            parts.append(open_dataset(source, columns))
+        except UnusedColumnsError as refusal:
+            parts.append(open_dataset(source))
+            refusals.append(refusal)
+    if len(refusals) == 2:
+        raise refusals[0]
+    return as_train_and_test(parts[0].check(), parts[1].check())
 
 
 def problems_with(design: Design, data: Dataset, level_spread: float = 0.0) -> list[str]:

@@ -13,7 +13,7 @@ from scipy import stats
 from sklearn.linear_model import LogisticRegression
 
 import analogfe
-from analogfe.data import Dataset, demo_corpus
+from analogfe.data import Dataset, demo_corpus, write_dataset
 from analogfe.design import Chip, chip_of, load_design
 from analogfe.engine import Batch, Simulator
 from analogfe.errors import AnalogFEWarning, ConfigError, DataError
@@ -136,6 +136,14 @@ def test_a_separate_test_set(corpus):
     assert overlapping.left_out and overlapping.left_out in overlapping.conditions
     with pytest.raises(DataError, match="not in the training data"):
         analogfe.evaluate(BANK, corpus, test=relabelled(other, ["bird"] * len(other)))
+
+
+def test_columns_are_for_whichever_part_has_a_table(corpus, tmp_path):
+    table = write_dataset(demo_corpus(clips_per_class=1, seed=1), tmp_path) / "clips.csv"
+    table.write_text(table.read_text("utf-8-sig").replace("label", "kind_of_sound", 1), "utf-8")
+    assert len(checked_data(BANK, corpus, table, "label=kind_of_sound")) == len(corpus) + 4
+    with pytest.raises(ConfigError, match="has no clip table"):
+        checked_data(BANK, corpus, "demo", "label=kind_of_sound")
 
 
 def test_each_narrow_test_set_is_pointed_out(corpus):

@@ -1,5 +1,7 @@
+import os
 import resource
 import shutil
+import sys
 import tracemalloc
 from pathlib import Path
 
@@ -176,3 +178,11 @@ def test_mistakes_are_refused_before_anything_is_written(tmp_path):
     with pytest.raises(ConfigError, match="Did you mean 'smoother'"):
         analogfe.features("nraf", path, tmp_path / "f.npz", stage="smother")
     assert list(tmp_path.iterdir()) == [path] and path.read_bytes() == before
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+@pytest.mark.parametrize("output", ["f.csv", "f.nc", "f.npz"])
+def test_a_file_name_that_is_not_utf_8_is_written_as_text(tmp_path, output):
+    path = wav(tmp_path / "a.wav", speech_like(0.1, 16_000)).rename(tmp_path / os.fsdecode(b"caf\xe9.wav"))
+    result = analogfe.features("mfcc", path, tmp_path / output)
+    assert result.files[0].encode().endswith(b"caf\\xe9.wav") and result.save(tmp_path / "f.html").exists()

@@ -96,7 +96,8 @@ def sweep(
     require_distinct(output, csv)
     inputs = list(input_files(design, data, test, *names, *designs.values()))
     if force and csv is not None:  # unforced, a clip table is safe as any other file is
-        inputs += [table for table in possible_clip_tables(csv, data, test) if not Outputs("sweep").owns(table)]
+        tables = possible_clip_tables(csv, columns, data, test)
+        inputs += [table for table in tables if not Outputs("sweep").owns(table)]
     outputs = Outputs("sweep", inputs, force)
     netcdf = None if output is None else outputs.check(output, ".nc")
     sheet = None if csv is None else outputs.check(csv, ".csv")
