@@ -1,14 +1,13 @@
 """The AMS paper's search, beside the same number of SciPy evaluations.
 
-    python benchmarks/ams_search.py SHARED [JOBS]
+    python benchmarks/ams_search.py DATA [JOBS]
 
-SHARED holds yardstick.py and data/ambience10. The search is 60 generations of 22 on 100 recordings of 30 s at
-22.05 kHz, with five-fold LDA; 20 more are held out. The recordings are ambience10's clips joined end to end, some of
-them in several folds, so the accuracy means nothing. The yardstick computes features alone, on the same 3,000 s. It
+DATA has six or more clips in each class. The search is 60 generations of 22 on 100 recordings of 30 s at
+22.05 kHz, with five-fold LDA; 20 more are held out. The recordings are its clips joined end to end, some of
+them in several folds, so the accuracy means nothing. The baseline computes features alone, on the same 3,000 s. It
 is timed before and after the search, and its best time is multiplied by 1,320 and shared evenly among the cores.
 """
 
-import runpy
 import sys
 import tempfile
 import time
@@ -16,6 +15,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+import scipy_baseline
 
 from analogfe import Dataset, evaluate, open_dataset, optimize
 from analogfe.parallel import thread_count
@@ -41,22 +41,21 @@ def timed(work: Callable[[], object]) -> np.ndarray:
     return np.array([time.process_time(), time.perf_counter()]) - start
 
 
-def main(shared: Path, jobs: int) -> None:
-    scipy_ams = runpy.run_path(str(shared / "yardstick.py"))["ams"]
-    data = scenes(open_dataset(shared / "data" / "ambience10"))
+def main(folder: Path, jobs: int) -> None:
+    data = scenes(open_dataset(folder))
     searched = np.reshape(data.load(data.holdout(1 / FOLDS)[0], RATE_HZ), (10, -1, 5 * RATE_HZ))
     evaluate("ams-ideal", data)  # compiles the kernel
 
-    def yardstick_s() -> float:
-        return min(timed(lambda: [scipy_ams(batch) for batch in searched])[0] for _ in range(2))
+    def baseline_s() -> float:
+        return min(timed(lambda: [scipy_baseline.ams(batch) for batch in searched])[0] for _ in range(2))
 
-    before_s = yardstick_s()
+    before_s = baseline_s()
     with tempfile.TemporaryDirectory() as folder:
         options = {"generations": GENERATIONS, "population": POPULATION, "holdout": 1 / FOLDS, "jobs": jobs}
         cpu_s, wall_s = timed(lambda: optimize("ams-ideal", data, folder, **options))
-    scipy_s = GENERATIONS * POPULATION * min(before_s, yardstick_s())
+    scipy_s = GENERATIONS * POPULATION * min(before_s, baseline_s())
     print(f"{searched.size / RATE_HZ:,.0f} s of audio, {jobs} core(s)")
-    print(f"yardstick: {scipy_s:,.0f} CPU s")
+    print(f"baseline: {scipy_s:,.0f} CPU s")
     print(f"optimize: {cpu_s:,.0f} CPU s, {wall_s:,.0f} s of wall time")
     print(f"{scipy_s / cpu_s:.1f} times as fast by CPU time, {scipy_s / jobs / wall_s:.1f} times by wall time")
 

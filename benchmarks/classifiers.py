@@ -1,6 +1,6 @@
 """Each classifier's accuracy and cost on `nraf`'s frames, beside scikit-learn's mixtures.
 
-python benchmarks/classifiers.py SHARED
+python benchmarks/classifiers.py DATA
 """
 
 import argparse
@@ -49,8 +49,8 @@ def measure(model, clips: np.ndarray, data: analogfe.Dataset) -> list[object]:
 @one_blas_thread()
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path, help="the folder with data/fourclass")
-    data = analogfe.open_dataset(parser.parse_args().shared / "data" / "fourclass")
+    parser.add_argument("data", type=Path, help="labelled clips of equal length")
+    data = analogfe.open_dataset(parser.parse_args().data)
     clips = np.array(analogfe.FrontEnd("nraf", changes={"features.dct": 0, "features.pca": 0}).fit_transform(data))
     models = {f"`{name}`": make_classifier(name, frame_s=0.008, **PROJECTION) for name in NAMES}
     models["All frames, with scikit-learn's `GaussianMixture`"] = ReferenceGMM()

@@ -1,6 +1,6 @@
 """The CUDA target on a real GPU: agreement with the CPU, kernel speed, and many dies end to end.
 
-python benchmarks/gpu.py SHARED/data/fourclass [DIES]
+python benchmarks/gpu.py DATA [DIES]
 """
 
 import json

@@ -1,7 +1,7 @@
 """Time other simulators on white noise, in their own environment, since they pin other versions of numpy.
 
 python -m venv peers && peers/bin/pip install brian2hears rockpool "numpy<2.3" "setuptools<80" matplotlib tqdm
-python benchmarks/speed.py SHARED --peers peers/bin/python
+python benchmarks/speed.py DATA --peers peers/bin/python
 """
 
 import json

@@ -1,12 +1,13 @@
-"""Speed and memory of every command, beside the SciPy yardstick in the same run. Prints Markdown tables.
+"""Speed and memory of every command, beside the SciPy baseline in the same run. Prints Markdown tables.
 
-python benchmarks/speed.py SHARED [--only kernels,targets,commands] [--peers PYTHON]
+python benchmarks/speed.py DATA [--only kernels,targets,commands] [--peers PYTHON]
+
+DATA is any labelled dataset of short clips, in a form that `evaluate` reads.
 """
 
 import argparse
 import json
 import os
-import runpy
 import subprocess
 import sys
 import tempfile
@@ -15,6 +16,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+import scipy_baseline
 from breadth import time_commands
 from peers import best_cpu_s
 from timing import command, table
@@ -38,7 +40,7 @@ def timed(name: str, audio: np.ndarray, changes: dict | None = None, dies: int =
     return lambda: audio_s / best_cpu_s(lambda: simulator.run_batch(batch, np.arange(dies)), repeats=2)
 
 
-def kernels(measure_yardstick: Callable[[], dict[str, float]], peers: str | None) -> None:
+def kernels(measure_baseline: Callable[[], dict[str, float]], peers: str | None) -> None:
     """Each batch is as large as `evaluate` makes it. All take turns, so that a busy spell spoils none alone."""
     clips, burst, long_clips = white(128, 16_000), white(64, 32_000), white(128, 5 * 22_050)
     burst[:, 800:] = 0
@@ -54,31 +56,31 @@ def kernels(measure_yardstick: Callable[[], dict[str, float]], peers: str | None
         "`ams-ideal`": (0, timed("ams-ideal", long_clips)),
         "`ams`": (0, timed("ams", long_clips[:, :22_050])),
     }
-    rounds = [[*measure_yardstick().values(), *(measure() for _, measure in cases.values())] for _ in range(5)]
+    rounds = [[*measure_baseline().values(), *(measure() for _, measure in cases.values())] for _ in range(5)]
     nraf, ams, *speeds = np.max(rounds, axis=0).tolist()
-    yardstick = {"nraf": nraf, "ams": ams}
-    rows = [["SciPy yardstick, NRAF", yardstick["nraf"], 128 * 0.016 * yardstick["nraf"], 1.0]]
-    rows.append(["SciPy yardstick, AMS", yardstick["ams"], "", 1.0])
+    baseline = {"nraf": nraf, "ams": ams}
+    rows = [["SciPy baseline, NRAF", baseline["nraf"], 128 * 0.016 * baseline["nraf"], 1.0]]
+    rows.append(["SciPy baseline, AMS", baseline["ams"], "", 1.0])
     for (label, (channels, _)), speed in zip(cases.items(), speeds, strict=True):
-        ratio = speed * channels / 128 / yardstick["nraf"] if channels else speed / yardstick["ams"]
+        ratio = speed * channels / 128 / baseline["nraf"] if channels else speed / baseline["ams"]
         rows.append([label, speed, channels * 0.016 * speed or "", ratio])
     if peers:
         printed = subprocess.run([peers, Path(__file__).with_name("peers.py")], capture_output=True, check=True).stdout
         for label, rate in json.loads(printed.splitlines()[-1]).items():
-            rows.append([label, "", rate / 1e6, rate / 128 / 16_000 / yardstick["nraf"]])
-    table(["", "s of audio per CPU s", "M channel-samples per CPU s", "times the yardstick"], rows)
+            rows.append([label, "", rate / 1e6, rate / 128 / 16_000 / baseline["nraf"]])
+    table(["", "s of audio per CPU s", "M channel-samples per CPU s", "times the baseline"], rows)
 
 
-def targets(yardstick: dict[str, float], fourclass: Path) -> None:
+def whole_commands(baseline: dict[str, float], folder: Path) -> None:
     def best_s(*arguments: object) -> float:
         return min(command(*arguments).wall_s for _ in range(3))
 
-    evaluate_s, data = best_s("evaluate", "nraf", fourclass), analogfe.open_dataset(fourclass)
+    evaluate_s, data = best_s("evaluate", "nraf", folder), analogfe.open_dataset(folder)
     rows = [
         ["`--help`, s", best_s("--help")],
         ["`power nraf`, s", best_s("power", "nraf")],
-        ["`evaluate nraf` on fourclass, s", evaluate_s],
-        ["the same over the yardstick's time for the features", evaluate_s * yardstick["nraf"] / len(data)],
+        ["`evaluate nraf` on DATA, s", evaluate_s],
+        ["the same over the baseline's time for the features", evaluate_s * baseline["nraf"] / data.durations_s.sum()],
     ]
     design, some, dies, wall_s = load_design("nraf"), data.subset(slice(0, None, 10)), range(100), {}
     for jobs in (1, 2):
@@ -94,20 +96,19 @@ def targets(yardstick: dict[str, float], fourclass: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path, help="the folder with yardstick.py and data/fourclass")
+    parser.add_argument("data", type=Path, help="labelled clips of about a second")
     parser.add_argument("--only", default="kernels,targets,commands")
     parser.add_argument("--peers", help="a Python that has the peers installed; see peers.py")
     options = parser.parse_args()
-    shared = options.shared.absolute()
-    yardstick = runpy.run_path(str(shared / "yardstick.py"))["speeds"]
+    folder_of_clips = options.data.absolute()
     print(f"{os.cpu_count()} cores, Python {sys.version.split()[0]}, load {os.getloadavg()[0]:.1f}\n")
     if "kernels" in options.only:
-        kernels(yardstick, options.peers)
+        kernels(scipy_baseline.speeds, options.peers)
     if "targets" in options.only:
-        targets(yardstick(), shared / "data" / "fourclass")
+        whole_commands(scipy_baseline.speeds(), folder_of_clips)
     if "commands" in options.only:
         with tempfile.TemporaryDirectory() as folder:
-            time_commands(Path(folder), shared / "data" / "fourclass")
+            time_commands(Path(folder), folder_of_clips)
 
 
 if __name__ == "__main__":
