@@ -9,7 +9,7 @@ from typing import Any
 from analogfe.version import __version__
 
 _HOMES = {
-    "demo": "studies.evaluation",
+    "demo": "studies.demo",
     "show": "design",
     "evaluate": "studies.evaluation",
     "features": "studies.extraction",

@@ -24,7 +24,7 @@ def demo(
     report: c.Report = None,
     force: c.Force = False,
 ) -> None:
-    """Accuracy, dies and power of nraf on a synthetic corpus. Also writes analogfe-demo.html."""
+    """Accuracy, dies and power of nraf, then nraf-lean, on synthetic audio. Writes analogfe-demo.html."""
     page = c.page(report or _demo_page(), "evaluate", force, [])
     result = analogfe.demo(seed=seed, noise_seed=noise_seed, jobs=jobs, changes=c.changes(set_))
     c.emit(result, as_json, page)

@@ -1,4 +1,4 @@
-"""`evaluate` and `demo`: accuracy, yield and power of one design on one dataset."""
+"""`evaluate`: accuracy, yield and power of one design on one dataset."""
 
 import warnings
 from collections.abc import Mapping, Sequence
@@ -34,7 +34,6 @@ from analogfe.studies.result import Origin, Result
 from analogfe.studies.yields import outside_dies_table, yield_figures, yield_sentence
 from analogfe.units import render
 
-DEMO_DIES = 5
 _EXAMPLE_S = 5
 
 
@@ -261,13 +260,6 @@ def evaluate(
         problems=problems,
         example=dataset.subset([experiment.tested[-1]]).in_memory(design.sample_rate),
     )
-
-
-def demo(
-    *, seed: int = 0, noise_seed: int = 0, jobs: int | None = None, changes: Mapping[str, Any] | None = None
-) -> Evaluation:
-    """`evaluate` for `nraf` and a few of its dies, on the built-in synthetic corpus."""
-    return evaluate("nraf", "demo", dies=DEMO_DIES, seed=seed, noise_seed=noise_seed, jobs=jobs, changes=changes)
 
 
 def _conditions(trial: Trial) -> str:

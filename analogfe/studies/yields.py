@@ -26,7 +26,7 @@ def yield_sentence(dies: metrics.Yield, kind: str) -> str:
     count = len(dies.die_accuracy)
     words = f"{round(dies.share.value * count)} of {count} {kind} dies reach {percent(dies.threshold)}"
     if dies.outside:
-        words += f"; {dies.outside} of the {count} left the model's region, and count as failing"
+        words += f"; {dies.outside} of the {count} left the model's region, which counts as failing"
     return words
 
 

@@ -25,6 +25,7 @@ def test_demo_gives_accuracy_dies_and_power_and_overwrites_nothing(cli, tmp_path
     (tmp_path / "analogfe-demo.html").write_text("mine")
     printed = cli("demo", "--set", "channels=16").stdout
     assert all(words in printed for words in ("synthetic", "nominal die", "mismatched dies", "µW", "bandpass"))
+    assert printed.index("mismatched dies") < printed.index("nraf-lean") < printed.index("To go on from there")
     assert (tmp_path / "analogfe-demo.html").read_text() == "mine"
     assert (tmp_path / "analogfe-demo-2.html").is_file()
 
