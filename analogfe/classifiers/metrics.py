@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Sequence
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +27,7 @@ from analogfe.classifiers.resampling import (
 from analogfe.errors import ConfigError, DataError, unknown
 
 SLACK = 1e-9  # a die exactly at the threshold passes, whatever the rounding
-LUCK = 1e-3  # how often guessing may reach `above_chance`
+LUCK = 1e-3  # how often guessing may pass for more than chance
 
 
 class Yield(NamedTuple):
@@ -34,6 +35,7 @@ class Yield(NamedTuple):
     die_accuracy: Floats
     threshold: float  # as an absolute accuracy
     problems: Sequence[Sequence[str]] = ()  # for each die, how it leaves the model's region; such a die does not pass
+    at_chance: int = 0  # how many dies did not pass because they only guess
 
     @property
     def outside(self) -> int:
@@ -77,6 +79,22 @@ def above_chance(true: ArrayLike) -> float:
     clips = np.size(true)
     at_least = bdtrc(np.arange(clips), clips, chance_level(true))  # entry k is the chance of k + 1 or more
     return float(min(np.sum(at_least > LUCK) + 1, clips) / clips)
+
+
+def at_chance(true: ArrayLike, predicted: ArrayLike) -> bool:
+    """Whether guessing would do as well more than once in a thousand tries.
+
+    Where the classes are unequal, always answering the largest scores well, so balanced accuracy decides.
+    """
+    true, predicted = _per_clip(true=true, predicted=predicted)
+    if not classes_unequal(true):
+        return bool(np.mean(true == predicted) < above_chance(true) - SLACK)
+    classes, members, sizes = np.unique(true, return_inverse=True, return_counts=True)
+    recalls, even = np.bincount(members, true == predicted) / sizes, 1 / len(classes)
+    # A guesser's recall of a class is how often it gives that answer: as often as here, or evenly.
+    answered = np.array([np.mean(predicted == label) for label in classes])
+    variance = max(np.sum(share * (1 - share) / sizes) for share in (answered, even)) * even**2
+    return bool(recalls.mean() < min(even + NormalDist().inv_cdf(1 - LUCK) * variance**0.5, 1) - SLACK)
 
 
 def classes_unequal(true: ArrayLike) -> bool:
@@ -125,6 +143,7 @@ def die_yield(
     margin: float = 0.02,
     floor: float = 0.0,
     problems: Sequence[Sequence[str]] = (),
+    guessing: Sequence[bool] = (),
     seed: int = 0,
 ) -> Yield:
     """Each die's accuracy and the share that pass, with an interval that resamples dies and clip groups.
@@ -141,6 +160,8 @@ def die_yield(
         The lowest that such a threshold may be, such as `above_chance`.
     problems : one list per die, optional
         A die with any does not pass, whatever it scored. The interval's upper limit still goes by its score.
+    guessing : one bool per die, optional
+        The dies that are `at_chance`, and so do not pass.
     """
     table = np.asarray(correct)
     if table.ndim != 2 or not table.size:
@@ -164,22 +185,29 @@ def die_yield(
 
     die_accuracy, threshold = against_threshold(table.sum(axis=1))
     described = np.array([not reasons for reasons in problems] or [True] * len(die_accuracy))
-    value = float(np.mean(described & (die_accuracy >= threshold - SLACK)))
+    listening = ~np.array(guessing or [False] * len(die_accuracy))
+    value = float(np.mean(listening & described & (die_accuracy >= threshold - SLACK)))
     rng = np.random.default_rng(seed)
     headroom = np.subtract(*against_threshold(resample(table, rng)))
-    low, high = _yield_interval(headroom, described, coverage_factor(table[-1]) / Z, rng)
+    low, high = _yield_interval(headroom, listening, described, coverage_factor(table[-1]) / Z, rng)
     if table.shape[1] < 2:
         low, high = 0.0, 1.0
-    return Yield(Estimate(value, min(low, value), max(high, value)), die_accuracy, float(threshold), problems)
+    return Yield(
+        Estimate(value, min(low, value), max(high, value)), die_accuracy, float(threshold), problems, sum(guessing)
+    )
 
 
 def _yield_interval(
-    headroom: Floats, described: NDArray[np.bool_], stretch: float, rng: np.random.Generator
+    headroom: Floats,
+    listening: NDArray[np.bool_],
+    described: NDArray[np.bool_],
+    stretch: float,
+    rng: np.random.Generator,
 ) -> tuple[float, float]:
     """Limits from each die's accuracy above the threshold, as dies × resamples of the clips.
 
-    Resamples of few groups vary less than new groups would, by the factor `stretch`. The lower limit counts only
-    the dies that the model has `described`.
+    Resamples of few groups vary less than new groups would, by the factor `stretch`. Only the dies that are
+    `listening` can pass, and for the lower limit only those that the model has `described`.
     """
     dies = len(headroom)
     common = headroom.mean(axis=0)
@@ -189,7 +217,7 @@ def _yield_interval(
     # the yield towards a half, so the interval also covers the dies with both shares of that spread taken out.
     noise = 2 * own.var(axis=1).mean() / np.maximum(own.var(axis=0), SLACK**2)
     narrowed = common + own * np.sqrt(np.maximum(1 - noise, 0))
-    passes = np.stack([common + own, narrowed]) >= -SLACK
+    passes = (np.stack([common + own, narrowed]) >= -SLACK) & listening[:, None]
     passed, surely = (dies_passing.sum(axis=1).repeat(8, axis=1) for dies_passing in (passes, passes[:, described]))
     # Dies are redrawn from Clopper and Pearson's beta distributions, which stay open when all pass or all fail.
     lower = np.where(surely > 0, rng.beta(np.maximum(surely, 1), dies - surely + 1), 0)

@@ -29,8 +29,16 @@ _OTHER_HEADINGS = {
     "group": r"(speaker|subject|participant|patient|recording)(id)?|(group|client|fs|session)id|identifier|srcfile",
 }
 _TIME_UNIT = r"(time)?(in)?(s|secs?|seconds|ms|msec|milliseconds|samples?)?"
-_TIME_HEADINGS = {"start": "start|begin|onset", "end": "end|stop|offset", "duration": "duration"}
-_HINTS = {"fold": ("fold",), "group": ("group", "speaker", "recording", "session", "place", "location")}
+_TIME_HEADINGS = {
+    "start": "(t|event)?(start|begin|onset)|tmin",
+    "end": "(t|event)?(end|stop|offset)|tmax",
+    "duration": "duration",
+}
+_ENDS_OF_A_SPAN = ("start", "end"), ("start", "stop"), ("begin", "end"), ("onset", "offset"), ("from", "to")
+_HINTS = {
+    "fold": ("fold", "istest", "istrain"),
+    "group": ("group", "speaker", "recording", "session", "place", "location"),
+}
 
 
 def simplify(heading: str) -> str:
@@ -89,6 +97,8 @@ def choose_columns(
         taken = found["path"] + found["label"]
         found["fold"] = [heading for heading in filled if heading not in taken and names_a_split(cells[heading])]
     _settle_times(table, found, headings, named)
+    if not found["start"] and not {"start", "end"} & set(named) and found["path"] != ["slicefilename"]:
+        _refuse_unread_span(table, [heading for heading in filled if _is_numeric(cells[heading])], headings)
     chosen = {role: _one_of(table, role, own, headings, cells) for role, own in found.items() if own}
     _warn_of_near_misses(table, [heading for heading in filled if heading not in chosen.values()], {*chosen, *named})
     return chosen
@@ -115,6 +125,22 @@ def _settle_times(
             f"{table}: the column '{lone}' gives only one end of a span. Name both, as in "
             "--columns start=NAME,end=NAME, or use whole files with --columns start=,end="
         )
+
+
+def _is_numeric(column: Sequence[str]) -> bool:
+    return all(re.fullmatch(r"[\d.,: ]*", cell) for cell in column)
+
+
+def _refuse_unread_span(table: Path, numeric: Sequence[str], headings: Mapping[str, str]) -> None:
+    """Two columns such as `start_frame` and `end_frame` may cut the clips, in a unit that they do not state."""
+    for heading in numeric:
+        for first, last in _ENDS_OF_A_SPAN:
+            if first in heading and (other := heading.replace(first, last)) in numeric:
+                start, end = headings[heading], headings[other]
+                raise DataError(
+                    f"{table}: the columns '{start}' and '{end}' may give spans. If they are in seconds, give "
+                    f"--columns start={start},end={end}; to use whole files, give --columns start=,end="
+                )
 
 
 def _one_of(

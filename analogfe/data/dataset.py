@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -43,6 +44,8 @@ class Dataset:
         The public corpus whose layout was recognised.
     origins : dict of str
         Where the "label", "group", "fold" and "span" of the clips came from, in words, such as "column 'fsID'".
+    tables : tuple of paths
+        The clip tables that were read.
     """
 
     clips: tuple[Clip, ...]
@@ -54,6 +57,7 @@ class Dataset:
     synthetic: bool = False
     corpus: str | None = None
     origins: Mapping[str, str] = field(default_factory=dict)
+    tables: tuple[Path, ...] = ()
     _checked: set[object] = field(default_factory=set)
 
     def __post_init__(self) -> None:
@@ -282,6 +286,7 @@ def as_train_and_test(train: Dataset, test: Dataset) -> Dataset:
         description=f"{test.description} (trained on {train.description})",
         synthetic=train.synthetic or test.synthetic,
         origins={role: origin for role, origin in (*train.origins.items(), *test.origins.items()) if role != "fold"},
+        tables=train.tables + test.tables,
     )
     return grouped_by_recording(both)
 

@@ -16,6 +16,7 @@ from analogfe.data.table_search import (
     from_table_beside,
     from_tables,
     has_table,
+    refuse_rival_classes,
     tables_of,
     with_unlisted_noted,
 )
@@ -45,7 +46,10 @@ def folder_listing(folder: Path, named: Named, is_whole: bool = True) -> Listing
         return with_unlisted_noted(folder, from_tables(folder, tables, named))
     if len(holders) == 1 and not audio_in(folder) and _wraps_dataset(holders[0]):
         return folder_listing(holders[0], named, is_whole=False)
-    return _from_parts(folder, holders, named) or _from_class_folders(folder, subfolders)
+    listing = _from_parts(folder, holders, named) or _from_class_folders(folder, subfolders)
+    if not listing.has_table and named.get("label") != "":
+        refuse_rival_classes(listing, subfolders, files)
+    return listing
 
 
 def _wraps_dataset(folder: Path) -> bool:

@@ -28,7 +28,13 @@ _FILLER_SHARE = 0.1  # of the keyword clips, for "unknown" and again for "silenc
 def corpus_listing(folder: Path) -> Listing | None:
     """Read a public corpus, if `folder` holds one."""
     if (folder / ESC_TABLE).is_file():
-        return Listing(esc_entries(folder), "ESC-50", {"group": "the source recordings"}, corpus="esc50")
+        return Listing(
+            esc_entries(folder),
+            "ESC-50",
+            {"group": "the source recordings"},
+            corpus="esc50",
+            tables=(folder / ESC_TABLE,),
+        )
     if any((folder / name).is_file() for name in _LISTS.values()) and (folder / KEYWORDS[0]).is_dir():
         return _speech_commands_listing(folder)
     return _dcase_listing(folder / "scenes_stereo" if (folder / "scenes_stereo").is_dir() else folder)

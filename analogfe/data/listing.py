@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -27,14 +28,18 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Listing:
-    """Entries, with the fields that `Dataset` has of the same names, and whether a clip table listed any."""
+    """Entries, with the fields that `Dataset` has of the same names, and the clip tables that listed them."""
 
     entries: Sequence[Entry]
     description: str
     origins: Mapping[str, str] = field(default_factory=dict)
     synthetic: bool = False
     corpus: str | None = None
-    has_table: bool = False
+    tables: tuple[Path, ...] = ()
+
+    @property
+    def has_table(self) -> bool:
+        return bool(self.tables)
 
     def without(self, role: str) -> "Listing":
         """The same clips with no "fold" or no "group", wherever those came from."""
@@ -62,6 +67,7 @@ class Listing:
             synthetic=self.synthetic,
             corpus=self.corpus,
             origins=origins,
+            tables=self.tables,
         )
         dataset = dataset.subset(np.argsort(dataset.names, kind="stable"))
         return grouped_by_recording(dataset) if "span" in origins else dataset
@@ -79,8 +85,8 @@ def joined(listings: Sequence[Listing], description: str, folds: Sequence[str] =
         pairs = zip(listings, folds, strict=True)
         entries = [entry._replace(fold=fold) for listing, fold in pairs for entry in listing.entries]
         origins["fold"] = origin
-    synthetic, has_table = any(part.synthetic for part in listings), any(part.has_table for part in listings)
-    return Listing(entries, description, origins, synthetic, has_table=has_table)
+    tables = tuple(table for listing in listings for table in listing.tables)
+    return Listing(entries, description, origins, any(listing.synthetic for listing in listings), tables=tables)
 
 
 def with_speakers(listing: Listing) -> Listing:

@@ -5,6 +5,7 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -42,7 +43,7 @@ class Table(NamedTuple):
 
 
 def read_table(path: Path, named: Mapping[str, str]) -> Table:
-    """Read CSV, TSV or JSON lines. Only title rows, blank rows and repeated headers are skipped."""
+    """Read CSV, TSV, JSON lines or a JSON array. Only title rows, blank rows and repeated headers are skipped."""
     try:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
@@ -141,7 +142,7 @@ def _records(path: Path, body: str, delimiter: str, offset: int) -> Iterator[tup
 
 def _json_rows(path: Path, text: str, named: Mapping[str, str]) -> tuple[list[str], dict[int, list[str]]]:
     records = {}
-    for line, content in enumerate(text.split("\n"), 1):
+    for line, content in enumerate(_json_lines(text), 1):
         if content.strip():
             try:
                 records[line] = dict(_json_cells(json.loads(content.strip(), parse_int=str, parse_float=str)))
@@ -156,6 +157,14 @@ def _json_rows(path: Path, text: str, named: Mapping[str, str]) -> tuple[list[st
     if _absent_roles(typed, named):
         raise _lacks_column(path, typed, named)
     return typed, {line: [record.get(key, "") for key in typed] for line, record in records.items()}
+
+
+def _json_lines(text: str) -> list[str]:
+    """The lines of JSON lines. A JSON array gives a line for each of its items."""
+    if text.lstrip().startswith("["):
+        with suppress(ValueError, RecursionError):
+            return [json.dumps(item) for item in json.loads(text, parse_int=str, parse_float=str)]
+    return text.split("\n")
 
 
 def _json_cells(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:

@@ -1,6 +1,8 @@
 """Opening whatever a user calls their data, and saving a dataset."""
 
+import io
 import re
+from contextlib import ExitStack
 from pathlib import Path
 
 import soundfile
@@ -8,7 +10,6 @@ import soundfile
 from analogfe.data.columns import Columns, named_columns
 from analogfe.data.corpora import CORPORA
 from analogfe.data.dataset import Dataset
-from analogfe.data.decoding import native_name
 from analogfe.data.folders import folder_listing
 from analogfe.data.layouts import ESC_TABLE
 from analogfe.data.listing import Listing
@@ -18,7 +19,7 @@ from analogfe.data.table import SYNTHETIC_COLUMN, table_listing
 from analogfe.data.walk import AUDIO_SUFFIXES
 from analogfe.data.wording import printable, some
 from analogfe.errors import ConfigError, DataError
-from analogfe.files import PathLike
+from analogfe.files import PathLike, naming_failed_write
 from analogfe.progress import track
 
 DataSource = Dataset | PathLike
@@ -70,21 +71,25 @@ def open_dataset(source: DataSource, columns: Columns = None) -> Dataset:
 
 def write_dataset(dataset: Dataset, folder: PathLike) -> Path:
     """Save clips as float WAV files at their own rates, with a clips.csv, in a new or empty folder; return it."""
-    folder = Path(folder)
+    folder = Path(folder).expanduser()
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise DataError(f"{folder} is not an empty folder. Choose a new one, so that nothing is overwritten.")
     # Users' labels make no safe paths. The numbers keep the clips in order when they are read back.
     paths = [f"{i:06}-{re.sub(r'[^a-zA-Z0-9]+', '_', label)[:40]}.wav" for i, label in enumerate(dataset.labels)]
-    folder.mkdir(parents=True, exist_ok=True)
-    for path, clip in track(zip(paths, dataset.check().clips, strict=True), "Writing audio", len(paths)):
-        rate_hz = round(clip.summary.rate_hz)
-        soundfile.write(native_name(folder / path), clip.load(rate_hz), rate_hz, "FLOAT")
     columns = {"path": paths, "label": dataset.labels.tolist(), "group": dataset.groups.tolist()}
     if dataset.folds is not None:
         columns["fold"] = dataset.folds.tolist()
     if dataset.synthetic:
         columns[SYNTHETIC_COLUMN] = ["true"] * len(paths)
-    write_table(folder / "clips.csv", list(columns), zip(*columns.values(), strict=True))
+    with naming_failed_write(folder), ExitStack() as undo:  # so that a failure leaves the folder empty
+        folder.mkdir(parents=True, exist_ok=True)
+        for path, clip in track(zip(paths, dataset.check().clips, strict=True), "Writing audio", len(paths)):
+            rate_hz, encoded = round(clip.summary.rate_hz), io.BytesIO()
+            soundfile.write(encoded, clip.load(rate_hz), rate_hz, "FLOAT", format="WAV")
+            undo.callback((folder / path).unlink, missing_ok=True)
+            (folder / path).write_bytes(encoded.getbuffer())
+        write_table(folder / "clips.csv", list(columns), zip(*columns.values(), strict=True))
+        undo.pop_all()
     return folder
 
 

@@ -60,7 +60,7 @@ def table_listing(table: Table, named: Mapping[str, str]) -> Listing:
         table.path.parent.name if table.path.stem.lower() == "clips" else table.path.name,
         {role: origins[role] for role in ("label", "group", "fold", "span") if role in origins},
         synthetic={cell.lower() for cell in table.cells.get(SYNTHETIC_COLUMN, [])} == {"true"},
-        has_table=True,
+        tables=(table.path,),
     )
     refuse_two_spellings(table.path, listing)
     return listing if "group" in columns else with_speakers(listing)

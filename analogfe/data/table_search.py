@@ -1,7 +1,7 @@
 """Finding a folder's clip tables: in it, in a subfolder such as `metadata`, or beside it."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -20,6 +20,7 @@ from analogfe.errors import DataError
 Named = Mapping[str, str]
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson")
+_TEXT_SUFFIXES = (".txt", ".json")
 _UNREAD_TABLE_SUFFIXES = (".xlsx", ".xls", ".ods", ".parquet")
 _TABLE_NAME = re.compile(r"clips|meta(data)?|labels|annotations", re.IGNORECASE)
 
@@ -56,6 +57,9 @@ def _read_tables(files: Iterable[Path], named: Named) -> tuple[list[Table], dict
                 tables.append(read_table(file, named))
             except NotATableError as error:
                 others[file] = error
+        elif file.suffix.lower() in _TEXT_SUFFIXES and _is_named_as_table(file):
+            with suppress(DataError):  # `labels.txt` is as often a mere list of the classes
+                tables.append(read_table(file, named))
         elif file.suffix.lower() in _UNREAD_TABLE_SUFFIXES and _is_named_as_table(file):
             others[file] = NotATableError(f"{file}: this format is not read. Save it as 'CSV UTF-8'.", True)
     return tables, others
@@ -83,6 +87,46 @@ def fault_that_matters(
         if all(signs) or (error.lists_files and (any(signs) or _is_named_as_table(path))):
             return error
     return None
+
+
+def refuse_rival_classes(listing: Listing, subfolders: Sequence[Path], files: Sequence[Path]) -> None:
+    """Refuse classes taken from folders, where a text file sorts most of the same clips into other classes."""
+    label_of: dict[str, str | None] = {}
+    for entry in listing.entries:
+        path = entry.clip.path
+        for name in (path.name, f"{path.parent.name}/{path.name}"):
+            label_of[name] = entry.label if label_of.get(name, entry.label) == entry.label else None
+    for file in (*files, *_table_files(subfolders)):
+        if file.suffix.lower() in (*TABLE_SUFFIXES, *_TEXT_SUFFIXES):
+            rows = list(_rows_that_name_clips(file, label_of))
+            if 2 * len(rows) >= len(listing.entries) and (values := _rival_classes(rows)):
+                raise DataError(
+                    f"{file} sorts the clips into {some(values)}, but their folders say otherwise, so the classes are "
+                    "unclear. For the table's, give its path with --columns label=NAME (it needs a header row); for "
+                    "the folders', give --columns label= or move that file away."
+                )
+
+
+def _rows_that_name_clips(file: Path, label_of: Mapping[str, str | None]) -> Iterator[tuple[str, list[str]]]:
+    """For each line that names a clip: the class of its folder, and the line's cells."""
+    for line in re.split(r"\n|(?<=\}),", file.read_text(encoding="utf-8", errors="replace")):
+        cells = [cell.strip(" '\"{}[]\r") for cell in re.split(r"[,;\t|:]", line)]
+        for cell in cells:
+            if label := label_of.get("/".join(cell.replace("\\", "/").split("/")[-2:])):
+                yield label, cells
+                break
+
+
+def _rival_classes(rows: Sequence[tuple[str, list[str]]]) -> list[str]:
+    """The values of a column that could be the classes, if no column agrees with the folders."""
+    labels, rivals = [label for label, _ in rows], []
+    for column in zip(*(cells for _, cells in rows), strict=False):
+        values, pairs = set(column), len(set(zip(column, labels, strict=True)))
+        if pairs == len(values) == len(set(labels)):
+            return []
+        if 1 < len(values) <= len(rows) / 2:
+            rivals.append(sorted(values))
+    return min(rivals, key=len, default=[])
 
 
 def from_table_beside(folder: Path, named: Named) -> Listing | None:

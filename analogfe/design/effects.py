@@ -40,6 +40,8 @@ def why_idle(design: Design, key: str, classifier: str | None = None) -> str | N
         return "librosa's MFCC hears only the difference between it and level"
     if (design.ideal or not design.stages) and table in (*_OF_CIRCUITS, *SWITCHES):
         return "the design is ideal: mathematics, without a circuit"
+    if (design.ideal or not design.stages) and key == "classifier.training" and design.classifier.training != "nominal":
+        return "the design is ideal, so it has no dies"
     if table in design.stages:
         return _why_idle_in_stage(design, design.stages[table], field)
     return None

@@ -16,9 +16,9 @@ _MIN_HEADROOM = 3.0  # drain-source voltage, in thermal voltages
 _MAX_LEAKAGE = 0.05  # of the smallest bias
 
 
-def problems(chip: Chip, peak: float = 0.0) -> list[str]:
+def problems(chip: Chip, peak: float = 0.0, die: Dies | None = None) -> list[str]:
     """One sentence per breach, naming the stage and the cause. `peak` is the audio's, with full scale at 1."""
-    return problems_by_die(chip, chip.nominal)[0] + _overdriven(chip, peak)[:1]
+    return problems_by_die(chip, die or chip.nominal)[0] + _overdriven(chip, peak)[:1]
 
 
 def problems_by_die(chip: Chip, dies: Dies) -> list[list[str]]:
@@ -32,9 +32,9 @@ def problems_by_die(chip: Chip, dies: Dies) -> list[list[str]]:
     return found
 
 
-def warn_of_problems(chip: Chip, peak: float = 0.0) -> list[str]:
-    """Warn of each of `problems`, and return them."""
-    found = problems(chip, peak)
+def warn_of_problems(chip: Chip, peak: float = 0.0, die: Dies | None = None) -> list[str]:
+    """Warn of each of `problems`, on the nominal die or on one mismatched `die`, and return them."""
+    found = problems(chip, peak, die)
     for problem in found:
         warnings.warn(f"{problem}. The model may not match the circuit.", AnalogFEWarning, stacklevel=2)
     return found

@@ -63,7 +63,7 @@ def _read(name: str) -> Design:
             raise ConfigError(f'not valid TOML: {error}. Values with units need quotes, as in "10 pF"') from None
         if isinstance(process := table.get("process"), str) and process.lower() not in BUILT_IN:
             table["process"] = str(path.parent / Path(process).expanduser())
-        design = _build({"name": path.stem, **table})
+        design = _build({"name": path.stem.encode(errors="replace").decode(), **table})
     if path.parent != _PRESETS:
         _warn_of_idle_keys(name, design)
     return design
@@ -156,6 +156,9 @@ def _build(table: dict[str, Any]) -> Design:
     if isinstance(process := table.get("process"), str | os.PathLike):
         built_in = str(process).lower() in BUILT_IN
         table["process"] = str(process).lower() if built_in else str(Path(process).expanduser().absolute())
+    for key in ("name", "process"):
+        if isinstance(text := table.get(key), str) and (readable := text.encode(errors="replace").decode()) != text:
+            raise ConfigError(f"{key}: '{readable}' is not UTF-8, so no result could record it. Rename the file")
     design = _validated(Design, table | {"stages": stages}, ())
     if design.features.mfcc == bool(stages):
         raise ConfigError("a design needs either stages or features.mfcc = true. `analogfe show nraf` prints one")

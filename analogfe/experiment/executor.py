@@ -104,7 +104,7 @@ class _Local:
             slot, outcome = busy.pop(future), future.exception() or future.result()
             if isinstance(outcome, BrokenExecutor):
                 status = self._slots[slot].close()
-                outcome = AnalogFEError(f"its process ended with status {status}, perhaps for lack of memory")
+                outcome = AnalogFEError(f"a worker process ended with status {status}, perhaps for lack of memory")
                 self._slots[slot] = self._new_slot()
             item = in_hand[slot].popleft()
             if not in_hand[slot] and waiting:

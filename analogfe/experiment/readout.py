@@ -1,11 +1,16 @@
 """Whether what reaches the classifier still carries the sound: a readout may be constant, all noise, or clipped."""
 
+import warnings
+
 import numpy as np
 
 from analogfe.blocks.readout import Converter
 from analogfe.design import Chip, chip_of
 from analogfe.engine import Batch
-from analogfe.experiment.scoring import Trial
+from analogfe.errors import AnalogFEWarning
+from analogfe.experiment.conditions import Conditions
+from analogfe.experiment.experiment import Experiment
+from analogfe.experiment.playback import Limits
 from analogfe.frontends.extractor import frame_s, unpadded
 from analogfe.report import percent
 
@@ -15,15 +20,15 @@ _MOST_CLIPPED = 0.05  # share of a channel's values
 _LEAST_OVER_SILENCE = 1.25  # rms ratio; below it, sound adds about half as much power as the noise has, or less
 
 
-def readout_problems(trial: Trial) -> list[str]:
+def readout_problems(experiment: Experiment, conditions: Conditions) -> list[str]:
     """One sentence per fault of the nominal die's output, judged on the start of a few of the tested clips."""
-    experiment, design = trial.experiment, trial.conditions.design
+    design = conditions.design
     chip, source = chip_of(design), experiment.extractor(design)
     longest_s = max(min(_LONGEST_S, _MOST_FRAMES / source.frame_rate_hz), frame_s(chip))
     keys = experiment.data.keys
     rows = experiment.tested[np.lexsort((keys[experiment.tested], experiment.true))]
     rows = rows[np.linspace(0, len(rows) - 1, min(_CLIPS, len(rows))).astype(int)]
-    playback = experiment.playback(trial.conditions, trial.trained.limits, rows, longest_s, keep=False)
+    playback = experiment.playback(conditions, Limits.of(source), rows, longest_s, keep=False)
     clips = [playback.clip(row) for row in rows]
     silence = [np.zeros_like(max(clips, key=len))] * _SILENT_CLIPS
     noise_keys = [*keys[rows], *np.arange(_SILENT_CLIPS, dtype=np.uint64)]
@@ -33,6 +38,14 @@ def readout_problems(trial: Trial) -> list[str]:
     name, top = _converter(chip)
     reasons = _clipped(on_sound, top) or _lifeless(on_sound, in_silence)
     return [f"{name}: {reason}" for reason in reasons]
+
+
+def warn_of_readout(experiment: Experiment, conditions: Conditions) -> list[str]:
+    """Warn of each of `readout_problems`, and return them."""
+    found = readout_problems(experiment, conditions)
+    for problem in found:
+        warnings.warn(f"{problem}.", AnalogFEWarning, stacklevel=3)
+    return found
 
 
 def _converter(chip: Chip) -> tuple[str, float]:

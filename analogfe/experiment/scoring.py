@@ -54,6 +54,18 @@ class Score:
         return metrics.chance_level(self.true)
 
     @property
+    def classes_unequal(self) -> bool:
+        return metrics.classes_unequal(self.true)
+
+    @property
+    def balanced_chance_level(self) -> float:
+        return 1 / len(np.unique(self.true))
+
+    @property
+    def at_chance(self) -> bool:
+        return metrics.at_chance(self.true, self.answers)
+
+    @property
     def confusion(self) -> np.ndarray:
         """Counts of clips, with the true classes as rows."""
         return metrics.confusion_matrix(self.true, self.answers, np.arange(len(self.classes)))
@@ -95,7 +107,10 @@ class Trial:
         yield from track(scores, "Dies", len(numbers))
 
     def die_yield(self, numbers: Sequence[int], min_accuracy: float | None = None) -> metrics.Yield:
-        """Each die's accuracy, and the share that pass inside the model's region."""
+        """Each die's accuracy, and the share that pass inside the model's region.
+
+        Without `min_accuracy`, a die must come within 2 points of the nominal one, and do better than guessing.
+        """
         true = self.experiment.true
         _, group = np.unique(self.experiment.groups, return_inverse=True)
         sizes = np.bincount(group)
@@ -103,14 +118,19 @@ class Trial:
         def right_per_group(answers: np.ndarray) -> np.ndarray:
             return np.bincount(group, answers == true).astype(np.min_scalar_type(sizes.max()))
 
-        found = [(right_per_group(die.answers), die.problems) for die in self.dies(numbers)]
+        counts, problems, guessing = [], [], []
+        for die in self.dies(numbers):
+            counts.append(right_per_group(die.answers))
+            problems.append(die.problems)
+            guessing.append(min_accuracy is None and metrics.at_chance(true, die.answers))
         return metrics.die_yield(
-            [counts for counts, _ in found],
+            counts,
             sizes=sizes,
             min_accuracy=min_accuracy,
             nominal=right_per_group(self.score.answers),
-            floor=metrics.above_chance(true),
-            problems=[problems for _, problems in found],
+            floor=0.0 if self.score.classes_unequal else metrics.above_chance(true),
+            problems=problems,
+            guessing=guessing,
             seed=self.experiment.seed,
         )
 

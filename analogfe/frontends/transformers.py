@@ -59,7 +59,8 @@ class FrontEnd(TransformerMixin, BaseEstimator):
 
     def fit_transform(self, X: Any, y: Any = None, **fit_params: Any) -> Any:
         self.design_ = load_design(self.design or self._preset, self.changes)
-        region.warn_of_problems(chip_of(self.design_))
+        chip = chip_of(self.design_)
+        region.warn_of_problems(chip, die=None if self.die is None else chip.dies([self.die], self.seed))
         frames, features = self._frames(X), self.design_.features
         self.projection_ = Projection(features.dct or None, features.pca or None).fit(frames)
         return self._finish(frames)

@@ -7,7 +7,7 @@ from typing import Any
 from analogfe.data import demo_corpus
 from analogfe.report import Part, Table, interval, percent
 from analogfe.studies.evaluation import Evaluation, evaluate
-from analogfe.studies.yields import yield_sentence
+from analogfe.studies.wording import yield_sentence
 from analogfe.units import render
 
 PROBLEM, CURE, DIES = "nraf", "nraf-lean", 5

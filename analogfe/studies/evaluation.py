@@ -1,6 +1,5 @@
 """`evaluate`: accuracy, yield and power of one design on one dataset."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -12,10 +11,9 @@ from analogfe.classifiers.metrics import Estimate
 from analogfe.data import Columns, Dataset, DataSource
 from analogfe.design import Design, DesignLike, chip_of
 from analogfe.engine import target_for
-from analogfe.errors import AnalogFEWarning
-from analogfe.experiment import Experiment, Trial, run_trial
+from analogfe.experiment import Experiment, Score, Trial, run_trial
 from analogfe.experiment.keywords import false_accept_rate, keyword_classes, keyword_errors
-from analogfe.experiment.readout import readout_problems
+from analogfe.experiment.readout import warn_of_readout
 from analogfe.frontends.extractor import extractor, output_label
 from analogfe.parallel import thread_count
 from analogfe.report import Chart, Part, Table, interval, percent
@@ -31,7 +29,7 @@ from analogfe.studies.inputs import (
     problems_with,
 )
 from analogfe.studies.result import Origin, Result
-from analogfe.studies.yields import outside_dies_table, yield_figures, yield_sentence
+from analogfe.studies.wording import accuracy_words, chance_remark, outside_dies_table, yield_figures, yield_sentence
 from analogfe.units import render
 
 _EXAMPLE_S = 5
@@ -64,6 +62,7 @@ class Evaluation(Result):
     keywords: metrics.KeywordErrors | None
     blame: Blame | None
     problems: list[str]
+    score: Score  # the answers behind the accuracies
     example: Dataset  # one clip, whose spectrum the report shows
 
     @property
@@ -116,20 +115,12 @@ class Evaluation(Result):
             parts.append(dies_chart(dies.die_accuracy, self.accuracy, dies.threshold))
         return parts + (self.blame.parts() if self.blame else [])
 
-    @property
-    def _true(self) -> np.ndarray:
-        """The tested clips' classes, as numbers, in sorted order."""
-        return np.repeat(np.arange(len(self.classes)), self.confusion.sum(axis=1))
-
     def _answer(self) -> str:
-        answer = f"{self.title}: {interval(self.accuracy, *self.accuracy_ci)} accuracy"
-        if metrics.classes_unequal(self._true):
-            answer += f" and {percent(self.balanced_accuracy)} balanced accuracy"
+        answer = f"{self.title}: {accuracy_words(self.score)}"
         if self.power:
             analog = render(self.power.power_w["total"], "W")
             answer += f" on the nominal die, for {analog} in the analog stages ({self.power.system_words})"
-        if self.accuracy < metrics.above_chance(self._true):
-            answer += f". That accuracy is not clearly above chance, which is {percent(self.chance_level)}"
+        answer += chance_remark(self.score)
         if self.dies:
             answer += f". {yield_sentence(self.dies, 'mismatched')}"
         return answer + "."
@@ -141,8 +132,8 @@ class Evaluation(Result):
             ["chance: always the largest class", percent(self.chance_level)],
             [f"balanced accuracy{die}", interval(self.balanced_accuracy, *self.balanced_accuracy_ci)],
         ]
-        if metrics.classes_unequal(self._true):
-            rows.append(["chance, balanced", percent(1 / len(np.unique(self._true)))])
+        if self.score.classes_unequal:
+            rows.append(["chance, balanced", percent(self.score.balanced_chance_level)])
         if errors := self.keywords:
             rows.append([f"keywords missed{die}", interval(*errors.false_reject)])
             aim = percent(self.origin.settings["false_accept"])
@@ -201,7 +192,7 @@ def evaluate(
         White noise on the test clips, in dB over 0 to 8 kHz.
     dies, min_accuracy
         Score this many mismatched dies, and give the share that reach `min_accuracy` (by default 2 points below
-        the nominal die, but never as low as chance) and stay inside the model's region.
+        the nominal die, and better than guessing) and stay inside the model's region.
     retrain : bool
         Train and calibrate at the test's temperature, level and SNR, which a shipped chip cannot do.
     level_spread : float
@@ -231,9 +222,7 @@ def evaluate(
     problems = problems_with(design, dataset, level_spread)
 
     trial = run_trial(experiment, design, snr)
-    for problem in readout_problems(trial):
-        warnings.warn(f"{problem}.", AnalogFEWarning, stacklevel=2)
-        problems = [*problems, problem]
+    problems = problems + warn_of_readout(experiment, trial.conditions)
     score = trial.score
     settings: dict[str, Any] = {"snr": snr, "dies": dies, "min_accuracy": min_accuracy, **shared}
     settings |= {"blame": True} if blame else {}
@@ -258,6 +247,7 @@ def evaluate(
         keywords=keyword_errors(trial, wanted, false_accept) if wanted else None,
         blame=find_blame(trial, dies) if blame else None,
         problems=problems,
+        score=score,
         example=dataset.subset([experiment.tested[-1]]).in_memory(design.sample_rate),
     )
 

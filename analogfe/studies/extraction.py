@@ -140,12 +140,13 @@ def features(
     if die is not None and die < 0:
         raise ConfigError(f"die is {die}; dies are numbered from 0")
     recordings = [_from_array(audio, rate_hz, chip)] if isinstance(audio, np.ndarray) else _from_files(paths, chip)
-    region.warn_of_problems(chip, max(recording.peak for recording in recordings))
+    solved = None if die is None else chip.dies([die], seed)
+    region.warn_of_problems(chip, max(recording.peak for recording in recordings), solved)
     threads = (
         max(thread_count(jobs) // len(recordings), 1) if min(r.duration_s for r in recordings) > _STREAMED_S else 1
     )
     options = {"stage": stage, "noise_seed": noise_seed, "device": device, "threads": threads}
-    source = extractor(chip, () if die is None else [die], seed, **options)
+    source = extractor(chip, solved or (), seed, **options)
     dct = dct_matrix(len(source.frequency_hz), design.features.dct) if design.features.dct and not stage else None
     window = 1 if stage else max(round((design.features.average or 0) * source.frame_rate_hz), 1)
     values, frames = _extract(source, recordings, design.sample_rate, dct, jobs)

@@ -23,7 +23,7 @@ def design_with(design: DesignLike, changes: Mapping[str, Any] | None, classifie
     """A design with its changes, and with a classifier's name and a training in place of its own."""
     before = load_design(design)
     after = change(before, with_choices(changes, classifier, training))
-    check_changes([(before, after)], changes or {}, classifier_kind(classifier))
+    check_changes([(before, after)], with_choices(changes, None, training), classifier_kind(classifier))
     return after
 
 

@@ -74,8 +74,9 @@ def netlist(
     earlier_benches = [path.name for path in sorted(folder.glob("stage_*.cir")) if _is_stage_bench(path)]
     for file in [*_SHARED_FILES, *(f"stage_{name}.cir" for name in chip.devices), *earlier_benches]:
         outputs.check(folder / file)
-    problems = region.warn_of_problems(chip)
-    files = _files(Decks(chip, None if die is None else chip.dies([die], seed)))
+    solved = None if die is None else chip.dies([die], seed)
+    problems = region.warn_of_problems(chip, die=solved)
+    files = _files(Decks(chip, solved))
     which = "nominal die" if die is None else f"die {die} of seed {seed}"
     name = re.sub(r"[^\w .-]", "_", chip.design.name, flags=re.ASCII)[:60]
     heading = f"{_MARK}: {name}, {chip.process.name}, {chip.technology.corner} corner, {which}"

@@ -47,6 +47,15 @@ def test_equal_groups_get_students_interval():
         assert coverage_factor([7] * groups) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("sizes", [(100, 100), (20, 180), (10, 40, 150)])
+@pytest.mark.parametrize("habit", [0.02, 0.5, 1.0])
+def test_a_guesser_is_at_chance_and_a_good_detector_is_not(sizes, habit):
+    true, rng = np.repeat(np.arange(len(sizes)), sizes), np.random.default_rng(0)
+    guesses = np.where(rng.random((500, len(true))) < habit, rng.integers(len(sizes), size=(500, len(true))), true[-1])
+    assert np.mean([metrics.at_chance(true, answers) for answers in guesses]) >= 0.99
+    assert not metrics.at_chance(true, np.where(np.arange(len(true)) % 7, true, true[::-1]))
+
+
 def test_chance_is_the_largest_class():
     assert metrics.chance_level(list("aaab")) == 0.75 and metrics.classes_unequal(list("aaab"))
     assert metrics.chance_level(list("abcd")) == 0.25 and not metrics.classes_unequal(list("abcd"))

@@ -146,6 +146,46 @@ def test_batches_with_their_own_tables_are_joined(lay_out):
     assert by_number(data, data.folds) is None
 
 
+def batches(k, label):
+    return f"b{k % 3}/"
+
+
+def in_batches(k, label):
+    return f"b{k % 3}/{k}.wav,{label}"
+
+
+def test_tables_in_text_and_json_files_outrank_folders(lay_out):
+    folder = lay_out(batches, {"labels.txt": ("filename,label", in_batches)})
+    by_number(open_dataset(folder), None)
+    (folder / "labels.txt").write_text("beep\nhum\n")
+    rows = [dict(zip(("file", "label"), in_batches(*clip).split(","), strict=True)) for clip in CLIPS]
+    (folder / "metadata.json").write_text(json.dumps(rows, indent=1))
+    by_number(open_dataset(folder), None)
+
+
+@pytest.mark.parametrize("row", [lambda k, c: f"{c}/{k}.wav", lambda k, c: f"{k}.wav,{c.upper()},mic{k % 3}"])
+def test_a_list_that_agrees_with_the_folders_is_no_rival(lay_out, row):
+    by_number(open_dataset(lay_out(lambda k, label: f"{label}/", {"notes.txt": ("", row)})), None)
+
+
+@pytest.mark.parametrize("times", ["event_onset,event_offset", "t_start,t_end", "tmin,tmax"])
+def test_other_spellings_of_a_span(lay_out, times):
+    data = open_dataset(lay_out(*table_of(f"path,label,{times}", lambda k, label: f"{k}.wav,{label},0.001,0.003")))
+    assert data.durations_s == pytest.approx(0.002)
+
+
+def test_a_dataset_is_written_whole_or_not_at_all(lay_out, tmp_path, monkeypatch):
+    def full_disk(*_):
+        raise OSError(28, "No space left on device")
+
+    data = open_dataset(lay_out(lambda k, label: f"{label}/"))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    with monkeypatch.context() as patch, pytest.raises(OSError, match=r"cannot write .*copy: No space"):
+        patch.setattr("analogfe.data.sources.write_table", full_disk)
+        write_dataset(data, "~/copy")
+    assert len(open_dataset(write_dataset(data, "~/copy"))) == len(data)
+
+
 def table_of(header, row=lambda k, label: f"{k}.wav,{label},{k // 2},{k % 3}", name="clips.csv"):
     return lambda *_: "", {name: (header, row)}
 
@@ -160,6 +200,11 @@ def table_of(header, row=lambda k, label: f"{k}.wav,{label},{k // 2},{k % 3}", n
         ((lambda k, _: f"{part(k, 'a', 'b')}/", {"a/clips.csv": ("path,label", rows_of("train"))}), "b has none"),
         ((lambda k, _: f"b{k % 3}/", {"metadata.csv": ("file,bird", rows_of("test"))}), "'bird'.*columns label=NAME"),
         ((lambda k, _: f"b{k % 3}/", {"metadata.parquet": ("PAR1", lambda *_: "")}), "format is not read"),
+        ((batches, {"birds.csv": ("filename,species", in_batches)}), "sorts the clips into beep, hum"),
+        ((batches, {"labels.csv": ("", in_batches)}), "but their folders say otherwise"),
+        ((batches, {"meta.txt": ("", in_batches)}), "but their folders say otherwise"),
+        (table_of("path,label,start_frame,end_frame"), "may give spans.*start=start_frame,end=end_frame"),
+        (table_of("path,label,from,to"), "'from' and 'to' may give spans"),
         (table_of("path,scene_label,event_label,x"), "'scene_label', 'event_label' could each give the label"),
         (table_of("path,label,speaker,recording"), "could each give the group. Choose one.*group=speaker"),
         (table_of("", lambda k, c: f'{{"path": "{k}.wav", "label": [1, 2]}}', "a.jsonl"), "line 1.*label is a list"),

@@ -68,6 +68,7 @@ def test_a_partial_table_keeps_the_designs_own_values_and_not_the_defaults():
         ({"sample_rate": 8000}, "raise sample_rate"),
         ({"smoother.input": "bandpass"}, "smoother: it takes"),
         ({"bandpass.input": "smoother"}, "unknown earlier stage"),
+        ({"process": "caf\udce9.npz"}, "process: .* is not UTF-8"),
         ({"classifier.name": "svm"}, "classifier.name"),
     ],
 )

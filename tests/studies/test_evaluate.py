@@ -222,6 +222,25 @@ def test_unequal_classes_show_balanced_accuracy_first(corpus):
     assert result.chance_level == 0.75 and "balanced accuracy" in result.parts()[0]
 
 
+def test_with_a_rare_class_good_dies_pass_and_deaf_ones_do_not(corpus):
+    rare = relabelled(corpus, np.where(corpus.labels == "speech", "speech", "other"))
+    alike = {"mismatch": False, "chip_variation": False, "noise": False, "classifier.training": "nominal"}
+    good = analogfe.evaluate("nraf-lean", rare, dies=2, changes=alike)
+    assert good.dies.threshold == pytest.approx(good.accuracy - 0.02) and good.die_yield.value == 1
+    with pytest.warns(AnalogFEWarning, match="constant"):
+        deaf = analogfe.evaluate("nraf-lean", rare, dies=2, changes=alike | {"level": 0})
+    assert deaf.accuracy == 0.75 and deaf.die_yield.value == 0 and deaf.dies.at_chance == 2
+    assert "balanced accuracy is not clearly above chance, which is 50.0 %" in deaf.parts()[0]
+
+
+def test_one_die_outside_the_region_is_named_wherever_it_is_used(corpus, tmp_path):
+    design = load_design("nraf-lean", {"rectifier.servo_bias": "0.3 nA"})
+    with pytest.warns(AnalogFEWarning, match="more than the servo can cancel"):
+        analogfe.features(design, corpus.load(0, 16_000)[0], rate_hz=16_000, die=0)
+    with pytest.warns(AnalogFEWarning, match="more than the servo can cancel"):
+        analogfe.netlist(design, tmp_path, die=0)
+
+
 def test_dies_outside_the_region_are_counted_and_do_not_pass(corpus):
     design = load_design("nraf-lean", {"rectifier.servo_bias": "1.2 nA", "classifier.training": "nominal"})
     cells = chip_of(design).dies(range(16))

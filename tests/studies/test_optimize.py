@@ -84,6 +84,13 @@ def test_every_kind_of_worker_scores_alike(result, data, slots, monkeypatch):
         assert score_all([[found.point] for found in expected], []) == expected
 
 
+def test_a_dead_winner_is_called_so(data):
+    options = {"over": "bandpass.q=1..3", "generations": 1, "population": 3, "validate": False, "training": "nominal"}
+    with pytest.warns(AnalogFEWarning, match="constant but for noise"):
+        result = optimize("nraf-lean", data, changes={"level": 0}, **options)
+    assert "not clearly above chance" in result.parts()[0] and result.to_dict()["problems"]
+
+
 def test_nesting_scores_every_clip_and_removes_the_optimism():
     result = optimize("nraf-ideal", tones(tone=0), nested=True, **OPTIONS)
     assert len(result.searches) == 6 and len(set(result.clips)) == result.confusion.sum() == 100
@@ -184,6 +191,8 @@ def test_a_forced_search_replaces_another_only_once_it_is_complete(data, tmp_pat
         ("nraf", {"nested": True, "holdout": 0.3}, "holdout has no effect"),
         ("nraf", {"min_yield": 0.8}, "needs some, as in --dies"),
         ("nraf", {"fresh_dies": 10}, "fresh_dies has no effect"),
+        ("nraf", {"min_accuracy": 0.5}, "always answers the largest class scores 50.0 %"),
+        ("nraf-ideal", {"over": "training=nominal,per-die"}, "has no dies"),
         ("nraf", {"holdout": 1}, "between 0 and 1"),
         ("nraf", {"nested": True, "pareto": True}, "one of nested and pareto"),
     ],

@@ -189,6 +189,8 @@ def test_not_even_force_replaces_a_clip_table(tmp_path):
     for data, test in ((table, None), (folder, None), ("demo", folder), (analogfe.open_dataset(folder), None)):
         with pytest.raises(ConfigError, match="that is the input"):
             sweep(data, {"snr": [9]}, csv=table, test=test, force=True)
+    with pytest.raises(ConfigError, match="that is the input"):
+        sweep(folder, {"snr": [9]}).save(table, force=True)
     assert table.read_bytes() == before
 
 

@@ -13,6 +13,7 @@ from analogfe.classifiers import metrics
 from analogfe.classifiers.metrics import Estimate
 from analogfe.design import Design, chip_of, lookup, to_toml
 from analogfe.design.power import Costs
+from analogfe.experiment import Score
 from analogfe.outputs import Outputs
 from analogfe.report import Chart, Part, Table, interval, percent, points
 from analogfe.report.pareto import Series, pareto_chart
@@ -23,7 +24,7 @@ from analogfe.studies.optimization.search import Search
 from analogfe.studies.optimization.space import Space
 from analogfe.studies.result import FORMAT, Origin, Result
 from analogfe.studies.validation import Validation
-from analogfe.studies.yields import outside_dies_table, yield_figures, yield_sentence
+from analogfe.studies.wording import accuracy_words, chance_remark, outside_dies_table, yield_figures, yield_sentence
 from analogfe.units import render
 
 
@@ -59,7 +60,8 @@ class Optimization(Result):
     front: list[FrontPoint]
     validation: Validation | None
     left_out: str
-    chance_level: float
+    score: Score  # the answers behind `held_out`
+    problems: list[str]  # of the winner's readout
 
     @property
     def title(self) -> str:
@@ -107,11 +109,12 @@ class Optimization(Result):
     def figures(self) -> dict[str, Any]:
         found: dict[str, Any] = {"optimistic_accuracy": self.optimistic_accuracy}
         estimates = {"accuracy": self.held_out, "start_accuracy": self.start, "difference": self.difference}
+        estimates["balanced_accuracy"] = self.score.balanced_accuracy
         for name, estimate in estimates.items():
             found |= {name: estimate.value, f"{name}_ci": estimate.ci}
         if self.dies:
             found |= yield_figures(self.dies)
-        found |= {"chance_level": self.chance_level, "left_out": self.left_out}
+        found |= {"chance_level": self.score.chance_level, "left_out": self.left_out, "problems": self.problems}
         found |= self._winner.costs._asdict()
         found |= {name: getattr(self, name) for name in ("values", "feasible", "shortfalls", "classes", "confusion")}
         found["validated"] = self.validation.passed if self.validation else None
@@ -162,6 +165,7 @@ class Optimization(Result):
             f"{self._method()} {self.left_out}".strip(),
             self._scores(),
         ]
+        parts += [f"Problem in {problem}." for problem in self.problems]
         parts += outside_dies_table(self.dies) if self.dies else []
         parts += [Table("Keys searched", ["key", "start", "best"], rows), self._convergence()]
         parts += [*self._front_table(), *self._front_chart()]
@@ -171,10 +175,11 @@ class Optimization(Result):
         return parts
 
     def _answer(self) -> str:
-        answer = f"{self.title}: {interval(*self.held_out)} accuracy on clips that the search never saw"
+        answer = f"{self.title}: {accuracy_words(self.score)} on clips that the search never saw"
         if self._winner.power_w:
             analog, system, area = _cost_cells(self._winner.costs)
             answer += f", for {analog} in the analog stages (about {system} as a system) on {area}"
+        answer += chance_remark(self.score)
         if self.dies:
             answer += f". {yield_sentence(self.dies, 'fresh')}"
         if self.validation and self.validation.passed:
@@ -199,7 +204,7 @@ class Optimization(Result):
         verdict = " (inconclusive)" * (self.difference.low <= 0 <= self.difference.high)
         rows = [
             ["accuracy on unseen clips", interval(*self.start), interval(*self.held_out)],
-            ["chance: always the largest class", "", percent(self.chance_level)],
+            ["chance: always the largest class", "", percent(self.score.chance_level)],
             [f"paired difference, points{verdict}", "", points(*self.difference)],
             ["optimistic: on the clips that chose it", "", percent(self.optimistic_accuracy)],
         ]

@@ -10,16 +10,20 @@ from typing import Any
 
 import numpy as np
 
+from analogfe.classifiers import metrics
 from analogfe.data import Columns, Dataset, DataSource
 from analogfe.design import Design, DesignLike, change, chip_of, load_design
 from analogfe.design.storage import check_changes
 from analogfe.engine import target_for
 from analogfe.errors import AnalogFEWarning, ConfigError, SpiceError
 from analogfe.experiment import Experiment, Score, run_trial
+from analogfe.experiment.conditions import Conditions
 from analogfe.experiment.ranges import Over
+from analogfe.experiment.readout import warn_of_readout
 from analogfe.outputs import Outputs
 from analogfe.parallel import thread_count
 from analogfe.progress import track
+from analogfe.report import percent
 from analogfe.report.pareto import non_dominated
 from analogfe.studies import validation
 from analogfe.studies.inputs import check_conditions, check_varied, checked_data, classifier_kind, with_choices
@@ -145,6 +149,12 @@ def optimize(
         raise ConfigError(f"{dataset.description} has one train/test split, so it has no folds to nest. Leave it out")
     for rows, _ in outer:
         dataset.subset(rows).splits(seed)
+    searched_labels = dataset.labels if nested else dataset.labels[outer[0][0]]
+    if min_accuracy is not None and min_accuracy <= (chance := metrics.chance_level(searched_labels)):
+        raise ConfigError(
+            f"min_accuracy is {percent(min_accuracy)}, but a chip that always answers the largest class scores "
+            f"{percent(chance)}, so the search would find one that hears nothing. Ask for more"
+        )
     own = None if isinstance(classifier, str) else classifier
     origin = Origin.of("optimize", design, dataset, over=over, classifier=own, **settings).reading(design_file, data)
     sources = {"design": origin.design, "process": origin.process, "data": origin.fingerprint, "over": space.axes}
@@ -183,7 +193,8 @@ def optimize(
         front=study.front(searches) if pareto else [],
         validation=None,
         left_out=dataset.left_out(seed, holdout=None if nested else holdout),
-        chance_level=after.chance_level,
+        score=after,
+        problems=warn_of_readout(whole, Conditions(best)),
     )
     folder.finish(result.files)
     if validate and chip_of(best).devices:

@@ -185,7 +185,7 @@ def reproduce_ams(
     mfcc = run_trial(experiment, load_design("mfcc").model_copy(update={"classifier": classifier})).score
     return AmsReproduction(
         origin=Origin.of("reproduce", design, dataset, **size, seed=seed, noise_seed=noise_seed),
-        conditions=f"{scored_on(experiment)} with {design.classifier.name}",
+        conditions=f"{scored_on(experiment)}, with {design.classifier.name}",
         same_corpus=dataset.corpus == published.AMS_CORPUS,
         classes=dataset.classes,
         paper_parameters=run_trial(experiment, design).score,

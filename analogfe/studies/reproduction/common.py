@@ -2,13 +2,18 @@
 
 from typing import Any, ClassVar
 
-from analogfe.classifiers.metrics import Estimate
+from analogfe.classifiers.metrics import Estimate, chance_level
 from analogfe.experiment import Experiment, Score
+from analogfe.report import percent
 from analogfe.studies.result import Result
 
 
 def score_figures(score: Score) -> dict[str, Any]:
-    return figures_of("accuracy", score.accuracy) | {"confusion": score.confusion}
+    return figures_of("accuracy", score.accuracy) | {
+        **figures_of("balanced_accuracy", score.balanced_accuracy),
+        "chance_level": score.chance_level,
+        "confusion": score.confusion,
+    }
 
 
 def verdict(difference: Estimate) -> str:
@@ -22,6 +27,7 @@ def figures_of(name: str, estimate: Estimate) -> dict[str, Any]:
 def scored_on(experiment: Experiment) -> str:
     data = experiment.data
     words = f"{len(experiment.tested):,} {'synthetic clips' if data.synthetic else 'clips'}, scored on {data.protocol}"
+    words += f", where chance is {percent(chance_level(experiment.true))}"
     if left_out := data.left_out(experiment.seed):
         words += f" ({left_out[0].lower()}{left_out[1:].rstrip('.')})"
     return words

@@ -13,6 +13,7 @@ from analogfe.design.storage import check_changes, single_values
 from analogfe.errors import ConfigError, unknown
 from analogfe.experiment import Experiment, Score
 from analogfe.experiment.conditions import Conditions
+from analogfe.experiment.readout import warn_of_readout
 from analogfe.experiment.scoring import scores_in
 from analogfe.frontends.extractor import MFCC_WINDOW_S, output_label
 from analogfe.progress import track
@@ -98,7 +99,7 @@ class NrafReproduction(Reproduction):
             f"figures marked * were published by {published.NRAF_PAPER} for another corpus ({published.NRAF_CORPUS})."
         )
         parts: list[Part] = [self._answer(), method]
-        parts += [f"Outside the model's region: {problem}." for problem in self.problems]
+        parts += [f"Problem in {problem}." for problem in self.problems]
         parts.append(self._accuracy())
         if self.noise:
             parts += [_noise_table(self.noise), _noise_chart(self.noise)]
@@ -253,7 +254,7 @@ def reproduce_nraf(
     options: dict[str, Any] = {"seed": seed, "noise_seed": noise_seed, "jobs": jobs, "device": device}
     experiment = Experiment(dataset, **options)
     two = Experiment(dataset.subset(np.isin(dataset.labels, pair)), **options) if pair else None
-    problems = problems_with(nraf, dataset)
+    problems = problems_with(nraf, dataset) + warn_of_readout(experiment, Conditions(nraf))
 
     def compare(experiment: Experiment, method: str, snrs: Sequence[int | None]) -> list[Comparison]:
         designs = (change(front_end, {"classifier.name": f"gmm-{method}"}) for front_end in (mfcc, nraf))

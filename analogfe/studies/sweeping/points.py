@@ -59,10 +59,10 @@ class PointScorer:
             **_with_interval("accuracy", score.accuracy),
             **_with_interval("balanced_accuracy", score.balanced_accuracy),
             "chance_level": score.chance_level,
-            "balanced_chance_level": 1 / len(np.unique(score.true)),
-            "classes_unequal": metrics.classes_unequal(score.true),
+            "balanced_chance_level": score.balanced_chance_level,
+            "classes_unequal": score.classes_unequal,
             "training_share": trial.trained.audio.share,
-            "problems": "\n".join(problems + readout_problems(trial)),
+            "problems": "\n".join(problems + readout_problems(experiment, trial.conditions)),
         }
         if chip.devices:
             record |= Costs.of(chip)._asdict()

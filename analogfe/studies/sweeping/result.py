@@ -192,8 +192,11 @@ def _chance(scored: pd.DataFrame) -> list[str]:
         words += (
             f", the largest class's share, and {percent(balanced)} in balanced accuracy, as the classes are unequal"
         )
-    if guessing := int((scored["accuracy_low"] <= chance).sum()):
-        words += f". At {guessing:,} of {count(len(scored), 'point')}, accuracy is not clearly above chance"
+    name, level = ("balanced_accuracy", balanced) if _classes_unequal(scored) else ("accuracy", chance)
+    if guessing := int((scored[f"{name}_low"] <= level).sum()):
+        words += (
+            f". At {guessing:,} of {count(len(scored), 'point')}, {name.replace('_', ' ')} is not clearly above chance"
+        )
     return [f"{words}."]
 
 

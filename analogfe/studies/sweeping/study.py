@@ -18,7 +18,7 @@ from analogfe.files import PathLike
 from analogfe.outputs import Outputs, require_distinct
 from analogfe.parallel import thread_count
 from analogfe.progress import track
-from analogfe.studies.input_files import input_files, possible_clip_tables
+from analogfe.studies.input_files import input_files
 from analogfe.studies.inputs import (
     check_conditions,
     check_retraining,
@@ -94,14 +94,11 @@ def sweep(
     if scheduler is None or device != "cuda":  # a cluster's GPUs need not be here
         target_for(device)
     require_distinct(output, csv)
-    inputs = list(input_files(design, data, test, *names, *designs.values()))
-    if force and csv is not None:  # unforced, a clip table is safe as any other file is
-        tables = possible_clip_tables(csv, columns, data, test)
-        inputs += [table for table in tables if not Outputs("sweep").owns(table)]
+    dataset = checked_data(base, data, test, columns, seed=seed)
+    inputs = list(input_files(design, data, test, dataset, *names, *designs.values()))
     outputs = Outputs("sweep", inputs, force)
     netcdf = None if output is None else outputs.check(output, ".nc")
     sheet = None if csv is None else outputs.check(csv, ".csv")
-    dataset = checked_data(base, data, test, columns, seed=seed)
 
     own = None if isinstance(classifier, str) else classifier
     shared: dict[str, Any] = {"retrain": retrain, "level_spread": float(level_spread), "seed": seed}

@@ -1,12 +1,30 @@
-"""How results present a yield."""
+"""How results present a score and a yield, alike in every study."""
 
 from collections import defaultdict
 from typing import Any
 
 from analogfe.classifiers import metrics
-from analogfe.report import Table, percent
+from analogfe.experiment import Score
+from analogfe.report import Table, interval, percent
 
 _DIES_NAMED = 5
+
+
+def accuracy_words(score: Score) -> str:
+    """The accuracy, and where classes are unequal the balanced one, as part of a sentence."""
+    words = f"{interval(*score.accuracy)} accuracy"
+    if score.classes_unequal:
+        words += f" and {percent(score.balanced_accuracy.value)} balanced accuracy"
+    return words
+
+
+def chance_remark(score: Score) -> str:
+    """A sentence with a leading full stop if the score is that of guessing, and otherwise nothing."""
+    if not score.at_chance:
+        return ""
+    if score.classes_unequal:
+        return f". That balanced accuracy is not clearly above chance, which is {percent(score.balanced_chance_level)}"
+    return f". That accuracy is not clearly above chance, which is {percent(score.chance_level)}"
 
 
 def yield_figures(dies: metrics.Yield) -> dict[str, Any]:
@@ -16,6 +34,7 @@ def yield_figures(dies: metrics.Yield) -> dict[str, Any]:
         "min_accuracy": dies.threshold,
         "yield": dies.share.value,
         "yield_ci": dies.share.ci,
+        "dies_at_chance": dies.at_chance,
         "dies_outside_region": dies.outside,
         "die_problems": {die: reasons for die, reasons in enumerate(dies.problems) if reasons},
     }
@@ -25,6 +44,8 @@ def yield_sentence(dies: metrics.Yield, kind: str) -> str:
     """How many dies pass, and how many the model cannot vouch for. `kind` is a word for the dies."""
     count = len(dies.die_accuracy)
     words = f"{round(dies.share.value * count)} of {count} {kind} dies reach {percent(dies.threshold)}"
+    if dies.at_chance:
+        words = f"{words} and beat chance; {dies.at_chance} of the {count} do no better than guessing"
     if dies.outside:
         words += f"; {dies.outside} of the {count} left the model's region, which counts as failing"
     return words
