@@ -39,16 +39,17 @@ def folder_listing(folder: Path, named: Named, is_whole: bool = True) -> Listing
     holders = [subfolder for subfolder in subfolders if any(map(is_clip, files_under(subfolder)))]
     if not tables and (fault := fault_that_matters(others, named, bool(holders))):
         raise fault
+    if tables:
+        listing = with_unlisted_noted(folder, from_tables(folder, tables, named))
+    elif len(holders) == 1 and not audio_in(folder) and _wraps_dataset(holders[0]):
+        listing = folder_listing(holders[0], named, is_whole=False)
+    else:
+        listing = _from_parts(folder, holders, named) or _from_class_folders(folder, subfolders)
+    if not listing.has_table and named.get("label") != "":
+        refuse_rival_classes(listing, subfolders, files)
     if others:
         names = some(path.relative_to(folder).as_posix() for path in others)
         warn(f"{folder}: {names} is ignored, for want of columns named 'path' and 'label'.")
-    if tables:
-        return with_unlisted_noted(folder, from_tables(folder, tables, named))
-    if len(holders) == 1 and not audio_in(folder) and _wraps_dataset(holders[0]):
-        return folder_listing(holders[0], named, is_whole=False)
-    listing = _from_parts(folder, holders, named) or _from_class_folders(folder, subfolders)
-    if not listing.has_table and named.get("label") != "":
-        refuse_rival_classes(listing, subfolders, files)
     return listing
 
 

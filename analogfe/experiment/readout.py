@@ -35,8 +35,8 @@ def readout_problems(experiment: Experiment, conditions: Conditions) -> list[str
     frames = unpadded(*source.run_batch(Batch.of(clips + silence, noise_keys, source.target)))
     on_sound, in_silence = np.concatenate(frames[: len(clips)]), np.concatenate(frames[len(clips) :])
 
-    name, top = _converter(chip)
-    reasons = _clipped(on_sound, top) or _lifeless(on_sound, in_silence)
+    name, top, step = _converter(chip)
+    reasons = _clipped(on_sound, top) or _lifeless(on_sound, in_silence, step)
     return [f"{name}: {reason}" for reason in reasons]
 
 
@@ -48,15 +48,15 @@ def warn_of_readout(experiment: Experiment, conditions: Conditions) -> list[str]
     return found
 
 
-def _converter(chip: Chip) -> tuple[str, float]:
-    """The stage that gives the output its values, and the level from which they count as clipped."""
+def _converter(chip: Chip) -> tuple[str, float, float]:
+    """The stage that gives the output its values, the level from which they count as clipped, and their step."""
     for name, stage in reversed(chip.stages.items()):
         if isinstance(stage.block, Converter):
             model = chip.nominal.models[name]
-            return name, model.top - model.step / 2 if model.saturates else np.inf
+            return name, model.top - model.step / 2 if model.saturates else np.inf, model.step
         if not stage.signal.averages:
-            return name, np.inf
-    return "features", np.inf
+            return name, np.inf, 0.0
+    return "features", np.inf, 0.0
 
 
 def _clipped(frames: np.ndarray, top: float) -> list[str]:
@@ -69,9 +69,9 @@ def _clipped(frames: np.ndarray, top: float) -> list[str]:
     ]
 
 
-def _lifeless(on_sound: np.ndarray, in_silence: np.ndarray) -> list[str]:
+def _lifeless(on_sound: np.ndarray, in_silence: np.ndarray, step: float) -> list[str]:
     advice = "raise the level or the gain, or lower the readout's floor or full scale"
-    if count := np.sum(np.ptp(on_sound, axis=0) == 0):
+    if count := np.sum(np.ptp(on_sound, axis=0) <= step / 2):
         return [f"its values are constant in {count} of {on_sound.shape[1]} channels; {advice}"]
     rest = in_silence.mean(axis=0)
     sound_rms, noise_rms = (np.sqrt(np.mean((frames - rest) ** 2, axis=0)) for frames in (on_sound, in_silence))

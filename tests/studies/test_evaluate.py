@@ -340,7 +340,7 @@ def test_the_training_audio_fits_and_every_fold_keeps_every_class(durations_s, m
 
 def test_an_overdriven_input_is_named(corpus):
     with pytest.warns(AnalogFEWarning, match="preamplifier: its input is overdriven"):
-        assert analogfe.evaluate(BANK, corpus, changes={"nominal_level": 100}).problems
+        assert analogfe.evaluate(BANK, corpus, changes={"nominal_level": 90}).problems
 
 
 @pytest.mark.parametrize(
