@@ -1,4 +1,4 @@
-"""The error that the kernel's time step adds, against the same model at 128 samples a cycle.
+"""The error that the kernel's time step adds, against the same model on steps 16 times shorter.
 
     python benchmarks/step_error.py SHARED/data/fourclass
 
@@ -21,17 +21,18 @@ CASES = {
     "`gf180mcu`": {"process": "gf180mcu"},
     "8 channels": {"channels": 8},
 }
-SAMPLES_PER_CYCLE = (5, load_design("nraf").samples_per_cycle, 16)
+SAMPLES_PER_CYCLE = (5.5, load_design("nraf").samples_per_cycle, 16)
 
 
-def above_rest(clips: list[np.ndarray], changes: dict, samples_per_cycle: float) -> np.ndarray:
+def above_rest(clips: list[np.ndarray], changes: dict, samples_per_cycle: float, refinement: int = 1) -> np.ndarray:
     chip = chip_of(load_design("nraf", changes | {"noise": False, "samples_per_cycle": samples_per_cycle}))
-    out = np.concatenate(Simulator(chip, stage="smoother").run(clips, range(len(clips))), dtype=float)
+    simulator = Simulator(chip, stage="smoother", refinement=refinement)
+    out = np.concatenate(simulator.run(clips, range(len(clips))), dtype=float)
     return out - chip.nominal.rest["smoother"]
 
 
 def errors(clips: list[np.ndarray], changes: dict) -> list[str]:
-    fine, cells = above_rest(clips, changes, 128), []
+    fine, cells = above_rest(clips, changes, SAMPLES_PER_CYCLE[1], refinement=16), []
     for samples_per_cycle in SAMPLES_PER_CYCLE:
         wrong = above_rest(clips, changes, samples_per_cycle) - fine
         by_channel = 100 * np.median(np.linalg.norm(wrong, axis=1) / np.linalg.norm(fine, axis=1), axis=0)

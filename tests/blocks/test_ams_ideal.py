@@ -6,9 +6,10 @@ from numpy.testing import assert_allclose
 from scipy import signal
 
 from analogfe.blocks import LOGARITHM, NUMBER
-from analogfe.design import change, chip_of, from_toml, load_design, to_toml
+from analogfe.design import change, chip_of, from_toml, load_design, lookup, to_toml
 from analogfe.engine import Simulator
 from analogfe.errors import ConfigError
+from analogfe.studies.validation.step_error import legal_ranges, value_at
 
 RATE = 22050
 TABLE_1 = {
@@ -23,7 +24,7 @@ TABLE_1 = {
 }
 
 
-def reference(audio, p, rate=RATE):
+def reference(audio, p, rate=RATE, lead=10_000):
     """The paper's algorithm in float64, as (frame, feature). Each rate settles on its own mirrored start."""
 
     def bands(x, edges, fs):
@@ -32,19 +33,20 @@ def reference(audio, p, rate=RATE):
             yield signal.sosfilt(signal.butter(3, edges[i - 1 : i + 1], "bandpass", fs=fs, output="sos"), x)
 
     def law(x, stage):
-        x, alpha = np.maximum(x, 1e-6) ** p[f"{stage}.exponent"], p[f"{stage}.alpha"]
+        x, alpha = np.maximum(x, p.get(f"{stage}.floor", 1e-6)) ** p[f"{stage}.exponent"], p[f"{stage}.alpha"]
         return signal.lfilter([1 - alpha], [1, -alpha], np.log10(x) if p[f"{stage}.log"] else x)
 
     def led(x):
         return np.pad(x, (lead, 0), mode="reflect")
 
-    lead, stop = 10_000, max(map(max, p["modulation.edges"])) + 40
+    stop = max(map(max, p["modulation.edges"])) + p.get("envelope.margin", 40)
     step = int(rate // (2 * stop))
-    frame = int(0.1 * rate / step)
-    x = signal.sosfilt(signal.butter(2, 25, "highpass", fs=rate, output="sos"), led(audio.astype(float)))
+    frame = max(int(p.get("mean.frame", 0.1) * rate / step), 1)
+    smoothing = signal.cheby2(5, p.get("envelope.attenuation", 30), stop, fs=rate, output="sos")
+    x = signal.sosfilt(signal.butter(2, p.get("bands.highpass", 25), "highpass", fs=rate, output="sos"), led(audio.astype(float)))
     features = []
     for band, edges in zip(bands(x, p["bands.edges"], rate), p["modulation.edges"], strict=True):
-        envelope = signal.sosfilt(signal.cheby2(5, 30, stop, fs=rate, output="sos"), np.abs(band))[lead:]
+        envelope = signal.sosfilt(smoothing, np.abs(band))[lead:]
         level = law(led(envelope[step - 1 :: step]), "compression")[lead:]
         for wave in bands(led(level), edges, rate / step):
             depth = law(np.abs(wave), "depth")[lead:]
@@ -90,6 +92,24 @@ def test_means_match_scipy_for_any_parameters(bands, modulation, alpha, exponent
     changes = {"bands.edges": bands, "modulation.edges": modulation, "depth.alpha": alpha, "depth.exponent": exponent}
     audio = noise(2)
     assert_allclose(features(audio, changes).mean(0), reference(audio, TABLE_1 | changes).mean(0), rtol=5e-3)
+
+
+@pytest.mark.parametrize("end", [0, 1])
+def test_means_match_scipy_with_each_number_at_its_limit(end):
+    """The algorithm is digital, so it has no finer step. What can go wrong is float32."""
+    design, errors = load_design("ams-ideal", {"start": "silence"}), {}
+    for key in (key for key in legal_ranges(design) if "." in key and key != "mean.frame" or key == "sample_rate"):
+        try:
+            changed = load_design(design, {key: value_at(design, key, end)})
+            from_rest = Simulator(chip_of(changed), first="bands")
+        except ConfigError:
+            continue
+        audio = noise(1, changed.sample_rate)
+        p = {name: lookup(changed, name) for name in [*TABLE_1, key.rstrip(".0123456789")]}
+        wanted = reference(audio, p, changed.sample_rate, lead=0).mean(0)
+        errors[key] = np.abs(from_rest.run([audio], [0])[0][0].mean(0) / wanted - 1).max()
+    assert len(errors) >= 8
+    assert {key: error for key, error in errors.items() if not error < 0.02} == {}
 
 
 def test_another_sample_rate():
