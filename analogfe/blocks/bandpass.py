@@ -7,9 +7,10 @@ from pydantic import Field, model_validator
 
 from analogfe.blocks import slewing
 from analogfe.blocks.base import Block, StepLimit, Surroundings, register, slow_limit
-from analogfe.blocks.cells import LEAST_STEPS_PER_CYCLE, WIDE_SCALE, biased, ota, overdrive_limit, scaled_wide_ota, tail
+from analogfe.blocks.cells import WIDE_SCALE, biased, ota, scaled_wide_ota, tail
 from analogfe.blocks.devices import Array, Capacitor, Device, Reference, Size, Trim, Value, um
-from analogfe.blocks.signals import VOLTAGE, Clock, Signal
+from analogfe.blocks.overdrive import overdrive_limit
+from analogfe.blocks.signals import LEAST_STEPS_PER_CYCLE, VOLTAGE, Clock, Signal
 from analogfe.blocks.solver import Cell
 from analogfe.errors import ConfigError
 from analogfe.units import Farads, Hertz, Unit

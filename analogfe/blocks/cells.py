@@ -5,19 +5,13 @@ from typing import Literal
 
 import numpy as np
 
-from analogfe.blocks.base import StepLimit
 from analogfe.blocks.devices import CASCODE, Capacitor, Device, Fet, Reference, Size, Value
 from analogfe.blocks.fastmath import clip
 from analogfe.blocks.signals import Clock, Signal
 from analogfe.blocks.solver import Cell
-from analogfe.errors import ConfigError
-from analogfe.units import render
 
 DECOUPLING_F = 10e-12
 WIDE_SCALE = 0.6576
-LEAST_STEPS_PER_CYCLE = 5.5  # of a filter's measured frequency, whatever `samples_per_cycle` is
-_QUIETER = "lower level, nominal_level, sensitivity or the preamplifier's gain"
-_MOST_OVERDRIVE = 5.8  # a filter whose OTAs all slew can be chaotic
 
 
 def biased(reference: Reference, polarity: Literal["n", "p"], size: Size, source: str = "") -> list[Device]:
@@ -80,23 +74,6 @@ def slow_mirror(lag_s: Value, signal: Signal) -> list[str]:
     if np.any(2 * np.pi * signal.frequency_hz * lag_s > 0.4):
         return ["its mirrors are too slow for the signal; raise the compressor's bias or shrink the mirrors"]
     return []
-
-
-def switching_limit(part: str, sharpness: Value, fastest_hz: Value, signal: Signal) -> StepLimit:
-    """The limit of a part that a loud input switches `sharpness` times faster than the usual steps resolve."""
-    usual_hz = np.maximum(signal.rate_hz, LEAST_STEPS_PER_CYCLE * fastest_hz)
-    return StepLimit(part, _QUIETER, 1 / (sharpness * usual_hz))
-
-
-def overdrive_limit(input_rms_v: float, quiet_v: float, fastest_hz: Value, signal: Signal) -> StepLimit:
-    """Above `quiet_v` an input switches an OTA within a step, and every channel hears harmonics of the whole band."""
-    overdrive = input_rms_v / quiet_v
-    if overdrive > _MOST_OVERDRIVE:
-        raise ConfigError(
-            f"at {render(input_rms_v, 'V')} rms, over {render(_MOST_OVERDRIVE * quiet_v, 'V')}, its input "
-            f"overdrives it so far that ever shorter steps do not agree; {_QUIETER}"
-        )
-    return switching_limit("the switching of its overdriven OTAs", overdrive**2, fastest_hz, signal)
 
 
 def wide_ota(z: float) -> float:

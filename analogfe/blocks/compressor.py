@@ -6,9 +6,10 @@ import numpy as np
 from pydantic import Field
 
 from analogfe.blocks.base import Block, StepLimit, Surroundings, audio_band_rms, register
-from analogfe.blocks.cells import biased, cascoded, lagged, pole, slow_mirror, switching_limit
+from analogfe.blocks.cells import biased, cascoded, lagged, pole, slow_mirror
 from analogfe.blocks.devices import Device, Fet, Reference, Size, Trim, Value, um
 from analogfe.blocks.fastmath import tanh
+from analogfe.blocks.overdrive import switching_limit
 from analogfe.blocks.signals import MIRROR_PAIR, VOLTAGE, Clock, Signal
 from analogfe.blocks.solver import Cell
 from analogfe.units import Amperes

@@ -77,7 +77,7 @@ def servo_loop_gain(model: Any) -> Value:
 
 
 def step_limits(model: Any, signal: Signal) -> list[StepLimit]:
-    """The servo and the leak act a step late, so each must be slow beside the step."""
+    """The servo and the leak act a step late, so each must be slow beside it. So must the node's reversals."""
     servo_per_s = np.maximum(model.passed_rate, model.dumped_rate)
     # The half-waves' own conductance is stepped implicitly, and steadies a leak of its size.
     leak_per_s = (model.leak_s - (model.passed_a + model.dumped_a) / (2 * model.slope_v)) / model.input_f

@@ -7,6 +7,7 @@ import numpy as np
 
 from analogfe.blocks.devices import Array, Value
 
+LEAST_STEPS_PER_CYCLE = 5.5  # of a filter's measured frequency, whatever `samples_per_cycle` is
 FLICKER_OCTAVES = 12
 FLICKER_SHIFT_BITS = 12  # keeps the sum of the octaves exact in float32
 _WHITE_RMS = 2**31 / math.sqrt(3)  # the engine's white noise is a uniform int32

@@ -39,7 +39,8 @@ class Simulator:
     The output is that of `stage` (by default the last), once in `hop` of its samples (by default as often as the
     next stage reads it). The input is audio with full scale at 1 or, with `first`, that stage's own input in volts or
     amperes, as (time, channel), after any decimation. `threads` share each run, for one long recording.
-    A `refinement` of 2, 4, 8 and so on makes every step that many times shorter, to show the error that steps add.
+    A `refinement` of 2, 4, 8 and so on makes every step that many times shorter, to show the error that steps add
+    to a design without noise.
     """
 
     def __init__(

@@ -14,9 +14,10 @@ from analogfe.blocks.ams.otas import Ota, OtaBlock, ota_output, scaled_ota
 from analogfe.blocks.ams.sections import Section, butterworth, settling_s, slowest_s, warped_hz
 from analogfe.blocks.bandpass import IDEAL_RANGE_V, parabola
 from analogfe.blocks.base import StepLimit, Surroundings, register, slow_limit
-from analogfe.blocks.cells import LEAST_STEPS_PER_CYCLE, biased, overdrive_limit
+from analogfe.blocks.cells import biased
 from analogfe.blocks.devices import Array, Capacitor, Device, Reference, Size, Value, um
-from analogfe.blocks.signals import VOLTAGE, Clock, Signal
+from analogfe.blocks.overdrive import overdrive_limit
+from analogfe.blocks.signals import LEAST_STEPS_PER_CYCLE, VOLTAGE, Clock, Signal
 from analogfe.blocks.solver import Cell
 from analogfe.errors import ConfigError
 from analogfe.units import Amperes, Farads
