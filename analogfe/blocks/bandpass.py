@@ -159,7 +159,7 @@ class Bandpass(Block):
             low_white=low_white / g[1, 0] ** 2,
             low_flicker=low_flicker / g[1, 0] ** 2,
             stray=(under_inputs_f + cell.capacitance_f("forward_diode")) / seen.c[1, 1],
-            **slewing.measure(cell, "drive", "in", "out", range_v)._asdict(),
+            **slewing.measure(cell, "drive", range_v)._asdict(),
         )
 
     def discretise(self, model: Model, clock: Clock) -> tuple[Coefficients, tuple[float, ...]]:

@@ -45,18 +45,21 @@ class Coefficients(NamedTuple):
     bend: Value = 0.0
 
 
-def measure(cell: Cell, ota: str, plus: str, minus: str, range_v: Value) -> Figures:
-    """The figures of the wide OTA of this name, whose inputs are the nets `plus` and `minus`."""
-    nets = [f"{ota}_{net}" for net in ("common", "bump", "left", "right")]
-    g = np.moveaxis(cell.reduce(*nets, plus, minus).g, (0, 1), (-2, -1))
-    swings = np.moveaxis(-np.linalg.solve(g[..., :4, :4], g[..., :4, 4:5])[..., 0], -1, 0)  # volts per volt of input
-    farads = np.array([cell.grounded_f(net) for net in nets])
+def measure(cell: Cell, ota: str, range_v: Value) -> Figures:
+    """The figures of the wide OTA of this name."""
+    plus, under = f"{ota}_plus", f"{ota}_under_plus"
+    # How far each net moves per volt of input. A source follows its gate by gm / gs.
+    mean = cell.gm(plus) / cell.gs(plus) / 2
+    apart = cell.gm(plus) / (cell.gs(plus) + cell.gm(under)) / 2
+    following = cell.gm(under) / cell.gs(under)
+    swings = {"left": mean + apart, "right": mean - apart, "bump": following * (mean + apart)}
+    farads = {net: cell.grounded_f(f"{ota}_{net}") for net in (*swings, "common")}
     mirror_c = diode_charge(cell, f"{ota}_load", cell.capacitance_f(f"{ota}_diode"))
     # The tail's share that charges the common net is steered by f, and the mirror's charge goes with ln J.
-    bend_c = (farads[0] + farads[1]) * swings[0] * range_v + _BRANCH_CURVATURE * mirror_c
+    bend_c = (farads["common"] + farads["bump"]) * following * mean * range_v + _BRANCH_CURVATURE * mirror_c
     return Figures(
-        lag_s=(farads * swings)[1:].sum(axis=0) / cell.gm(f"{ota}_plus"),  # the tail itself empties the common net
-        knee_v=cell.amps(f"{ota}_plus") / cell.gm(f"{ota}_plus"),
+        lag_s=sum(farads[net] * swing for net, swing in swings.items()) / cell.gm(plus),  # the tail empties `common`
+        knee_v=cell.amps(plus) / cell.gm(plus),
         bend_s=bend_c / cell.amps(f"{ota}_tail"),
     )
 
