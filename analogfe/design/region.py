@@ -1,6 +1,7 @@
 """Where a design leaves the region in which its model holds."""
 
 import warnings
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,8 @@ from analogfe.errors import AnalogFEWarning
 from analogfe.units import render
 
 _MAX_INVERSION = 1.0  # current over the specific current
+# A die's offset can steer an OTA's whole tail through one side of its mirror, which is twice the nominal current.
+_MAX_MIRROR_INVERSION_ON_A_DIE = 2 * _MAX_INVERSION
 _MIN_HEADROOM = 3.0  # drain-source voltage, in thermal voltages
 _MAX_LEAKAGE = 0.05  # of the smallest bias
 
@@ -26,7 +29,7 @@ def problems_by_die(chip: Chip, dies: Dies) -> list[list[str]]:
     found: list[list[str]] = [[] for _ in dies.numbers or ["nominal"]]
     for name, cell in dies.cells.items():
         stage = chip.stages[name]
-        for die, reasons in enumerate(_cell_problems(cell)):
+        for die, reasons in enumerate(_cell_problems(cell, mismatched=bool(dies.numbers))):
             reasons += stage.block.limits(_of_one_die(dies.models[name], die), stage.signal)
             found[die] += [f"{name}: {reason}" for reason in reasons]
     return found
@@ -50,24 +53,38 @@ def _of_one_die(figures: Any, die: int) -> Any:
     return figures
 
 
-def _cell_problems(cell: Cell) -> list[list[str]]:
+def _cell_problems(cell: Cell, mismatched: bool) -> list[list[str]]:
     """Each die's breaches that any circuit can have."""
-    checks = _strong_inversion(cell), _lack_of_headroom(cell), _leakage(cell)
+    checks = _strong_inversion(cell, mismatched), _lack_of_headroom(cell), _leakage(cell)
     return [[reasons[die] for reasons in checks if die in reasons] for die in range(cell.shape[0])]
 
 
-def _strong_inversion(cell: Cell) -> dict[int, str]:
+def _strong_inversion(cell: Cell, mismatched: bool) -> dict[int, str]:
     names = [fet.name for fet in cell.fets if fet.role == "active"]
     if not names:
         return {}
     amps = np.array([cell.amps(name).max(axis=1) for name in names])
-    inversion = amps / np.array([[cell.specific_a(name)] for name in names])
+    mirrors = _mirrors(cell) if mismatched else set()
+    limits = [_MAX_MIRROR_INVERSION_ON_A_DIE if name in mirrors else _MAX_INVERSION for name in names]
+    excess = amps / np.array([[limit * cell.specific_a(name)] for name, limit in zip(names, limits, strict=True)])
     return {
         die: f"transistor {names[worst]} leaves weak inversion at {render(amps[worst, die], 'A')}; "
         "widen it or lower its current"
-        for die, worst in enumerate(inversion.argmax(axis=0))
-        if inversion[worst, die] > _MAX_INVERSION
+        for die, worst in enumerate(excess.argmax(axis=0))
+        if excess[worst, die] > 1
     }
+
+
+def _mirrors(cell: Cell) -> set[str]:
+    """The transistors of current mirrors: alike in size, gate and source, with a diode among them.
+
+    They copy a current whatever its law is, so moderate inversion does not take them outside the model.
+    """
+    alike = defaultdict(list)
+    for fet in cell.fets:
+        alike[fet.polarity, fet.gate, fet.source, fet.size].append(fet)
+    mirrors = (fets for fets in alike.values() if len(fets) > 1 and any(fet.drain == fet.gate for fet in fets))
+    return {fet.name for fets in mirrors for fet in fets}
 
 
 def _lack_of_headroom(cell: Cell) -> dict[int, str]:

@@ -14,7 +14,7 @@ from sklearn.linear_model import LogisticRegression
 
 import analogfe
 from analogfe.data import Dataset, demo_corpus, write_dataset
-from analogfe.design import Chip, chip_of, load_design
+from analogfe.design import Chip, chip_of, load_design, region
 from analogfe.engine import Batch, Simulator
 from analogfe.errors import AnalogFEWarning, ConfigError, DataError
 from analogfe.experiment import Experiment, run_trial
@@ -239,6 +239,16 @@ def test_one_die_outside_the_region_is_named_wherever_it_is_used(corpus, tmp_pat
         analogfe.features(design, corpus.load(0, 16_000)[0], rate_hz=16_000, die=0)
     with pytest.warns(AnalogFEWarning, match="more than the servo can cancel"):
         analogfe.netlist(design, tmp_path, die=0)
+
+
+def test_an_offset_that_the_servo_cancels_does_not_take_a_die_outside():
+    chip = chip_of(load_design("nraf", {"channels": 8, "process": "gf180mcu"}))
+    dies = chip.dies(range(8))
+    servo = dies.cells["rectifier"]
+    assert servo.amps("servo_load").max() > servo.specific_a("servo_load")
+    assert not any(reason.startswith("rectifier") for die in region.problems_by_die(chip, dies) for reason in die)
+    strong = chip_of(load_design("nraf", {"channels": 8, "process": "gf180mcu", "rectifier.servo_bias": "60 nA"}))
+    assert all("leaves weak inversion" in die[-1] for die in region.problems_by_die(strong, strong.dies(range(4))))
 
 
 def test_dies_outside_the_region_are_counted_and_do_not_pass(corpus):
