@@ -27,10 +27,12 @@ def track(items: Iterable[T], description: str, total: int | None = None, *, log
 
         console = Console(stderr=True)
         hidden = not (find_spec("ipywidgets") if console.is_jupyter else console.is_terminal)
-        if hidden and logged:
+        if not hidden:
+            yield from progress.track(items, description, total=total, console=console, transient=True)
+        elif logged:
             yield from _with_lines(items, description, total)
         else:
-            yield from progress.track(items, description, total=total, console=console, transient=True, disable=hidden)
+            yield from items
     finally:
         _showing.release()
 
