@@ -231,7 +231,7 @@ class Bandpass(Block):
                 "compresses early; raise the capacitor, or shrink the pair, the mirror and the tail's width"
             )
         if np.max(model.centre_hz) > signal.rate_hz / 2:
-            reasons.append("its top channel drifts past half the sample rate; raise sample_rate, or use ptat bias")
+            reasons.append("its top channel drifts past half the sample rate; raise sample_rate, or lower high")
         return reasons
 
     def output_rms(self, model: Model, input_rms: float) -> float:
