@@ -1,6 +1,6 @@
 """The error that the time step adds, over the whole legal range of every number in the presets' stages.
 
-    python benchmarks/step_range.py --rounds 3
+    python benchmarks/step_range.py --rounds 4
 
 A round draws each number of each preset once, with up to three others, in a random process, corner and kind of bias.
 Half of the circuits run on a mismatched die. It exits 1 if a design that is accepted passes the tolerance.
@@ -10,7 +10,6 @@ import argparse
 import sys
 
 import numpy as np
-from timing import table
 
 from analogfe import load_design
 from analogfe.errors import ConfigError
@@ -44,13 +43,17 @@ def row(name: str, rounds: int, seed: int) -> list[object]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("presets", nargs="*", default=PRESETS)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=4)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    rows = [row(name, arguments.rounds, arguments.seed) for name in arguments.presets]
-    refusals = ["Refused as a circuit", "Refused for its steps"]
-    table(["From", "Drawn", *refusals, "Median error", "99th percentile", "Worst", f"Over {TOLERANCE:.0%}"], rows)
-    sys.exit(any(found[-1] for found in rows))
+    refusals, passed = ["Refused as a circuit", "Refused for its steps"], True
+    columns = ["From", "Drawn", *refusals, "Median error", "99th percentile", "Worst", f"Over {100 * TOLERANCE:.0f} %"]
+    print(f"| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
+    for name in arguments.presets:
+        found = row(name, arguments.rounds, arguments.seed)
+        print(f"| {' | '.join(map(str, found))} |", flush=True)
+        passed = passed and not found[-1]
+    sys.exit(not passed)
 
 
 if __name__ == "__main__":

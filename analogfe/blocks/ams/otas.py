@@ -108,7 +108,8 @@ class NulledTransconductor(Transconductor):
     trim: Trim = Field(Trim(bits=9, range=0.9), description="DAC on each offset; 0 bits for none")
 
     def devices(self, signal: Signal) -> list[Device]:
-        size = Size(width=self.tail.width / 2, length=self.tail.length / 2 / _NULL_SHARE)
+        # Not validated here: a size that the process does not cover is refused with the stage's name.
+        size = Size.model_construct(width=self.tail.width / 2, length=self.tail.length / 2 / _NULL_SHARE)
         amps = np.full(signal.channels, _NULL_SHARE * self.bias)
         return [
             *super().devices(signal),
