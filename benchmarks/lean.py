@@ -3,7 +3,7 @@
     python benchmarks/lean.py FOURCLASS [cpu|cuda]
 
 Every classifier is trained on the four folds that nraf-lean's search saw, at 65 dB SPL, and then held. Scores are on
-the fifth fold. The last line alone uses all five folds, as `evaluate` does. It takes about five CPU minutes.
+the fifth fold. The last line alone uses all five folds, as `evaluate` does. It takes about two CPU minutes.
 """
 
 import sys
@@ -20,12 +20,12 @@ from analogfe.report.terminal import as_text
 from analogfe.units import render
 
 LEVELS_DB_SPL = 45, 55, 65, 75, 85
-DIES, MARGIN = 100, 0.03
+DIES, MIN_ACCURACY = 100, 0.7
 
 
 def dies_against_nraf(experiment: Experiment, where: str) -> str:
     nraf, lean = run_trial(experiment, load_design("nraf")).score, run_trial(experiment, load_design("nraf-lean"))
-    dies = lean.die_yield(range(DIES), min_accuracy=nraf.share_right - MARGIN)
+    dies = lean.die_yield(range(DIES), MIN_ACCURACY)
     return (
         f"{where}: nraf {interval(*nraf.accuracy)}, nraf-lean {interval(*lean.score.accuracy)}, a lead of "
         f"{points(*lean.score.lead_over(nraf))} points. Its {DIES} dies (worst, 10th percentile, median): "
@@ -50,6 +50,7 @@ def main(folder: str, device: str = "cpu") -> None:
     rows = ["analog power", "system power (estimate)", "area", *(f"{level} dB SPL" for level in LEVELS_DB_SPL)]
     rows.append("65 dB SPL, nraf-lean's classifier, nominal training")
     print(as_text([Table("Nominal dies, unseen clips", ["", *designs], list(zip(rows, *columns, strict=True)))], 130))
+    print(f"Digital mfcc on the unseen clips: {interval(*run_trial(unseen, load_design('mfcc')).score.accuracy)}.")
     print(dies_against_nraf(unseen, "Unseen clips"), flush=True)
     print(dies_against_nraf(Experiment(data, device=device), "All folds, four of which the search saw"))
 

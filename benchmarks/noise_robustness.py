@@ -12,17 +12,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from analogfe.studies.playback import Playback
 
 from analogfe import Dataset, Design, load_design, open_dataset
 from analogfe.blocks import VOLTAGE, Block, Clock, Signal, register
 from analogfe.blocks.ams.sections import Section, digital, filtered, warped_hz
 from analogfe.classifiers import make_classifier, metrics
-from analogfe.design import chip_of
 from analogfe.experiment import Experiment
 from analogfe.experiment.conditions import Conditions
+from analogfe.experiment.playback import Limits
 from analogfe.experiment.scoring import scores_in
-from analogfe.frontends.extractor import extractor
 from analogfe.report import Table, interval, percent, points
 from analogfe.report.terminal import as_text
 
@@ -128,11 +126,11 @@ class Task:
         return found
 
     def _frames(self, design: Design) -> Iterator[np.ndarray]:
-        source = extractor(chip_of(design))
+        experiment = Experiment(self.data, self.splits)
+        source = experiment.extractor(design)
         for snr in SNRS_DB:
-            limits = source.target.batch_limits(len(source.frequency_hz))
-            playback = Playback(self.data, np.arange(len(self.data)), design.sample_rate, source.target, limits, snr)
-            parts = [source.run_batch(playback.batch(part))[0] for part in range(len(playback.parts))]
+            playback = experiment.playback(Conditions(design, snr), Limits.of(source), np.arange(len(self.data)))
+            parts = [frames for part in range(len(playback.parts)) for _, frames in playback.play(part, source)]
             yield np.concatenate(parts)[np.argsort(np.concatenate(playback.parts))]
 
     def _classify(self, variant: Variant, heard: list[np.ndarray]) -> np.ndarray:

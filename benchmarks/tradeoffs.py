@@ -33,11 +33,11 @@ def power_chart(sources, work):
             print(result, end="\n\n")
             table = result.table
             intervals = table[["accuracy_low", "accuracy_high"]]
-            series[pack].append(Series(design, table["power_w"], table["accuracy"], intervals))
+            series[pack].append(Series(design, table["system_power_w"], table["accuracy"], intervals))
 
     def draw(panel):
         for axes, pack in zip(panel.subplots(1, len(series), squeeze=False)[0], series, strict=True):
-            draw_pareto(axes, series[pack])
+            draw_pareto(axes, series[pack], "system power")
             axes.set_title(pack)
             axes.tick_params("x", rotation=45)
         panel.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3)

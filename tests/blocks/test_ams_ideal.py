@@ -43,7 +43,9 @@ def reference(audio, p, rate=RATE, lead=10_000):
     step = int(rate // (2 * stop))
     frame = max(int(p.get("mean.frame", 0.1) * rate / step), 1)
     smoothing = signal.cheby2(5, p.get("envelope.attenuation", 30), stop, fs=rate, output="sos")
-    x = signal.sosfilt(signal.butter(2, p.get("bands.highpass", 25), "highpass", fs=rate, output="sos"), led(audio.astype(float)))
+    x = signal.sosfilt(
+        signal.butter(2, p.get("bands.highpass", 25), "highpass", fs=rate, output="sos"), led(audio.astype(float))
+    )
     features = []
     for band, edges in zip(bands(x, p["bands.edges"], rate), p["modulation.edges"], strict=True):
         envelope = signal.sosfilt(smoothing, np.abs(band))[lead:]
@@ -98,7 +100,7 @@ def test_means_match_scipy_for_any_parameters(bands, modulation, alpha, exponent
 def test_means_match_scipy_with_each_number_at_its_limit(end):
     """The algorithm is digital, so it has no finer step. What can go wrong is float32."""
     design, errors = load_design("ams-ideal", {"start": "silence"}), {}
-    for key in (key for key in legal_ranges(design) if "." in key and key != "mean.frame" or key == "sample_rate"):
+    for key in (key for key in legal_ranges(design) if ("." in key and key != "mean.frame") or key == "sample_rate"):
         try:
             changed = load_design(design, {key: value_at(design, key, end)})
             from_rest = Simulator(chip_of(changed), first="bands")

@@ -124,3 +124,8 @@ def test_links_resolve(page):
 def test_api_reference_is_current():
     script = runpy.run_path(str(ROOT / "docs" / "make_api.py"))
     assert script["PAGE"].read_text(encoding="utf-8") == script["page"](), "run python docs/make_api.py"
+
+
+def test_the_benchmarks_still_import():
+    names = [path.stem for path in sorted(ROOT.glob("benchmarks/*.py"))]
+    subprocess.run([sys.executable, "-B", "-c", f"import {', '.join(names)}"], cwd=ROOT / "benchmarks", check=True)
