@@ -230,8 +230,6 @@ class Bandpass(Block):
                 f"the capacitance inside its OTAs is {stray:.1%} of its capacitor, over {_MAX_STRAY:.1%}, so it "
                 "compresses early; raise the capacitor, or shrink the pair, the mirror and the tail's width"
             )
-        if np.max(model.centre_hz) > signal.rate_hz / 2:
-            reasons.append("its top channel drifts past half the sample rate; raise sample_rate, or lower high")
         return reasons
 
     def output_rms(self, model: Model, input_rms: float) -> float:
