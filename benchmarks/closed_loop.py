@@ -19,7 +19,7 @@ from analogfe.design import chip_of
 from analogfe.engine import Simulator
 from analogfe.progress import track
 from analogfe.report import interval, percent
-from analogfe.studies.validation import Bench
+from analogfe.studies.validation import SpiceComparison
 from analogfe.studies.validation.checks import rms
 
 BANK = {"channels": 4, "bandpass.low": 200, "bandpass.high": 1200, "bandpass.q": 2, "noise": False}
@@ -51,11 +51,11 @@ def main(folder: str, count: str = "100") -> None:
     classifier = make_classifier("gmm-all-frames", frame_s=1 / simulator.frame_rate_hz, dct=chip.design.channels)
     classifier.fit([frames[i] for i in train], labels[train])
 
-    bench, readout, channels = Bench(chip), Simulator(chip, first="readout"), range(chip.design.channels)
+    comparison, readout, channels = SpiceComparison(chip), Simulator(chip, first="readout"), range(chip.design.channels)
     heard, errors = [], []
     start_s = sum(os.times()[2:4])
     for i in track(test, "ngspice", len(test)):
-        traces = bench.transients("bandpass", "smoother", channels, bench.arriving("bandpass", clips[i]))
+        traces = comparison.transients("bandpass", "smoother", channels, comparison.arriving("bandpass", clips[i]))
         model, spice = (np.stack([getattr(t, side) for t in traces], axis=1) for side in ("model", "spice"))
         sampled = spice[simulator.frame_samples - 1 :: simulator.frame_samples]  # as the readout does
         heard.append(readout.run([sampled], [0])[0][0])

@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from analogfe import Dataset, Design, load_design, open_dataset
+from analogfe.behaviours.sections import Section, discretise_section, section_step, warped_hz
 from analogfe.blocks import VOLTAGE, Block, Clock, Signal, register
-from analogfe.blocks.ams.sections import Section, digital, filtered, warped_hz
 from analogfe.classifiers import make_classifier, metrics
 from analogfe.experiment import Experiment
 from analogfe.experiment.conditions import Conditions
@@ -52,11 +52,11 @@ class Skirt(Block):
         corner_hz = self.corner * warped_hz(model[0], 1 / clock.step_s)
         gain = abs((1 - self.notch**-2) / (1 - self.corner**-2 + 1j / self.corner))
         section = Section(corner_hz, corner_hz, high=(self.corner / self.notch) ** 2 / gain, low=1 / gain)
-        return digital(section, clock.step_s), (0.0, 0.0)
+        return discretise_section(section, clock.step_s), (0.0, 0.0)
 
     @staticmethod
     def step(c: Any, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
-        return filtered(c, state, x)
+        return section_step(c, state, x)
 
 
 class Variant(NamedTuple):

@@ -11,7 +11,7 @@ import sys
 
 import numpy as np
 
-from analogfe import load_design
+from analogfe.design import change, load_design
 from analogfe.errors import ConfigError
 from analogfe.studies.validation.step_error import TOLERANCE, legal_ranges, random_changes, step_errors
 
@@ -28,7 +28,7 @@ def row(name: str, rounds: int, seed: int) -> list[object]:
         changes |= {switch: False for switch in ("saturation", "parasitics") if rng.random() < SWITCHED_SHARE}
         die = int(rng.integers(1000)) if not design.ideal and rng.random() < 0.5 else None
         try:
-            errors.append(step_errors(load_design(design, changes), die).max())
+            errors.append(step_errors(change(design, changes), die).max())
         except ConfigError as error:
             refused += 1
             for_steps += "step" in str(error)

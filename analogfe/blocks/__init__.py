@@ -1,22 +1,32 @@
-"""Circuit stages. Subclass `Block` and decorate it with `register` to add your own."""
+"""The stages that design files name. Subclass `Block` and decorate it with `register` to add your own."""
 
-from analogfe.blocks import (  # noqa: F401
-    ams,
-    bandpass,
-    compressor,
-    inhibition,
-    preamplifier,
-    readout,
-    rectifier,
-    smoother,
+from analogfe.behaviours import Behaviour, Clock, StepLimit
+from analogfe.blocks import ams, ams_ideal, nraf, preamplifier, readout  # noqa: F401  (they register their kinds)
+from analogfe.blocks.base import KINDS, BaseBlock, Block, Parts, Placement, register
+from analogfe.circuit import (
+    CURRENT,
+    DIODE,
+    LOGARITHM,
+    MIRROR_PAIR,
+    NUMBER,
+    SINK,
+    VOLTAGE,
+    Capacitor,
+    Cell,
+    Device,
+    Fet,
+    Noise,
+    Port,
+    Reference,
+    Signal,
+    Size,
+    Trim,
+    um,
 )
-from analogfe.blocks.base import KINDS, Block, StepLimit, Surroundings, register
-from analogfe.blocks.devices import Capacitor, Device, Fet, Reference, Size, Trim, um
-from analogfe.blocks.signals import CURRENT, DIODE, LOGARITHM, MIRROR_PAIR, NUMBER, SINK, VOLTAGE, Clock, Port, Signal
-from analogfe.blocks.solver import Cell
+from analogfe.topologies import Surroundings, Topology
 
 __all__ = [
-    "CURRENT", "DIODE", "KINDS", "LOGARITHM", "MIRROR_PAIR", "NUMBER", "SINK", "VOLTAGE", "Block", "Capacitor", "Cell",
-    "Clock", "Device", "Fet", "Port", "Reference", "Signal", "Size", "StepLimit", "Surroundings", "Trim",
-    "register", "um",
+    "CURRENT", "DIODE", "KINDS", "LOGARITHM", "MIRROR_PAIR", "NUMBER", "SINK", "VOLTAGE", "BaseBlock", "Behaviour",
+    "Block", "Capacitor", "Cell", "Clock", "Device", "Fet", "Noise", "Parts", "Placement", "Port", "Reference",
+    "Signal", "Size", "StepLimit", "Surroundings", "Topology", "Trim", "register", "um",
 ]  # fmt: skip

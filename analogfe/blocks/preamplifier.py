@@ -5,23 +5,25 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
-from analogfe.blocks.base import Block, audio_band_rms, register
-from analogfe.blocks.devices import Value
-from analogfe.blocks.fastmath import clip
-from analogfe.blocks.signals import VOLTAGE, Clock, Signal
+from analogfe.behaviours import Clock
+from analogfe.behaviours.fastmath import clip
+from analogfe.blocks.base import Block, register
+from analogfe.circuit import VOLTAGE, Noise, Signal, Value
 from analogfe.units import Unit, Volts
 
 _THERMAL_V = 0.02586
 _KT_J = 4.144e-21
 
 
-class Model(NamedTuple):
+class AmplifierFigures(NamedTuple):
+    """The output is gain × input plus noise, kept within ± swing."""
+
     gain: Value
     swing_v: Value
-    output_white: Value
+    output_noise: Noise
 
 
-class Coefficients(NamedTuple):
+class _Coefficients(NamedTuple):
     saturates: bool
     gain: Value
     swing_v: Value
@@ -41,26 +43,27 @@ class Preamplifier(Block):
     swing: Volts = Field(0.5, description="output peak at which it clips")
     efficiency_factor: Annotated[float, Unit("", 1, 100)] = Field(3.0, description="NEF, for its power (assumed)")
 
-    def ideal(self, signal: Signal) -> Model:
+    def ideal(self, signal: Signal) -> AmplifierFigures:
         gain = 10 ** (self.gain / 20)
-        return Model(gain, self.swing, (gain * self.noise_density) ** 2)
+        return AmplifierFigures(gain, self.swing, Noise((gain * self.noise_density) ** 2))
 
-    def discretise(self, model: Model, clock: Clock) -> tuple[Coefficients, tuple[()]]:
-        return Coefficients(self.saturation, model.gain, model.swing_v, clock.white(model.output_white)), ()
+    def discretise(self, figures: AmplifierFigures, clock: Clock) -> tuple[_Coefficients, tuple[()]]:
+        white = clock.white(figures.output_noise.white)
+        return _Coefficients(self.saturation, figures.gain, figures.swing_v, white), ()
 
     @staticmethod
-    def step(c: Coefficients, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
+    def step(c: _Coefficients, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
         volts = c.gain * x + c.white * white[0]
         return state, clip(volts, c.swing_v) if c.saturates else volts
 
-    def noise_and_peak(self, model: Model) -> tuple[Value, Value]:
-        return audio_band_rms(model.output_white, 0.0), model.swing_v
+    def noise_and_peak(self, figures: AmplifierFigures) -> tuple[Value, Value]:
+        return figures.output_noise.audio_band_rms(), figures.swing_v
 
-    def output_rms(self, model: Model, input_rms: float) -> float:
-        return min(model.gain * input_rms, self.swing if self.saturation else math.inf)
+    def largest_output(self, figures: AmplifierFigures, input_level: float) -> float:
+        return min(figures.gain * input_level, self.swing if self.saturation else math.inf)
 
-    def input_limit(self, model: Model) -> float:
-        return self.swing / model.gain
+    def input_limit(self, figures: AmplifierFigures) -> float:
+        return self.swing / figures.gain
 
     def estimated_w(self, signal: Signal, supply_v: float) -> float:
         return supply_v * self.efficiency_factor**2 * 2 * math.pi * _THERMAL_V * _KT_J / self.noise_density**2

@@ -5,16 +5,18 @@ from typing import Annotated, Any, ClassVar, NamedTuple
 
 from pydantic import Field
 
+from analogfe.behaviours import Clock
+from analogfe.behaviours.fastmath import floor, log2
 from analogfe.blocks.base import Block, register
-from analogfe.blocks.devices import Value
-from analogfe.blocks.fastmath import floor, log2
-from analogfe.blocks.signals import DIODE, LOGARITHM, NUMBER, SINK, Clock, Port, Signal
+from analogfe.circuit import DIODE, LOGARITHM, NUMBER, SINK, Port, Signal, Value
 from analogfe.units import Amperes, Seconds, Unit
 
 _LOG10_OF_2 = math.log10(2)
 
 
-class Coefficients(NamedTuple):
+class Conversion(NamedTuple):
+    """The figures of a converter, which its step uses as they are."""
+
     quantises: bool
     saturates: bool
     per_amp: Value
@@ -22,7 +24,7 @@ class Coefficients(NamedTuple):
     step: Value
 
 
-def _converted(c: Coefficients, level: float) -> float:
+def _converted(c: Conversion, level: float) -> float:
     if c.saturates:
         level = min(level, c.top)
     return floor(level / c.step + 0.5) * c.step if c.quantises else level
@@ -42,14 +44,14 @@ class Converter(Block):
         samples = max(1, round(self.frame * source.rate_hz))
         return Signal(self.gives, source.frequency_hz, source.rate_hz / samples, decimation=samples)
 
-    def discretise(self, model: Coefficients, clock: Clock) -> tuple[Coefficients, tuple[()]]:
-        return model, ()
+    def discretise(self, figures: Conversion, clock: Clock) -> tuple[Conversion, tuple[()]]:
+        return figures, ()
 
     def estimated_w(self, signal: Signal, supply_v: float) -> float:
         return signal.channels * self.step_energy * 2**self.bits * signal.rate_hz
 
-    def _coefficients(self, unit_a: float, top: float) -> Coefficients:
-        return Coefficients(self.noise, self.saturation, 1 / unit_a, top, top / (2**self.bits - 1))
+    def _conversion(self, unit_a: float, top: float) -> Conversion:
+        return Conversion(self.noise, self.saturation, 1 / unit_a, top, top / (2**self.bits - 1))
 
 
 @register
@@ -63,11 +65,11 @@ class Readout(Converter):
     decades: Annotated[float, Unit("", 0.5, 8)] = Field(3.5, description="ADC range above the floor")
     log_bias: Amperes = Field(1e-9, description="each channel's log amplifier (assumed)")
 
-    def ideal(self, signal: Signal) -> Coefficients:
-        return self._coefficients(self.floor, self.decades)
+    def ideal(self, signal: Signal) -> Conversion:
+        return self._conversion(self.floor, self.decades)
 
     @staticmethod
-    def step(c: Coefficients, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
+    def step(c: Conversion, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
         return state, _converted(c, _LOG10_OF_2 * log2(1.0 + max(x, 0.0) * c.per_amp))
 
     def estimated_w(self, signal: Signal, supply_v: float) -> float:
@@ -84,9 +86,9 @@ class Adc(Converter):
     frame: Seconds = Field(4e-3, description="time between samples")
     full_scale: Amperes = Field(2e-9, description="the current that reads 1")
 
-    def ideal(self, signal: Signal) -> Coefficients:
-        return self._coefficients(self.full_scale, 1.0)
+    def ideal(self, signal: Signal) -> Conversion:
+        return self._conversion(self.full_scale, 1.0)
 
     @staticmethod
-    def step(c: Coefficients, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
+    def step(c: Conversion, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
         return state, _converted(c, x * c.per_amp)

@@ -4,19 +4,22 @@ from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import takewhile
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
-from analogfe.blocks import VOLTAGE, Capacitor, Cell, Device, Reference, Surroundings
-from analogfe.blocks.devices import Array, Value, rails
-from analogfe.design.graph import Stage, naming, wire
+from analogfe.behaviours.base import without_parasitics
+from analogfe.circuit import VOLTAGE, Array, Capacitor, Cell, Device, Reference, Value, rails
+from analogfe.circuit.terminals import Terminal
+from analogfe.design.graph import AUDIO, Stage, naming, wire
 from analogfe.design.schema import NOMINAL_TEMPERATURE_C, Design
 from analogfe.design.variation import Draws
 from analogfe.errors import ConfigError
 from analogfe.parallel import one_blas_thread, thread_count
 from analogfe.process import Process, Technology, load_process
 from analogfe.process.tables import ZERO_C_K
+from analogfe.topologies import Surroundings
 
 _SIZING_TOLERANCE = 5e-4
 _SIZING_ROUNDS = 30
@@ -27,7 +30,7 @@ Values = dict[str, dict[str, Value]]  # by stage and device
 
 @dataclass(frozen=True)
 class Dies:
-    """Some dies at their operating point: the `cells` of the circuit stages, and the `models` of all stages.
+    """Some dies at their operating point: the `cells` of the circuit stages, and the `figures` of all stages.
 
     `numbers` is empty for the nominal die. `rest` is each circuit stage's output without sound, and `trims` holds
     the factor that each trimmed reference is set to.
@@ -35,7 +38,7 @@ class Dies:
 
     numbers: tuple[int, ...]
     cells: dict[str, Cell]
-    models: dict[str, Any]
+    figures: dict[str, Any]
     rest: dict[str, Array]
     trims: Values
 
@@ -46,11 +49,10 @@ class Chip:
     def __init__(self, design: Design, process: Process | None = None) -> None:
         self.design = design
         self.stages = wire(design)
-        listed = {} if design.ideal else {name: s.block.devices(s.signal) for name, s in self.stages.items()}
-        self.devices: dict[str, list[Device]] = {name: devices for name, devices in listed.items() if devices}
+        self.devices = {name: stage.devices for name, stage in self.stages.items() if stage.devices}
         self.process = process or load_process(design.process)
         self.technology = self.process.at(design.corner, design.temperature)
-        self._ideal = {name: stage.block.ideal(stage.signal) for name, stage in self.stages.items()}
+        self._ideal = {name: stage.behaviour.ideal(stage.signal) for name, stage in self.stages.items()}
         self._drawn = {name: {d.name: _drawn(d) for d in devices} for name, devices in self.devices.items()}
         self.typical = self._size()
 
@@ -79,19 +81,17 @@ class Chip:
                 "Run `analogfe characterize` again with the kit's Pelgrom constants"
             )
 
-    def simulated_model(self, dies: Dies, name: str) -> Any:
-        """A stage's model with its parasitics left out if they are switched off."""
-        block, model = self.stages[name].block, dies.models[name]
-        if block.parasitics or name not in self.devices:
-            return model
-        figures = {}
-        for field, ideal, typical in zip(model._fields, self._ideal[name], self.typical.models[name], strict=True):
-            value = getattr(model, field)
-            if field in block.parasitic_figures:
-                figures[field] = ideal
-            elif not field.endswith(("_white", "_flicker")):  # keep the die's departure from the typical circuit
-                figures[field] = value * ideal / typical if np.all(ideal) else value - typical
-        return model._replace(**figures)
+    def terminal(self, name: str) -> Terminal:
+        """The output of a stage, or that of the microphone."""
+        return VOLTAGE.terminal({}) if name == AUDIO else self.stages[name].terminal
+
+    def simulated_figures(self, dies: Dies, name: str) -> Any:
+        """A stage's figures, with its parasitics left out if they are switched off."""
+        stage, figures = self.stages[name], dies.figures[name]
+        if stage.block.parasitics or not stage.devices:
+            return figures
+        parasitic = stage.behaviour.parasitic_figures
+        return without_parasitics(parasitic, figures, self._ideal[name], self.typical.figures[name])
 
     def _references(self, wanted: Callable[[Reference], Any]) -> list[tuple[str, Reference]]:
         pairs = ((name, device) for name, devices in self.devices.items() for device in devices)
@@ -105,11 +105,11 @@ class Chip:
         solved = None
         for _ in range(_SIZING_ROUNDS):
             solved = self._solve(technology, self._drawn, (), {}, solved)
-            models = self._measure(solved, dict(references))
-            factors = {(name, r.name): _correction(r, self._ideal[name], models[name]) for name, r in references}
+            figures = self._measure(solved, dict(references))
+            factors = {(name, r.name): _correction(r, self._ideal[name], figures[name]) for name, r in references}
             errors = {key: np.abs(factor - 1).max() for key, factor in factors.items()}
             if all(error < _SIZING_TOLERANCE for error in errors.values()):
-                return self._with_models(solved, models)
+                return self._with_figures(solved, figures)
             for (name, device), factor in factors.items():
                 self._drawn[name] = self._drawn[name] | {device: self._drawn[name][device] * factor}
         name, device = max(errors, key=errors.__getitem__)
@@ -129,12 +129,12 @@ class Chip:
         kept: list[str] = []
         for _ in range(_TRIM_ROUNDS if trimmed else 0):
             near, kept = self._solve(on_the_tester, values, draws.dies, trims, near, kept), untouched
-            models = self._measure(near, dict(trimmed))
+            figures = self._measure(near, dict(trimmed))
             for name, reference in trimmed:
-                correction = _correction(reference, self.typical.models[name], models[name])
+                correction = _correction(reference, self.typical.figures[name], figures[name])
                 trims[name][reference.name] = reference.trim.nearest(trims[name].get(reference.name, 1.0) * correction)
         kept = kept if self.technology is on_the_tester else []
-        return self._with_models(self._solve(self.technology, values, draws.dies, trims, near, kept), {})
+        return self._with_figures(self._solve(self.technology, values, draws.dies, trims, near, kept), {})
 
     def _solve(
         self,
@@ -145,7 +145,7 @@ class Chip:
         near: Dies | None,
         kept: Container[str] = (),
     ) -> Dies:
-        """Every operating point in signal order, starting from `near`, whose `kept` cells still hold. No models yet."""
+        """Every operating point in signal order, starting from `near`, whose `kept` cells still hold."""
         warming = (technology.temperature_c + ZERO_C_K) / (NOMINAL_TEMPERATURE_C + ZERO_C_K)
         scale = warming if self.design.bias == "ptat" else 1.0
         solved = Dies(numbers, {}, {}, {}, trims)
@@ -162,34 +162,53 @@ class Chip:
             shape = max(len(numbers), 1), stage.signal.channels
             guess = near.cells[name].voltages if near else None
             with naming(name):
-                held, fed = _boundary(stage, solved, rails(technology))
+                held, fed = self._boundary(stage, solved, rails(technology))
                 cell = solved.cells[name] = Cell(technology, devices, values[name] | currents, shape, held, fed, guess)
-            solved.rest[name] = _rest(stage, cell)
+            solved.rest[name] = stage.terminal.rest(cell)
         return solved
 
     def _measure(self, solved: Dies, names: Iterable[str]) -> dict[str, Any]:
-        """The models of some circuit stages, each with its load in place."""
-        models = {}
+        """The figures of some circuit stages, each with its load in place."""
+        figures = {}
         for stage in (self.stages[name] for name in names):
             with naming(stage.name):
-                models[stage.name] = stage.block.measure(solved.cells[stage.name], self._surroundings(stage, solved))
-        return models
+                figures[stage.name] = stage.topology.measure(
+                    solved.cells[stage.name], self._surroundings(stage, solved)
+                )
+        return figures
 
-    def _with_models(self, solved: Dies, known: dict[str, Any]) -> Dies:
+    def _with_figures(self, solved: Dies, known: dict[str, Any]) -> Dies:
         others = self._measure(solved, (name for name in self.devices if name not in known))
-        return replace(solved, models=self._ideal | known | others)
+        return replace(solved, figures=self._ideal | known | others)
+
+    def _boundary(
+        self, stage: Stage, solved: Dies, rail_v: Mapping[str, float]
+    ) -> tuple[dict[str, Value], dict[str, Value]]:
+        """The voltages and currents that the neighbours impose on a stage's ports."""
+        held_v = stage.terminal.held_outputs(rail_v)
+        fed_a: dict[str, Value] = {}
+        for tap in stage.taps:
+            terminal, cell = self.terminal(tap.source), solved.cells.get(tap.source)
+            if cell:
+                imposed = terminal.imposed(cell, solved.rest[tap.source], tap.channels)
+            elif without_circuit := terminal.imposed_without_circuit(rail_v):
+                imposed = without_circuit
+            else:
+                raise ConfigError(f"it needs {stage.source.port.name} from a circuit, but {tap.source} has no devices")
+            held_v |= {tap.net + wire: volts for wire, volts in imposed.held_v.items()}
+            fed_a |= {tap.net + wire: amps for wire, amps in imposed.fed_a.items()}
+        return held_v, fed_a
 
     def _surroundings(self, stage: Stage, solved: Dies) -> Surroundings:
         rest, volts_per_unit, source = [], {}, (0.0, 0.0)
         for tap in stage.taps:
-            cell = solved.cells.get(tap.source)
+            terminal, cell = self.terminal(tap.source), solved.cells.get(tap.source)
             rest.append(solved.rest[tap.source][:, tap.channels] if cell else np.zeros(1))
-            if cell and stage.source.port.held_at:
-                seen = cell.reduce("out")
-                source = seen.c[0, 0][:, tap.channels], seen.g[0, 0][:, tap.channels]
-            for wire_name in stage.source.port.wires:
-                slope = _volts_per_unit(self.stages[tap.source], cell, wire_name)[:, tap.channels] if cell else 1.0
-                volts_per_unit[tap.net + wire_name] = slope
+            if cell:
+                source = terminal.source_admittance(cell, tap.channels)
+            for suffix in stage.source.port.wires:
+                slope = terminal.volts_per_unit(cell, suffix)[:, tap.channels] if cell else 1.0
+                volts_per_unit[tap.net + suffix] = slope
         load_f = {f"out{suffix}": np.zeros(solved.cells[stage.name].shape) for suffix in stage.signal.port.wires}
         for name, cell in solved.cells.items():
             for tap in (tap for tap in self.stages[name].taps if tap.source == stage.name):
@@ -214,43 +233,8 @@ def _drawn(device: Device) -> Value:
 
 def _correction(reference: Reference, wanted: Any, measured: Any) -> Array:
     """What to multiply a reference by so that the figure it sets becomes the wanted one."""
-    ratio = getattr(wanted, reference.sets) / getattr(measured, reference.sets)
+    figure = attrgetter(reference.sets)
+    ratio = figure(wanted) / figure(measured)
     if reference.shared:
         ratio = ratio.mean(axis=1, keepdims=True)
     return np.clip(ratio, 0.5, 2) ** (1 / reference.exponent)
-
-
-def _boundary(stage: Stage, solved: Dies, rail_v: Mapping[str, float]) -> tuple[dict[str, Value], dict[str, Value]]:
-    """The voltages and currents that the neighbours impose on a stage's ports."""
-    held: dict[str, Value] = {"out": rail_v[rail]} if (rail := stage.signal.port.held_at) else {}
-    fed: dict[str, Value] = {}
-    port = stage.source.port
-    for tap in stage.taps:
-        source = solved.cells.get(tap.source)
-        if port.held_at:
-            fed[tap.net] = port.sign * solved.rest[tap.source][:, tap.channels] if source else 0.0
-        elif source:
-            held |= {tap.net + suffix: source.volts(f"out{suffix}")[:, tap.channels] for suffix in port.wires}
-        elif port is VOLTAGE:
-            held[tap.net] = rail_v["ref"]
-        else:
-            raise ConfigError(f"it needs {port.name} from a circuit, but {tap.source} has no devices")
-    return held, fed
-
-
-def _rest(stage: Stage, cell: Cell) -> Array:
-    port = stage.signal.port
-    if port.held_at:
-        return -port.sign * cell.drawn_a("out")
-    if stage.block.sensed:
-        return np.sum([weight * cell.amps(fet) for fet, weight in stage.block.sensed.values()], axis=0)
-    return cell.volts("out") - rails(cell.technology)["ref"]
-
-
-def _volts_per_unit(stage: Stage, cell: Cell, suffix: str) -> Array:
-    """How far one of a stage's output wires moves per unit of its signal."""
-    if not stage.block.sensed:
-        return np.ones(cell.shape)
-    name, weight = stage.block.sensed[f"out{suffix}"]
-    sign = 1.0 if next(fet for fet in cell.fets if fet.name == name).polarity == "n" else -1.0
-    return sign / (weight * len(stage.block.sensed) * cell.gm(name))

@@ -9,17 +9,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analogfe.blocks import SINK, VOLTAGE, Fet, Port
-from analogfe.blocks.devices import rails
+from analogfe.circuit import rails
+from analogfe.circuit.terminals import Terms
 from analogfe.design.chip import Chip, Dies
-from analogfe.design.graph import AUDIO
 from analogfe.design.subcircuits import Subcircuit
 from analogfe.spice import OPTIONS, Plot, spice_name, wrapped
 
 Channel = tuple[str, int]
-Terms = dict[str, float]  # a weighted sum of ngspice's vectors
-
-AMPS_PER_DRIVE_V = 1e-9
 
 
 @dataclass(frozen=True)
@@ -57,9 +53,10 @@ def slice_of(chip: Chip, outputs: Iterable[Channel], first: str | None = None) -
             enters = source[0] in origins or source[0] not in chip.devices
             if in_path and enters:
                 driven.add(source)
-            if source[0] in chip.devices and ((in_path and not enters) or _port(chip, source[0]) is not VOLTAGE):
-                waiting.append((source, in_path and not enters))
-    loaded = {channel for channel in live if not _port(chip, channel[0]).held_at}
+            source_in_path = in_path and not enters
+            if source[0] in chip.devices and (source_in_path or not chip.terminal(source[0]).drive_replaces_source):
+                waiting.append((source, source_in_path))
+    loaded = {channel for channel in live if chip.terminal(channel[0]).feels_load}
     everything = whole_bank(chip)
     loads = [other for other in everything if other not in live and loaded.intersection(sources_of(chip, other))]
     return Slice(tuple(channel for channel in everything if channel in live), tuple(loads), tuple(sorted(driven)))
@@ -75,12 +72,8 @@ def net(channel: Channel) -> str:
 
 
 def drive_net(channel: Channel) -> str:
-    """The net whose voltage is added to a signal at rest, in volts or in units of `AMPS_PER_DRIVE_V`."""
+    """The net whose voltage is added to a signal at rest, in units of `Decks.drive_unit`."""
     return f"drive_{net(channel)}"
-
-
-def _port(chip: Chip, stage: str) -> Port:
-    return VOLTAGE if stage == AUDIO else chip.stages[stage].signal.port
 
 
 class Decks:
@@ -133,65 +126,37 @@ class Decks:
                 lines += self._instance((name, 0), shared=True, metered=True)
             for channel in channels:
                 lines += self._instance(channel, shared=False, metered=channel not in part.loads)
-                if rail := _port(self.chip, name).held_at:
-                    lines.append(
-                        f"Vout_{net(channel)} from_{net(channel)} {net(channel) if channel in read else rail} 0"
-                    )
+                lines += self.chip.terminal(name).meter_lines(net(channel), channel in read)
         return wrapped(lines)
 
     def output(self, channel: Channel) -> Terms:
         """A channel's output signal, in volts or amperes."""
-        block, port = self.chip.stages[channel[0]].block, _port(self.chip, channel[0])
-        if port.held_at:
-            return {f"i(vout_{net(channel)})": port.sign}
-        if block.sensed:
-            return {
-                f"i(v.x{net(channel)}.vsense_{fet})": weight * self._direction(channel[0], fet)
-                for fet, weight in block.sensed.values()
-            }
-        return {f"v({net(channel)})": 1.0, "v(ref)": -1.0}
+        return self.chip.terminal(channel[0]).probe(net(channel))
 
     def power(self, part: Slice, stage: str) -> Terms:
         """What a stage's live channels draw without their bias, in watts. A sunk output comes from the supply too."""
-        sunk = part.channels(stage) if _port(self.chip, stage) is SINK else []
-        return dict.fromkeys([f"i(vdd_{stage})", *(f"i(vout_{net((stage, k))})" for k in sunk)], -self._rails["vdd"])
+        terminal = self.chip.terminal(stage)
+        outputs = [vector for k in part.channels(stage) for vector in terminal.supply_probes(net((stage, k)))]
+        return dict.fromkeys([f"i(vdd_{stage})", *outputs], -self._rails["vdd"])
 
     def bias_power(self) -> Terms:
         return {f"i(vbias_{stage})": -self._rails["vbias"] for stage in self.chip.devices}
 
     def drive_unit(self, source: Channel) -> float:
         """The signal that one volt on a drive net stands for."""
-        return 1.0 if _port(self.chip, source[0]) is VOLTAGE else AMPS_PER_DRIVE_V
-
-    def _direction(self, stage: str, name: str) -> int:
-        """+1 if a transistor's current flows into its drain."""
-        fet = next(device for device in self.chip.devices[stage] if device.name == name)
-        return 1 if isinstance(fet, Fet) and fet.polarity == "n" else -1
+        return self.chip.terminal(source[0]).unit_per_drive_v
 
     def _input(self, source: Channel, driven: bool, present: bool) -> list[str]:
-        (name, k), port, wire = source, _port(self.chip, source[0]), net(source)
+        (name, k), terminal = source, self.chip.terminal(source[0])
         cell = self.dies.cells.get(name)
-        if port is VOLTAGE and not present:
-            rest_v = self.dies.rest[name][self.row, k] if cell else 0.0
-            if not driven:
-                return [f"Vrest_{wire} {wire} ref {rest_v:.6g}"]
-            return [
-                f"Vrest_{wire} rest_{wire} ref {rest_v:.6g}",
-                f"Ein_{wire} {wire} rest_{wire} {drive_net(source)} 0 1",
-            ]
-        if not driven:
-            held = port.wires if cell and not present and not port.held_at else ()
-            return [f"Vrest_{wire}{w} {wire}{w} 0 {cell.volts('out' + w)[self.row, k]:.6g}" for w in held if cell]
-        shares = {"": port.sign}
-        if sensed := self.chip.stages[name].block.sensed:
-            shares = {
-                w.removeprefix("out"): self._direction(name, fet) / weight / len(sensed)
-                for w, (fet, weight) in sensed.items()
-            }
-        return [
-            f"Gin_{wire}{w} 0 {wire}{w} {drive_net(source)} 0 {share * AMPS_PER_DRIVE_V:g}"
-            for w, share in shares.items()
-        ]
+        rest = self.dies.rest[name][self.row, k] if cell else 0.0
+        if driven:
+            return terminal.drive_lines(net(source), drive_net(source), rest)
+        if present:
+            return []
+        wires = self.chip.stages[name].signal.port.wires if cell else ()
+        wire_v = {wire: cell.volts(f"out{wire}")[self.row, k] for wire in wires if cell}
+        return terminal.rest_lines(net(source), rest, wire_v)
 
     def _instance(self, channel: Channel, shared: bool, metered: bool) -> list[str]:
         name, k = channel
@@ -201,8 +166,7 @@ class Decks:
         nets = {rail: f"{rail}_{name}" if metered and rail in ("vdd", "vbias") else rail for rail in self._rails}
         for tap, source in zip(stage.taps, sources_of(self.chip, channel), strict=True):
             nets |= {tap.net + wire: net(source) + wire for wire in stage.source.port.wires}
-        prefix = "from_" if stage.signal.port.held_at else ""
-        nets |= {f"out{wire}": prefix + net(channel) + wire for wire in stage.signal.port.wires}
+        nets |= {f"out{wire}": stage.terminal.pin(net(channel)) + wire for wire in stage.signal.port.wires}
         pins = [nets.get(pin, f"{name}_{pin}") for pin in part.pins]
         values = [f"{key}={value}" for key, value in part.parameters(k).items()]
         return [" ".join([f"X{name}_{'shared' if shared else k}", *pins, part.name, *values])]

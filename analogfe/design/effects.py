@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from analogfe.blocks import Block, Clock, Trim
-from analogfe.blocks.base import SWITCHES
-from analogfe.blocks.devices import Value
+from analogfe.behaviours import Clock
+from analogfe.blocks.base import SWITCHES, BaseBlock
+from analogfe.circuit import Trim, Value
 from analogfe.design.graph import Stage, wire
 from analogfe.design.keys import lookup
 from analogfe.design.schema import MAX_CHANNELS, NOMINAL_TEMPERATURE_C, Design
@@ -50,7 +50,12 @@ def why_idle(design: Design, key: str, classifier: str | None = None) -> str | N
 def why_alike(designs: Sequence[Design], key: str) -> str | None:
     """Why designs that differ only at a stage's key behave alike, or None. A circuit's keys are taken to matter."""
     name, _, field = key.partition(".")
-    if len(set(designs)) < 2 or not field or field in (*Block.model_fields, "block") or name not in designs[0].stages:
+    if (
+        len(set(designs)) < 2
+        or not field
+        or field in (*BaseBlock.model_fields, "block")
+        or name not in designs[0].stages
+    ):
         return None
     first, *others = (_behaviour(design, name) for design in designs)
     if first is None or any(other != first for other in others):
@@ -80,7 +85,7 @@ def why_unscored(designs: Sequence[Design], key: str, dies: int) -> str | None:
     return None
 
 
-def _why_idle_in_stage(design: Design, block: Block, field: str) -> str | None:
+def _why_idle_in_stage(design: Design, block: BaseBlock, field: str) -> str | None:
     if design.ideal and (field in SWITCHES or field in _OF_REAL_BLOCKS.get(block.kind, ())):
         return "the design is ideal, which turns off noise, mismatch, saturation and parasitics"
     if field in SWITCHES and getattr(block, field) and not getattr(design, field):
@@ -113,7 +118,7 @@ class _SilentClock(Clock):
 def _behaviour(design: Design, name: str) -> Any:
     """All that the simulation and the budget take from the stages without transistors; None if `name` has some."""
     stages = wire(design)
-    plain = {own: stage for own, stage in stages.items() if design.ideal or not stage.block.devices(stage.signal)}
+    plain = {own: stage for own, stage in stages.items() if not stage.devices}
     if name not in plain:
         return None
     wiring = [
@@ -125,10 +130,10 @@ def _behaviour(design: Design, name: str) -> Any:
 
 
 def _step_of(stage: Stage) -> Any:
-    block, signal = stage.block, stage.signal
-    clock = (Clock if block.noise else _SilentClock)(1 / signal.rate_hz)
+    behaviour, signal = stage.behaviour, stage.signal
+    clock = (Clock if stage.block.noise else _SilentClock)(1 / signal.rate_hz)
     with np.errstate(all="ignore"):  # the engine may take finer steps than this one
-        return block.discretise(block.ideal(signal), clock), block.fastest_hz(signal)
+        return behaviour.discretise(behaviour.ideal(signal), clock), behaviour.fastest_hz(signal)
 
 
 def _as_lists(tree: Any) -> Any:

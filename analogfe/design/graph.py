@@ -4,14 +4,19 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 
-from analogfe.blocks import VOLTAGE, Block, Device, Fet, Signal
-from analogfe.blocks.base import SWITCHES
+from analogfe.behaviours import Behaviour
+from analogfe.blocks.base import SWITCHES, BaseBlock, Placement
+from analogfe.circuit import VOLTAGE, Device, Fet, Signal
+from analogfe.circuit.terminals import Terminal
 from analogfe.design.schema import MAX_CHANNELS, Design
 from analogfe.errors import ConfigError, unknown
+from analogfe.topologies import Topology
 
 AUDIO = "audio"
 MAX_REACH = 32
@@ -29,13 +34,25 @@ class Tap:
 
 @dataclass(frozen=True, eq=False)
 class Stage:
-    """A block in its place, with the design's switches applied."""
+    """A block in its place, with the design's switches applied. An ideal design's stages have no `devices`."""
 
     name: str
-    block: Block
+    block: BaseBlock
+    behaviour: Behaviour[Any]
+    topology: Topology[Any]
+    devices: list[Device]
     source: Signal
     signal: Signal
     taps: tuple[Tap, ...]
+
+    @cached_property
+    def terminal(self) -> Terminal:
+        """How its output is solved, driven and probed."""
+        fets = {device.name: device for device in self.devices if isinstance(device, Fet)}
+        sensed = self.topology.sensed.items() if fets else ()
+        return self.signal.port.terminal(
+            {net.removeprefix("out"): (fets[fet], weight) for net, (fet, weight) in sensed}
+        )
 
 
 @contextmanager
@@ -67,19 +84,20 @@ def wire(design: Design) -> dict[str, Stage]:
     for name, block in design.stages.items():
         off = {switch: False for switch in SWITCHES if design.ideal or not getattr(design, switch)}
         with naming(name):
-            block = block.model_copy(update=off).among(design.stages)
+            block = block.model_copy(update=off)
             source = _joined(block, inputs[name], signals)
-            signal = signals[name] = _checked(block.output(source, design.channels + spare[name]), source, block)
-            if not design.ideal:
-                _check_devices(block.devices(signal))
+            parts = block.build(Placement(source, design.channels + spare[name], design.stages))
+            signal = signals[name] = _checked(parts.signal, source, block)
+            devices = [] if design.ideal else parts.topology.devices(signal)
+            _check_devices(devices, signal, parts.topology)
         own = np.arange(signal.channels) if signal.parents is None else np.array(signal.parents)
         reads = [(origin, shift) for origin in inputs[name] for shift in block.shifts]
         taps = (Tap(origin, shift, f"in{i + 1}" if i else "in", own + shift) for i, (origin, shift) in enumerate(reads))
-        stages[name] = Stage(name, block, source, signal, tuple(taps))
+        stages[name] = Stage(name, block, parts.behaviour, parts.topology, devices, source, signal, tuple(taps))
     return stages
 
 
-def _checked(signal: Signal, source: Signal, block: Block) -> Signal:
+def _checked(signal: Signal, source: Signal, block: BaseBlock) -> Signal:
     """A block's output, if each of its channels reads one that exists, with its `parents` as a tuple."""
     if not 0 < signal.channels <= MAX_CHANNELS + MAX_REACH:
         raise ConfigError(f"it would have {signal.channels} channels; the range is 1 to {MAX_CHANNELS}")
@@ -103,13 +121,20 @@ def _checked(signal: Signal, source: Signal, block: Block) -> Signal:
     return replace(signal, parents=tuple(parents.tolist()))
 
 
-def _check_devices(devices: list[Device]) -> None:
-    if devices and not any(isinstance(device, Fet) for device in devices):
+def _check_devices(devices: list[Device], signal: Signal, topology: Topology[Any]) -> None:
+    if not devices:
+        return
+    fets = {device.name for device in devices if isinstance(device, Fet)}
+    if not fets:
         raise ConfigError(
             "its devices include no transistor, so nothing sets its operating point. Add one, or list none"
         )
     if repeated := [name for name, count in Counter(device.name for device in devices).items() if count > 1]:
         raise ConfigError(f"two of its devices are named '{repeated[0]}'. Give each its own name")
+    if missing := [fet for fet, _ in topology.sensed.values() if fet not in fets]:
+        raise ConfigError(f"its `sensed` names '{missing[0]}', which is not one of its transistors")
+    if signal.port.wires and signal.port.unit != "V" and not (signal.port.held_at or topology.sensed):
+        raise ConfigError(f"it gives {signal.port.name}, so its `sensed` must name the diode on each wire")
 
 
 def _inputs(design: Design) -> dict[str, tuple[str, ...]]:
@@ -123,7 +148,7 @@ def _inputs(design: Design) -> dict[str, tuple[str, ...]]:
     return inputs
 
 
-def _joined(block: Block, names: tuple[str, ...], signals: dict[str, Signal]) -> Signal:
+def _joined(block: BaseBlock, names: tuple[str, ...], signals: dict[str, Signal]) -> Signal:
     first = signals[names[0]]
     for name in names:
         signal = signals[name]

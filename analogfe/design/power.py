@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analogfe.blocks import SINK, Capacitor, Device, Fet, Reference
+from analogfe.circuit import Capacitor, Device, Fet, Reference
 from analogfe.design.chip import Chip, Dies
 
 # Assumed layout of a trim DAC, in squares of the process's shortest usable length.
@@ -39,8 +39,8 @@ class Battery(NamedTuple):
 
 def stage_w(chip: Chip, dies: Dies, name: str) -> np.ndarray:
     """What each channel of a stage draws at rest, without its bias, as (dies, channels)."""
-    sunk_a = dies.rest[name] if chip.stages[name].signal.port is SINK else 0.0
-    return (dies.cells[name].drawn_a("vdd") + sunk_a) * chip.process.supply_v
+    output_a = chip.terminal(name).supply_a(dies.rest[name])
+    return (dies.cells[name].drawn_a("vdd") + output_a) * chip.process.supply_v
 
 
 def bias_w(chip: Chip, dies: Dies, name: str, channels: list[int] | slice = slice(None)) -> np.ndarray:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from analogfe.blocks import VOLTAGE, Cell, Reference
+from analogfe.circuit import Cell, Reference
 from analogfe.design.chip import Chip, Dies
 from analogfe.design.graph import AUDIO
 from analogfe.errors import AnalogFEWarning
@@ -30,7 +30,7 @@ def problems_by_die(chip: Chip, dies: Dies) -> list[list[str]]:
     for name, cell in dies.cells.items():
         stage = chip.stages[name]
         for die, reasons in enumerate(_cell_problems(cell, mismatched=bool(dies.numbers))):
-            reasons += stage.block.limits(_of_one_die(dies.models[name], die), stage.signal)
+            reasons += stage.behaviour.limits(_of_one_die(dies.figures[name], die), stage.signal)
             found[die] += [f"{name}: {reason}" for reason in reasons]
     return found
 
@@ -44,7 +44,7 @@ def warn_of_problems(chip: Chip, peak: float = 0.0, die: Dies | None = None) -> 
 
 
 def _of_one_die(figures: Any, die: int) -> Any:
-    """A model, or a part of one, with its arrays over (dies, channels) cut down to one die."""
+    """Figures, or a part of them, with their arrays over (dies, channels) cut down to one die."""
     if isinstance(figures, tuple):
         parts = [_of_one_die(part, die) for part in figures]
         return type(figures)(*parts) if hasattr(figures, "_fields") else tuple(parts)
@@ -116,10 +116,10 @@ def _overdriven(chip: Chip, peak: float) -> list[str]:
     for name, stage in chip.stages.items():
         if (peak_v := peaks_v.get(stage.taps[0].source)) is None:
             continue
-        model = chip.nominal.models[name]
-        if stage.block.saturation and peak_v > (limit_v := stage.block.input_limit(model)):
+        figures = chip.nominal.figures[name]
+        if stage.block.saturation and peak_v > (limit_v := stage.behaviour.input_limit(figures)):
             given, limit = render(peak_v, "V"), render(limit_v, "V")
             reasons.append(f"{name}: its input is overdriven, at {given} against {limit}; lower the level or the gain")
-        if stage.signal.port is VOLTAGE and stage.signal.parents is None:
-            peaks_v[name] = peak_v * float(np.max(getattr(model, "gain", 1.0)))
+        if stage.signal.port == stage.source.port and stage.signal.parents is None:
+            peaks_v[name] = stage.behaviour.largest_output(figures, peak_v)
     return reasons

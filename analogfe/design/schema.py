@@ -4,11 +4,11 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field, SerializeAsAny
 
-from analogfe.blocks import Block
-from analogfe.blocks.devices import Settings
+from analogfe.blocks import BaseBlock
+from analogfe.circuit import Settings
 from analogfe.units import Seconds, Unit
 
-FORMAT = 1
+FORMAT = 2
 MAX_CHANNELS = 4096
 NOMINAL_TEMPERATURE_C = 27.0
 REFERENCE_DBFS = -26.0
@@ -75,7 +75,7 @@ class Design(Settings):
     saturation: bool = True
     parasitics: bool = True
     chip_variation: bool = Field(True, description="whole-chip shifts of threshold, capacitance and bias on a die")
-    stages: dict[str, SerializeAsAny[Block]] = Field(default_factory=dict)
+    stages: dict[str, SerializeAsAny[BaseBlock]] = Field(default_factory=dict)
     features: Features = Features()
     classifier: Classifier = Classifier()
     budget: Budget = Budget()

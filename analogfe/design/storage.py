@@ -16,7 +16,8 @@ from analogfe.blocks import KINDS
 from analogfe.design.effects import why_alike, why_idle
 from analogfe.design.graph import AUDIO, naming, wire
 from analogfe.design.keys import as_table, check_depth, flattened, locate, read_toml
-from analogfe.design.schema import FORMAT, Design
+from analogfe.design.migration import in_current_format
+from analogfe.design.schema import Design
 from analogfe.design.writing import to_toml
 from analogfe.errors import AnalogFEWarning, ConfigError, unknown
 from analogfe.process import BUILT_IN
@@ -140,9 +141,7 @@ def _lower(value: Any) -> Any:
 
 
 def _build(table: dict[str, Any]) -> Design:
-    table = dict(table)
-    if (version := table.pop("format", FORMAT)) not in (FORMAT, str(FORMAT)):
-        raise ConfigError(f"format is {version!r}, but this release reads format {FORMAT}. Upgrade analogfe")
+    table = in_current_format(table)
     stages = {}
     for name in [key for key, value in table.items() if isinstance(value, dict) and key not in _KEYS]:
         fields = dict(table.pop(name))

@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from analogfe.blocks import Capacitor, Device, Fet, Reference
-from analogfe.blocks.devices import rails
+from analogfe.circuit import Capacitor, Device, Fet, Reference, rails
 from analogfe.design.chip import Chip, Dies
 from analogfe.spice import spice_name, wrapped
 
@@ -46,8 +45,10 @@ class Subcircuit:
         }
         fixed = rails(self.chip.technology)
         common = [net for net in own if net in others and net not in fixed and net not in ports]
-        own |= {"vbias": None} if any(isinstance(device, Reference) for device in self.devices) else {}
-        return ports * (not self.shared) + common + [net for net in fixed if net in own and net != "0"]
+        if any(isinstance(device, Reference) for device in self.devices):
+            own["vbias"] = None
+        inner = common + [net for net in fixed if net in own and net != "0"]
+        return inner if self.shared else ports + inner
 
     def parameters(self, channel: int) -> dict[str, str]:
         """One channel's values."""
@@ -84,7 +85,9 @@ class Subcircuit:
         hinted = [net for net in nets if cell.is_free(net) and (self.shared or net not in self._shared_nets)]
         hints = " ".join(f"v({_node(net)})={cell.volts(net)[self.row, middle]:.2f}" for net in hinted)
         head, *body, end = str(circuit).splitlines()
-        return wrapped([head, *body, *[f".nodeset {hints}"] * bool(hints), end])
+        if hints:
+            body.append(f".nodeset {hints}")
+        return wrapped([head, *body, end])
 
     @cached_property
     def _shared_nets(self) -> set[str]:
@@ -93,7 +96,7 @@ class Subcircuit:
     def _add(self, circuit: Any, device: Device, parameters: dict[str, str], for_noise: bool) -> None:
         name, nodes = spice_name(device.name), [_node(net) for net in device.nets]
         if isinstance(device, Fet):
-            if name in (fet for fet, _ in self.chip.stages[self.stage].block.sensed.values()):
+            if name in (fet for fet, _ in self.chip.stages[self.stage].topology.sensed.values()):
                 circuit.V(f"sense_{name}", nodes[0], f"{name}_drain", 0)
                 nodes[0] = f"{name}_drain"
             offset = f"dv_{name}" if f"dv_{name}" in parameters else 0.0

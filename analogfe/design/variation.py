@@ -6,8 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from analogfe.blocks import Capacitor, Device, Fet
-from analogfe.blocks.devices import Array, Value
+from analogfe.circuit import Array, Capacitor, Device, Fet, Value
 from analogfe.design.graph import Stage
 from analogfe.process import Technology
 

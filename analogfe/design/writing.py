@@ -6,7 +6,7 @@ from typing import Any
 import tomlkit
 from pydantic import BaseModel
 
-from analogfe.blocks import Block
+from analogfe.blocks import BaseBlock
 from analogfe.design.keys import as_table
 from analogfe.design.schema import FORMAT, Design
 
@@ -24,9 +24,9 @@ def to_toml(design: Design) -> str:
         table, fields = tomlkit.table(), list(type(section).model_fields)
         if summary := (type(section).__doc__ or "").strip().partition("\n")[0]:
             table.comment(summary)
-        if isinstance(section, Block):
+        if isinstance(section, BaseBlock):
             table["block"] = section.kind
-            fields.sort(key=lambda field: field in Block.model_fields)  # the keys that every block has come last
+            fields.sort(key=lambda field: field in BaseBlock.model_fields)  # the keys that every block has come last
         _add_keys(table, section, values[name], fields)
         document[name] = table
     return document.as_string()

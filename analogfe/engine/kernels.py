@@ -12,7 +12,7 @@ from typing import Any
 
 import numba
 
-from analogfe.blocks.signals import FLICKER_OCTAVES, FLICKER_SHIFT_BITS
+from analogfe.behaviours.clock import FLICKER_OCTAVES, FLICKER_SHIFT_BITS
 from analogfe.engine.kernel_cache import check_caches_of
 from analogfe.engine.program import Program
 from analogfe.engine.resampling import MARGIN

@@ -9,7 +9,7 @@ import hashlib
 import numpy as np
 from numba.extending import register_jitable
 
-from analogfe.blocks.signals import FLICKER_SHIFT_BITS
+from analogfe.behaviours.clock import FLICKER_SHIFT_BITS
 
 TICK = 16  # input samples between moves of the flicker noise
 

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from analogfe.blocks import DIODE, Signal
+from analogfe.circuit import Signal
 from analogfe.design import Chip
 from analogfe.design.graph import AUDIO, Stage
 from analogfe.engine.rates import Group, design_groups
@@ -53,11 +53,11 @@ class Pass:
     @property
     def may_oversample(self) -> bool:
         """Whether it does, or would with other parameters."""
-        return self.oversamples or any(np.any(stage.block.fastest_hz(stage.signal)) for stage in self.stages)
+        return self.oversamples or any(np.any(stage.behaviour.fastest_hz(stage.signal)) for stage in self.stages)
 
     @property
     def settle_s(self) -> float:
-        return max(stage.block.settle_s(stage.signal) for stage in self.stages)
+        return max(stage.behaviour.settle_s(stage.signal) for stage in self.stages)
 
 
 def plan(chip: Chip, last: str | None = None, first: str | None = None, hop: int | None = None) -> list[Pass]:
@@ -75,7 +75,7 @@ def plan(chip: Chip, last: str | None = None, first: str | None = None, hop: int
     readers = [other.signal for other in stages.values() if other.taps[0].source == stage.name]
     hop = hop or max((reader.decimation for reader in readers), default=1)
     # Samples of a rectified wave alias, so a tap reads its mean over each one.
-    averages = any(reader.averages for reader in readers) or stage.signal.port is DIODE
+    averages = any(reader.averages for reader in readers) or stage.signal.port.rectified
     passes: list[Pass] = []
     while True:
         entry = entries[stage.name]

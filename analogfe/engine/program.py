@@ -75,10 +75,11 @@ def write_program(current: Pass, trees: list[tuple[Any, Any]]) -> Program:
                     wires[variable] = len(wires)
                     maker.statements.append(f"WIRE({wires[variable]}, 0) = {variable}")
                 variable = f"WIRE({wires[variable]}, {f'shift{len(program.shifts)}' if tap.shift else 0})"
-                program.shifts += [tap.shift] * bool(tap.shift)
+                if tap.shift:
+                    program.shifts.append(tap.shift)
             inputs.append(variable)
 
-        whites, pinks = stage.block.noise_sources
+        whites, pinks = stage.behaviour.noise_sources
         sources = [text_key(f"{stage.name}/{k}") | 1 for k in range(whites + pinks)]
         noise = ["np.float32(0)"] * len(sources)
         if stage.block.noise:
@@ -89,7 +90,7 @@ def write_program(current: Pass, trees: list[tuple[Any, Any]]) -> Program:
         held = _expression(state, state_slots, program.objects)
         arguments = [_expression(coefficients, coefficient_slots, program.objects), held]
         arguments += [inputs[0] if len(inputs) == 1 else _tuple(inputs), _tuple(noise[:whites]), _tuple(noise[whites:])]
-        program.objects[f"step{i}"] = stage.block.step
+        program.objects[f"step{i}"] = stage.behaviour.step
         segment.stages.append(i)
         segment.numbers += len(list(leaves((coefficients, state))))
         segment.statements.append(f"state{i}, y{i} = step{i}({', '.join(arguments)})")

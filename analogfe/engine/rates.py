@@ -1,6 +1,6 @@
 """How many steps each channel takes per sample.
 
-A design's rates follow from its channels' frequencies, and from the `step_limits` of the nominal die's models in the
+A design's rates follow from its channels' frequencies, and from the `step_limits` of the nominal die's figures in the
 design's conditions. A mismatched die that is much faster than that one takes a multiple of them. So a die's rates
 depend on the design and on that die alone.
 """
@@ -11,8 +11,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from analogfe.blocks import StepLimit
-from analogfe.blocks.devices import Array, Value
+from analogfe.behaviours import StepLimit
+from analogfe.circuit import Array, Value
 from analogfe.design import Chip, Dies
 from analogfe.design.graph import AUDIO, Stage, naming
 from analogfe.design.schema import REFERENCE_DBFS
@@ -36,7 +36,7 @@ def design_groups(chip: Chip, family: Sequence[Stage], channels: int) -> tuple[G
     """The groups of `channels` outputs, for stages that run in one pass."""
     rate_hz, factors = family[0].signal.rate_hz, np.ones(_narrowest(family), int)
     for stage in family:
-        needed = chip.design.samples_per_cycle * stage.block.fastest_hz(stage.signal) / rate_hz
+        needed = chip.design.samples_per_cycle * stage.behaviour.fastest_hz(stage.signal) / rate_hz
         if np.max(needed) > MAX_OVERSAMPLING:
             raise ConfigError(
                 f"{stage.name}: it needs more than {MAX_OVERSAMPLING} steps a sample; "
@@ -77,10 +77,10 @@ def _limits(chip: Chip, dies: Dies, family: Sequence[Stage]) -> Iterator[tuple[S
     rms = {AUDIO: 10 ** (REFERENCE_DBFS / 20) * chip.design.microphone_v_per_full_scale}
     for name, stage in chip.stages.items():
         input_rms = max(rms[tap.source] for tap in stage.taps)
-        rms[name] = stage.block.output_rms(chip.nominal.models[name], input_rms)
+        rms[name] = stage.behaviour.largest_output(chip.nominal.figures[name], input_rms)
         if stage in family:
             with naming(name):
-                limits = stage.block.step_limits(chip.simulated_model(dies, name), stage.signal, input_rms)
+                limits = stage.behaviour.step_limits(chip.simulated_figures(dies, name), stage.signal, input_rms)
             yield from ((stage, limit) for limit in limits)
 
 

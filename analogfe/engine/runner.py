@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from analogfe.blocks import Clock
+from analogfe.behaviours import Clock
 from analogfe.design import Chip, Dies
 from analogfe.design.graph import AUDIO
 from analogfe.engine.plan import Pass
@@ -52,11 +52,11 @@ class Runner:
         self.lead_in = 0 if chip.design.start == "silence" else self.settle_samples
         self._scale = np.float32(chip.design.microphone_v_per_full_scale if current.source == AUDIO and not raw else 1)
         self._dies = max(len(dies.numbers), 1)
-        models = [chip.simulated_model(dies, stage.name) for stage in current.stages]
+        figures = {stage.name: chip.simulated_figures(dies, stage.name) for stage in current.stages}
         trees = {}
         for factor in {group.oversampling for group in current.groups}:
             clock = Clock(1 / (current.rate_hz * factor))
-            trees[factor] = [s.block.discretise(model, clock) for s, model in zip(current.stages, models, strict=True)]
+            trees[factor] = [stage.behaviour.discretise(figures[stage.name], clock) for stage in current.stages]
         program = write_program(current, trees[current.groups[0].oversampling])
         self._kernel = target.kernel(program)
 

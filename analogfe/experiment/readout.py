@@ -52,8 +52,8 @@ def _converter(chip: Chip) -> tuple[str, float, float]:
     """The stage that gives the output its values, the level from which they count as clipped, and their step."""
     for name, stage in reversed(chip.stages.items()):
         if isinstance(stage.block, Converter):
-            model = chip.nominal.models[name]
-            return name, model.top - model.step / 2 if model.saturates else np.inf, model.step
+            figures = chip.nominal.figures[name]
+            return name, figures.top - figures.step / 2 if figures.saturates else np.inf, figures.step
         if not stage.signal.averages:
             return name, np.inf, 0.0
     return "features", np.inf, 0.0

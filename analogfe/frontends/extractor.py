@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from analogfe.blocks import LOGARITHM
+from analogfe.circuit import LOGARITHM
 from analogfe.design import Chip, Design, Dies
 from analogfe.engine import Batch, Simulator, target_for
 from analogfe.errors import ConfigError

@@ -8,7 +8,7 @@ import numpy as np
 
 from analogfe.errors import AnalogFEWarning
 from analogfe.process.description import BIN_SLACK_M
-from analogfe.process.measure import Bench
+from analogfe.process.measure import DeviceTester
 from analogfe.process.transistors import POLARITIES
 from analogfe.units import render
 
@@ -28,7 +28,7 @@ def knots_m(edges_m: Sequence[float], low_m: float, high_m: float, ratio: float)
     return np.unique(np.clip(found_m, low_m, high_m).round(13))
 
 
-def refined(bench: Bench, widths_m: np.ndarray, lengths_m: np.ndarray) -> list[np.ndarray]:
+def refined(tester: DeviceTester, widths_m: np.ndarray, lengths_m: np.ndarray) -> list[np.ndarray]:
     """Halve steps in width and length until thresholds interpolate well, as short and narrow channels need."""
     sizes_m = [widths_m, lengths_m]
     for axis, what in enumerate(("width", "length")):
@@ -37,7 +37,7 @@ def refined(bench: Bench, widths_m: np.ndarray, lengths_m: np.ndarray) -> list[n
             middles_m = 2 / (1 / sizes_m[axis][:-1] + 1 / sizes_m[axis][1:])
             probes_m = [ends_m[[0, -1]] for ends_m in sizes_m]
             probes_m[axis] = np.sort([*sizes_m[axis], *middles_m])
-            volts = bench.reference(list(product(POLARITIES, *probes_m)))
+            volts = tester.reference(list(product(POLARITIES, *probes_m)))
             volts = np.moveaxis(volts.reshape(2, *map(len, probes_m), -1), axis + 1, 0)
             error_v = np.abs(volts[1::2] - (volts[:-1:2] + volts[2::2]) / 2).max(axis=(1, 2, 3))
             error_v[np.diff(sizes_m[axis]) < 2 * _BESIDE_EDGE_M] = 0
@@ -47,7 +47,7 @@ def refined(bench: Bench, widths_m: np.ndarray, lengths_m: np.ndarray) -> list[n
             sizes_m[axis] = np.sort([*sizes_m[axis], *middles_m[np.argsort(-error_v)[:room]]])
         if error_v.max() > 3 * _THRESHOLD_ERROR_V:
             warnings.warn(
-                f"{bench.description.name}: thresholds are off by up to {render(error_v.max(), 'V', 2)} between the "
+                f"{tester.description.name}: thresholds are off by up to {render(error_v.max(), 'V', 2)} between the "
                 f"measured sizes, near a {what} of {render(middles_m[error_v.argmax()], 'm')}. "
                 f"Narrow the range from min_{what}_m to max_{what}_m.",
                 AnalogFEWarning,

@@ -1,4 +1,4 @@
-"""The ngspice benches that measure a card's transistors at one corner and temperature."""
+"""The ngspice testers that measure a card's transistors at one corner and temperature."""
 
 import re
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ _WRITE = f"write {RAW_NAME}"
 
 
 @dataclass(frozen=True)
-class Bench:
+class DeviceTester:
     """Measures lists of devices. Each result has one row per device, normalised as `Transistors` reads it.
 
     Current, capacitance and noise are values at a grid's points, shaped (device, quantity, body, drive, drain).

@@ -1,4 +1,4 @@
-"""Run every bench on a kit, and compress the results into tables.
+"""Run every tester on a kit, and compress the results into tables.
 
 A kit with many bins has hundreds of sizes to tabulate, too many to measure at every bias. So each is first *sketched*
 at a few bias points. Only the sizes whose sketches add up to all the others are then measured in full, and the same
@@ -18,7 +18,7 @@ from analogfe.parallel import in_threads
 from analogfe.process.checkpoints import Arrays, Checkpoints
 from analogfe.process.description import Bin, Description
 from analogfe.process.knots import knots_m, refined
-from analogfe.process.measure import Bench
+from analogfe.process.measure import DeviceTester
 from analogfe.process.representatives import representatives
 from analogfe.process.tables import TEMPERATURES_C, Grid, Table, grids
 from analogfe.process.transistors import POLARITIES, Size
@@ -47,7 +47,7 @@ class _Plan:
     """
 
     title: str
-    measure: Callable[[Bench, list[Size], Grid], Arrays]
+    measure: Callable[[DeviceTester, list[Size], Grid], Arrays]
     knots_m: Sequence[np.ndarray]  # widths, then lengths
     grid: Grid
     batch: int
@@ -64,11 +64,11 @@ def measure_tables(
 ) -> dict[str, Table]:
     """Every table of a process whose transistors have these size bins."""
     corners = zip(description.corners, description.cards, strict=True)
-    benches = [Bench(description, card, corner, _ROOM_C) for corner, card in corners]
-    for bench in benches:
-        _require_repeatable(bench)
-    plans = _plans(benches[0], bins)
-    by_corner = [[_measure_corner(bench, plan, checkpoints, jobs) for plan in plans] for bench in benches]
+    testers = [DeviceTester(description, card, corner, _ROOM_C) for corner, card in corners]
+    for tester in testers:
+        _require_repeatable(tester)
+    plans = _plans(testers[0], bins)
+    by_corner = [[_measure_corner(tester, plan, checkpoints, jobs) for plan in plans] for tester in testers]
     tables = {}
     for plan, results in zip(plans, zip(*by_corner, strict=True), strict=True):
         widths_m, lengths_m = plan.knots_m
@@ -79,11 +79,11 @@ def measure_tables(
     return tables
 
 
-def _plans(bench: Bench, bins: Sequence[Bin]) -> list[_Plan]:
-    figures = bench.description
+def _plans(tester: DeviceTester, bins: Sequence[Bin]) -> list[_Plan]:
+    figures = tester.description
     widths = partial(knots_m, [e for b in bins for e in b.widths_m], figures.min_width_m, figures.max_width_m)
     lengths = partial(knots_m, [e for b in bins for e in b.lengths_m], figures.min_length_m, figures.max_length_m)
-    close_m = refined(bench, widths(ratio=4), lengths(ratio=2))
+    close_m = refined(tester, widths(ratio=4), lengths(ratio=2))
     apart_m = widths(ratio=1e3), lengths(ratio=8)  # capacitance and noise are nearly linear in 1/W and 1/L
     fine, coarse = grids(figures.supply_v)
     return [
@@ -94,9 +94,9 @@ def _plans(bench: Bench, bins: Sequence[Bin]) -> list[_Plan]:
     ]
 
 
-def _measure_corner(bench: Bench, plan: _Plan, checkpoints: Checkpoints, jobs: int | None) -> Arrays:
+def _measure_corner(tester: DeviceTester, plan: _Plan, checkpoints: Checkpoints, jobs: int | None) -> Arrays:
     """The coefficients of a plan's tables at one corner, each shaped (temperature, size, ...)."""
-    sweep = partial(_sweep, bench, plan, checkpoints, jobs)
+    sweep = partial(_sweep, tester, plan, checkpoints, jobs)
     sizes = plan.sizes
     if plan.sketch_grid and len(sizes) > _FEW_SIZES:
         sketches = sweep(f"sketching {plan.title}", sizes, plan.sketch_grid, plan.sketch_temperatures_c)
@@ -121,7 +121,7 @@ def _representative_sizes(sketches: Arrays, count: int) -> tuple[list[int], np.n
 
 
 def _sweep(
-    bench: Bench,
+    tester: DeviceTester,
     plan: _Plan,
     checkpoints: Checkpoints,
     jobs: int | None,
@@ -132,45 +132,45 @@ def _sweep(
 ) -> Arrays:
     """Measure some sizes at some temperatures, in as many runs of ngspice as that takes."""
     batch = plan.batch if grid is plan.grid else 2 * plan.batch
-    kit = bench.description.model_dump_json(exclude={"cards"}) + bench.card
+    kit = tester.description.model_dump_json(exclude={"cards"}) + tester.card
 
     def measure(temperature_c: float, some: list[Size]) -> Arrays:
-        warmed = replace(bench, temperature_c=temperature_c)
+        warmed = replace(tester, temperature_c=temperature_c)
         request = f"{plan.title} {temperature_c} {some} {grid} {kit}"
         return checkpoints.measured(request, partial(plan.measure, warmed, some, grid))
 
     starts = range(0, len(sizes), batch)
     runs = [partial(measure, celsius, sizes[start : start + batch]) for celsius in temperatures_c for start in starts]
-    corners = bench.description.corners
-    title = f"Corner {bench.corner} ({corners.index(bench.corner) + 1} of {len(corners)}), {doing}"
+    corners = tester.description.corners
+    title = f"Corner {tester.corner} ({corners.index(tester.corner) + 1} of {len(corners)}), {doing}"
     results = list(track(in_threads(call, runs, jobs), title, len(runs), logged=True))
     joined = {name: np.concatenate([result[name] for result in results]) for name in results[0]}
     return {name: values.reshape(len(temperatures_c), len(sizes), *values.shape[1:]) for name, values in joined.items()}
 
 
-def _thresholds(bench: Bench, sizes: list[Size], grid: Grid) -> Arrays:
-    return {"reference": bench.reference(sizes), "leakage": bench.leakage(sizes, grid)}
+def _thresholds(tester: DeviceTester, sizes: list[Size], grid: Grid) -> Arrays:
+    return {"reference": tester.reference(sizes), "leakage": tester.leakage(sizes, grid)}
 
 
-def _currents(bench: Bench, sizes: list[Size], grid: Grid) -> Arrays:
-    return {"current": bench.current(sizes, bench.reference(sizes), grid)}
+def _currents(tester: DeviceTester, sizes: list[Size], grid: Grid) -> Arrays:
+    return {"current": tester.current(sizes, tester.reference(sizes), grid)}
 
 
-def _capacitances(bench: Bench, sizes: list[Size], grid: Grid) -> Arrays:
-    return {"capacitance": bench.capacitance(sizes, bench.reference(sizes), grid)}
+def _capacitances(tester: DeviceTester, sizes: list[Size], grid: Grid) -> Arrays:
+    return {"capacitance": tester.capacitance(sizes, tester.reference(sizes), grid)}
 
 
-def _noise(bench: Bench, sizes: list[Size], grid: Grid) -> Arrays:
-    noise, exponent = bench.noise(sizes, bench.reference(sizes), grid)
+def _noise(tester: DeviceTester, sizes: list[Size], grid: Grid) -> Arrays:
+    noise, exponent = tester.noise(sizes, tester.reference(sizes), grid)
     return {"noise": noise, "flicker_exponent": exponent}
 
 
-def _require_repeatable(bench: Bench) -> None:
+def _require_repeatable(tester: DeviceTester) -> None:
     """Refuse a corner whose transistors are drawn at random, since every run would measure another chip."""
-    sizes = [(polarity, bench.description.min_width_m, bench.description.min_length_m) for polarity in POLARITIES]
-    first, second = (replace(bench, card=f"{bench.card}.options seed={seed}\n").reference(sizes) for seed in (1, 2))
+    sizes = [(polarity, tester.description.min_width_m, tester.description.min_length_m) for polarity in POLARITIES]
+    first, second = (replace(tester, card=f"{tester.card}.options seed={seed}\n").reference(sizes) for seed in (1, 2))
     if np.abs(first - second).max() > _TOLERANCES["reference"]:
         raise ConfigError(
-            f"{bench.description.name}: the transistors of corner {bench.corner} differ from run to run. "
+            f"{tester.description.name}: the transistors of corner {tester.corner} differ from run to run. "
             "Choose a section without Monte Carlo variation, or turn the kit's switches for it off."
         )

@@ -1,6 +1,5 @@
 """`power`: what a design draws, how large it is and how noisy, stage by stage."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import takewhile
@@ -16,6 +15,8 @@ from analogfe.studies.result import Origin, Result
 from analogfe.units import render
 
 PAPER_STAGE_LIMIT_W = 20e-6
+
+_SMALL_SIGNAL_V = 1e-9  # too small for any amplifier to clip
 
 
 @dataclass(frozen=True, repr=False)
@@ -128,12 +129,13 @@ def budget_of(chip: Chip, problems: list[str]) -> Power:
     """The budget of a chip that has circuit stages."""
     noise_rms, range_db = {}, {}
     for name, stage in chip.stages.items():
-        if found := stage.block.noise_and_peak(chip.nominal.models[name]):
+        if found := stage.behaviour.noise_and_peak(chip.nominal.figures[name]):
             rms, peak = found
             noise_rms[name] = float(np.median(rms))
             range_db[name] = float(np.median(20 * np.log10(peak / rms / 2**0.5)))
-    before_the_circuit = takewhile(lambda name: name not in chip.devices, chip.stages)
-    gain = math.prod(float(np.mean(getattr(chip.nominal.models[name], "gain", 1.0))) for name in before_the_circuit)
+    level_v = _SMALL_SIGNAL_V
+    for stage in takewhile(lambda stage: not stage.devices, chip.stages.values()):
+        level_v = stage.behaviour.largest_output(chip.nominal.figures[stage.name], level_v)
     system_w, battery = accounts.system_power_w(chip), accounts.battery(chip)
     return Power(
         origin=Origin.of("power", chip.design),
@@ -147,7 +149,7 @@ def budget_of(chip: Chip, problems: list[str]) -> Power:
         noise_rms=noise_rms,
         units={name: chip.stages[name].signal.port.unit for name in noise_rms},
         dynamic_range_db=range_db,
-        volts_per_full_scale=chip.design.microphone_v_per_full_scale * gain,
+        volts_per_full_scale=chip.design.microphone_v_per_full_scale * level_v / _SMALL_SIGNAL_V,
         energy_per_decision_j=system_w * chip.design.budget.decision,
         microphone_w=battery.microphone_w,
         regulator_w=battery.regulator_w,

@@ -3,18 +3,18 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import signal
 
-from analogfe.blocks.ams import laws
+from analogfe.blocks import ams
 from analogfe.design import Chip, change, chip_of, from_toml, load_design, region, to_toml
 from analogfe.engine import Simulator
 from analogfe.errors import ConfigError
-from analogfe.studies.validation import Bench, block_checks, chain, linear
+from analogfe.studies.validation import SpiceComparison, block_checks, chain, linear
 
 RATE = 22050
 
 
 @pytest.fixture(scope="module")
-def bench():
-    return Bench(chip_of(load_design("ams")))
+def comparison():
+    return SpiceComparison(chip_of(load_design("ams")))
 
 
 def failures(checks):
@@ -22,8 +22,12 @@ def failures(checks):
     return [check for check in checks if not check.passed]
 
 
-def own_checks(bench, name, channel):
-    return [check for job in block_checks(bench.chip.stages[name].block, bench, name, channel) for check in job()]
+def own_checks(comparison, name, channel):
+    return [
+        check
+        for job in block_checks(comparison.chip.stages[name].behaviour, comparison, name, channel)
+        for check in job()
+    ]
 
 
 def modulated_noise(hertz, seed=0):
@@ -33,24 +37,24 @@ def modulated_noise(hertz, seed=0):
     ).astype("f")
 
 
-def test_the_preset_is_inside_the_models_region_and_round_trips(bench):
-    assert region.problems(bench.chip, peak=1.0) == []
-    assert from_toml(to_toml(bench.chip.design)) == bench.chip.design
+def test_the_preset_is_inside_the_models_region_and_round_trips(comparison):
+    assert region.problems(comparison.chip, peak=1.0) == []
+    assert from_toml(to_toml(comparison.chip.design)) == comparison.chip.design
 
 
-def test_the_envelope_has_the_corner_of_the_papers_filter(bench):
+def test_the_envelope_has_the_corner_of_the_papers_filter(comparison):
     hertz, gain = signal.sosfreqz(signal.cheby2(5, 30, 372, fs=RATE, output="sos"), np.arange(200, 300, 0.1), fs=RATE)
     corner_hz = hertz[np.argmax(np.abs(gain) < 0.5**0.5)]
     phase = 2 * np.pi * corner_hz * np.arange(RATE // 4) / RATE
-    y = bench.model("envelope", "envelope", bench.only("envelope", 0, 2e-9 + 5e-10 * np.sin(phase)))[2000:, 0]
+    y = comparison.model("envelope", "envelope", comparison.only("envelope", 0, 2e-9 + 5e-10 * np.sin(phase)))[2000:, 0]
     assert np.ptp(y) / 1e-9 == pytest.approx(0.5**0.5, rel=0.02)
 
 
-def test_the_modulation_filters_are_butterworth_bands(bench):
-    rate_hz = bench.chip.stages["modulation"].signal.rate_hz
+def test_the_modulation_filters_are_butterworth_bands(comparison):
+    rate_hz = comparison.chip.stages["modulation"].signal.rate_hz
     x = np.full((round(3 * rate_hz), 3), 0.005)
-    step = bench.model("modulation", "modulation", x) - bench.dies.rest["modulation"]
-    for k, (low, high) in enumerate(zip(*bench.chip.stages["modulation"].block.spans_hz, strict=True)):
+    step = comparison.model("modulation", "modulation", x) - comparison.dies.rest["modulation"]
+    for k, (low, high) in enumerate(zip(*comparison.chip.stages["modulation"].block.spans_hz, strict=True)):
         shape = (3, (low, high), "bandpass") if low else (6, high)
         wanted = signal.sosfilt(signal.butter(*shape, fs=rate_hz, output="sos"), x[:, 0])
         assert np.abs(step[:, k] - wanted).max() < 0.07 * np.abs(wanted).max()
@@ -68,15 +72,15 @@ def test_the_wide_bands_modulations_follow_ams_ideal():
     assert circuit[1, 0] > 1.5 * circuit[[0, 2, 3], 0].max()
 
 
-def test_silence_is_finite_and_quieter_than_sound(bench):
-    silent, loud = Simulator(bench.chip).run([np.zeros(RATE, "f"), modulated_noise(6.5)], [0, 1])
+def test_silence_is_finite_and_quieter_than_sound(comparison):
+    silent, loud = Simulator(comparison.chip).run([np.zeros(RATE, "f"), modulated_noise(6.5)], [0, 1])
     assert (silent.mean(axis=1) < loud.mean(axis=1)).all()
 
 
 def test_decimating_the_level_leaves_the_features(monkeypatch):
     design, clips = load_design("ams", {"noise": False}), [modulated_noise(hertz) for hertz in (6.5, 200)]
     decimated = Chip(design)
-    monkeypatch.setattr(laws, "_DECIMATIONS", ())
+    monkeypatch.setattr(ams, "_DECIMATIONS", ())
     full = Chip(design)
     assert full.stages["modulation"].signal.rate_hz == RATE == 8 * decimated.stages["modulation"].signal.rate_hz
     ours, wanted = (np.mean(Simulator(chip).run(clips, [0, 1]), axis=(1, 2)) for chip in (decimated, full))
@@ -86,25 +90,27 @@ def test_decimating_the_level_leaves_the_features(monkeypatch):
 def test_a_saturated_servo_rests_at_its_operating_point():
     chip = chip_of(load_design("ams", {"noise": False, "rectifier.servo_bias": "0.5 nA"}))
     dies = chip.dies(range(16))
-    model = dies.models["rectifier"]
+    model = dies.figures["rectifier"]
     assert (model.input_rest_a < -1.5 * model.servo_limit_a).any()
     (silent,) = Simulator(chip, dies, stage="rectifier").run([np.zeros(RATE // 4, "f")], [0])
     assert_allclose(silent[:, -1], dies.rest["rectifier"], rtol=0.004, atol=2e-12)
 
 
-def test_the_dac_nulls_each_die(bench):
-    untrimmed = chip_of(change(bench.chip.design, {"converter.trim.bits": 0}))
-    before, after = (chip.dies(range(4)).rest["converter"] for chip in (untrimmed, bench.chip))
+def test_the_dac_nulls_each_die(comparison):
+    untrimmed = chip_of(change(comparison.chip.design, {"converter.trim.bits": 0}))
+    before, after = (chip.dies(range(4)).rest["converter"] for chip in (untrimmed, comparison.chip))
     assert before.std() > 200e-12
     assert np.abs(after).max() < 10e-12
 
 
 def test_other_edges_size_other_filters():
     changes = {"bands.edges": [400, 3000], "modulation.edges": [[8, 60], [16, 100]], "depth.exponent": 0.5}
-    bench = Bench(chip_of(load_design("ams", changes)))
-    assert bench.chip.stages["mean"].signal.channels == 4
+    comparison = SpiceComparison(chip_of(load_design("ams", changes)))
+    assert comparison.chip.stages["mean"].signal.channels == 4
     assert not failures(
-        linear.response(bench, "bands") + own_checks(bench, "modulation", 3) + own_checks(bench, "depth", 0)
+        linear.response(comparison, "bands")
+        + own_checks(comparison, "modulation", 3)
+        + own_checks(comparison, "depth", 0)
     )
 
 
@@ -122,16 +128,16 @@ def test_other_edges_size_other_filters():
         ("depth", 4),
     ],
 )  # fmt: skip
-def test_a_block_agrees_with_ngspice(bench, name, channel):
-    assert not failures(own_checks(bench, name, channel))
+def test_a_block_agrees_with_ngspice(comparison, name, channel):
+    assert not failures(own_checks(comparison, name, channel))
 
 
-def test_resting_power_agrees_with_ngspice(bench):
-    assert not failures(chain.resting_power(bench))
+def test_resting_power_agrees_with_ngspice(comparison):
+    assert not failures(chain.resting_power(comparison))
 
 
 def test_a_model_without_saturation_fails():
-    wrong = Bench(chip_of(load_design("ams", {"converter.saturation": False})))
+    wrong = SpiceComparison(chip_of(load_design("ams", {"converter.saturation": False})))
     assert failures(own_checks(wrong, "converter", 0))
 
 

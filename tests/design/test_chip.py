@@ -15,7 +15,7 @@ def chip(**changes):
 
 
 def centre_hz(dies):
-    return dies.models["bandpass"].centre_hz
+    return dies.figures["bandpass"].centre_hz
 
 
 def test_every_nraf_stage_is_under_the_papers_limit_and_the_rows_add_up():

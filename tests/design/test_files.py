@@ -1,10 +1,11 @@
+import math
 from pathlib import Path
 
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from analogfe.design import change, from_toml, load_design, lookup, presets, read_value, show
+from analogfe.design import change, chip_of, from_toml, load_design, lookup, presets, read_value, show
 from analogfe.errors import ConfigError
 
 STORED = Path(__file__).parent / "format1.toml"
@@ -29,6 +30,14 @@ def test_a_format_1_file_opens_whole():
     assert list(design.stages) == list(load_design("nraf").stages)
     assert lookup(design, "bandpass.capacitor") == 2e-12
     assert lookup(design, "bandpass.trim.bits") == 4
+
+
+def test_a_format_1_ams_design_finds_its_stages_by_kind():
+    design = load_design(STORED.with_name("format1-ams.toml"))
+    assert (design.stages["smooth"].modulation, design.stages["compression"].envelope) == (("rhythm",), "smooth")
+    # The stop band starts 40 Hz above the highest modulation edge, and alpha holds at twice that rate.
+    assert chip_of(design).stages["smoother"].behaviour.tau_s == pytest.approx(-1 / (2 * 240 * math.log(0.6)))
+    assert from_toml(show(design)) == design
 
 
 def test_a_file_as_an_editor_saves_it(tmp_path):
@@ -83,7 +92,7 @@ def test_a_mistake_names_its_key_and_cause(changes, words):
         ("[bandpas]", "Did you mean 'bandpass'"),
         ("[bandpass]\nqq = 2", "bandpass.qq.*Did you mean 'q'"),
         ("[bandpass]\ncapacitor = 10 pF", "need quotes"),
-        ("format = 2\n[bandpass]", "Upgrade"),
+        ("format = 3\n[bandpass]", "Upgrade"),
         ('["a\\n.control"]\nblock = "bandpass"', "cannot name a stage"),
         ('[x]\nblock = "os.system"', "unknown block"),
         ("", "needs either stages"),

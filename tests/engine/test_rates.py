@@ -9,10 +9,10 @@ from numpy.testing import assert_allclose, assert_array_equal
 from analogfe import evaluate, presets
 from analogfe.blocks import KINDS
 from analogfe.data import speech_like
-from analogfe.design import chip_of, load_design
+from analogfe.design import change, chip_of, load_design
 from analogfe.engine import Simulator
 from analogfe.errors import AnalogFEWarning, ConfigError
-from analogfe.studies.validation import Bench
+from analogfe.studies.validation import SpiceComparison
 from analogfe.studies.validation.step_error import TOLERANCE, legal_ranges, random_changes, step_errors, value_at
 
 RATE = 16_000
@@ -22,7 +22,7 @@ FEW = {"channels": 4}
 def worst_error(design, changes, die=None):
     """The worst channel's error, or None for a design that is refused."""
     try:
-        return step_errors(load_design(design, changes), die).max()
+        return step_errors(change(design, changes), die).max()
     except ConfigError:
         return None
 
@@ -65,9 +65,9 @@ def test_random_designs_from_the_whole_legal_range(name, examples):
 
 def test_a_fast_servo_oscillates_in_silence_as_in_ngspice():
     chip = chip_of(load_design("nraf", {"channels": 8, "rectifier.capacitor": "100 fF"}))
-    bench = Bench(chip)
-    nudge = bench.only("rectifier", 0, np.pad(30e-12 * np.hanning(16), (20, 700)))
-    spice_a = bench.transient("rectifier", "smoother", 0, nudge, step_s=3e-6).spice[-1]
+    comparison = SpiceComparison(chip)
+    nudge = comparison.only("rectifier", 0, np.pad(30e-12 * np.hanning(16), (20, 700)))
+    spice_a = comparison.transient("rectifier", "smoother", 0, nudge, step_s=3e-6).spice[-1]
     assert spice_a == pytest.approx(32e-12, rel=0.05, abs=0)
     (silent,) = Simulator(chip, stage="smoother").run([np.zeros(RATE // 4, np.float32)], [0])
     assert_allclose(silent[0, :, :3].mean(axis=0), spice_a, rtol=0.1)  # the higher channels add rectified noise

@@ -107,7 +107,7 @@ def test_filter_noise_is_the_closed_forms_at_any_rate_and_is_independent_between
     changes = {"channels": 12, "sample_rate": sample_rate, "preamplifier.noise": False}
     chip = chip_of(load_design("nraf", changes))
     volts = Simulator(chip, stage="bandpass").run([np.zeros(8 * sample_rate, np.float32)], [0])[0][0]
-    expected, _ = chip.stages["bandpass"].block.noise_and_peak(chip.nominal.models["bandpass"])
+    expected, _ = chip.stages["bandpass"].behaviour.noise_and_peak(chip.nominal.figures["bandpass"])
     assert_allclose(volts.std(axis=0), expected[0], rtol=0.08)
     assert np.abs(np.corrcoef(volts.T) - np.eye(13)).max() < 0.1
 

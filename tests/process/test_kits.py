@@ -14,7 +14,7 @@ from analogfe.design import Chip, load_design
 from analogfe.design.decks import Decks, drive_net, slice_of
 from analogfe.errors import ConfigError, SpiceError
 from analogfe.process import characterization, characterize, load_process, tabulate
-from analogfe.process.measure import Bench
+from analogfe.process.measure import DeviceTester
 from analogfe.process.representatives import representatives
 from analogfe.process.tables import grids
 from analogfe.spice import run
@@ -66,13 +66,13 @@ def described(tmp_path, monkeypatch):
 
 def test_a_binned_kit_matches_ngspice_on_the_unedited_kit_on_and_between_the_edges(tmp_path, monkeypatch):
     (kit := tmp_path / "kit.lib").write_text(WRAPPED + ".param unused={undefined}\n")
-    in_full, current = [], Bench.current
+    in_full, current = [], DeviceTester.current
 
-    def counted(bench, sizes, reference_v, grid):
-        in_full.extend(sizes if grid.drive.size > 30 and bench.temperature_c == 27 else [])
-        return current(bench, sizes, reference_v, grid)
+    def counted(tester, sizes, reference_v, grid):
+        in_full.extend(sizes if grid.drive.size > 30 and tester.temperature_c == 27 else [])
+        return current(tester, sizes, reference_v, grid)
 
-    monkeypatch.setattr(Bench, "current", counted)
+    monkeypatch.setattr(DeviceTester, "current", counted)
     monkeypatch.setattr(tabulate, "_plans", lambda *arguments, plans=tabulate._plans: plans(*arguments)[:2])
     monkeypatch.setattr(characterization, "measure_tables", with_other_tables_of_c5)
     process = characterize(kit, output=tmp_path / "a.npz", supply_v=1.8, jobs=1)
@@ -114,7 +114,7 @@ def test_the_largest_sizes_are_the_largest_that_ngspice_runs(described, text, op
     process = described(text, **options)
     assert (process.max_width_m * 1e6, process.max_length_m * 1e6) == pytest.approx(largest_um)
     largest = [(polarity, process.max_width_m, process.max_length_m) for polarity in "np"]
-    assert Bench(process, text, "typical", 27).reference(largest).shape == (2, 4)
+    assert DeviceTester(process, text, "typical", 27).reference(largest).shape == (2, 4)
 
 
 @pytest.mark.parametrize(
@@ -145,7 +145,7 @@ def test_every_deck_of_a_compiled_model_loads_its_osdi_file(described, tmp_path)
     process.add_transistor(circuit := Circuit("one"), "1", "dgsb", "p", 2e-6, 3e-6)
     assert "\nN1 d g s b ppsp w=2e-06 l=3e-06 " in str(circuit)
     with pytest.raises(SpiceError, match=r"(?s)built without OSDI support|My PSP\.osdi"):
-        Bench(process, process.cards[0], "typical", 27).reference([("n", 2e-6, 2e-6)])
+        DeviceTester(process, process.cards[0], "typical", 27).reference([("n", 2e-6, 2e-6)])
     osdi.unlink()
     with pytest.raises(ConfigError, match="there is no OSDI file"):
         process.model_card()
@@ -171,9 +171,9 @@ def test_noise_that_a_compiled_model_hides_or_names_otherwise_is_refused(monkeyp
 
     monkeypatch.setattr("analogfe.process.measure.run", run_and_rename)
     process, sizes = load_process("c5"), [("n", 2e-6, 2e-6)]
-    bench = Bench(process, process.cards[0], "typical", 27)
+    tester = DeviceTester(process, process.cards[0], "typical", 27)
     with pytest.raises(ConfigError, match=message):
-        bench.noise(sizes, bench.reference(sizes), grids(2.5)[1].thinned(2, 2))
+        tester.noise(sizes, tester.reference(sizes), grids(2.5)[1].thinned(2, 2))
 
 
 @pytest.mark.parametrize("change", ["nothing", "card", "setting", "damage"])
@@ -185,11 +185,11 @@ def test_an_interrupted_run_carries_on_only_from_work_that_still_holds(tmp_path,
     options = {"output": tmp_path / "a.npz", "supply_v": 1.8, "max_width_m": 2e-6, "max_length_m": 2e-6, "jobs": 1}
     plans, measured_c = tabulate._plans, []
 
-    def measure(bench, sizes, grid):
-        measured_c.append(bench.temperature_c)
+    def measure(tester, sizes, grid):
+        measured_c.append(tester.temperature_c)
         if len(measured_c) == 3:
             raise KeyboardInterrupt
-        return tabulate._thresholds(bench, sizes, grid)
+        return tabulate._thresholds(tester, sizes, grid)
 
     monkeypatch.setattr(tabulate, "_plans", lambda *arguments: [replace(plans(*arguments)[0], measure=measure)])
     with pytest.raises(KeyboardInterrupt):

@@ -8,14 +8,12 @@ import soundfile
 
 from analogfe import load_design, validate
 from analogfe.blocks import VOLTAGE, Block, Capacitor, Reference, register, um
-from analogfe.blocks.bandpass import Bandpass
-from analogfe.blocks.cells import biased, ota, tail
-from analogfe.blocks.rectifier import Rectifier
-from analogfe.blocks.smoother import Smoother
 from analogfe.design import chip_of, from_toml
 from analogfe.errors import DataError, SpiceError
-from analogfe.studies.validation import Bench, block_checks, linear
+from analogfe.studies.validation import SpiceComparison, block_checks, linear
 from analogfe.studies.validation.samples import random_designs
+from analogfe.topologies.cells import biased
+from analogfe.topologies.otas import SimpleOtas
 
 LOW_BANK = {"channels": 2, "bandpass.low": 400, "bandpass.high": 800}
 
@@ -50,27 +48,33 @@ def test_a_failed_check_exits_with_1(cli, tmp_path):
     assert "FAILED 1 of" in done.stdout and "bandpass (1 dB compression)" in done.stdout
 
 
-def scaled(figure, factor):
-    return lambda model: model._replace(**{figure: getattr(model, figure) * factor})
+def scaled(figures, path, factor):
+    name, _, rest = path.partition(".")
+    value = getattr(figures, name)
+    return figures._replace(**{name: scaled(value, rest, factor) if rest else value * factor})
 
 
 @pytest.mark.parametrize(
-    ("block", "stage", "spoil", "quantity"),
+    ("stage", "figure", "factor", "quantity"),
     [
-        (Bandpass, "bandpass", scaled("centre_hz", 1.02), "centre frequency"),
-        (Bandpass, "bandpass", scaled("bandwidth_hz", 1.08), "Q"),
-        (Bandpass, "bandpass", scaled("range_v", 1.25), "1 dB compression"),
-        (Bandpass, "bandpass", scaled("low_white", 2), "noise"),
-        (Rectifier, "rectifier", scaled("input_f", 200), "transfer curve"),
-        (Smoother, "smoother", scaled("corner_hz", 1.08), "time constant"),
+        ("bandpass", "centre_hz", 1.02, "centre frequency"),
+        ("bandpass", "bandwidth_hz", 1.08, "Q"),
+        ("bandpass", "range_v", 1.25, "1 dB compression"),
+        ("bandpass", "low_noise.white", 2, "noise"),
+        ("rectifier", "core.input_f", 200, "transfer curve"),
+        ("smoother", "corner_hz", 1.08, "time constant"),
     ],
 )
-def test_a_wrong_model_fails_the_check_that_covers_it(monkeypatch, block, stage, spoil, quantity):
-    bench, right = Bench(chip_of(load_design("nraf", LOW_BANK))), block.discretise
-    monkeypatch.setattr(block, "discretise", lambda self, model, clock: right(self, spoil(model), clock))
-    checks = [check for job in block_checks(bench.chip.stages[stage].block, bench, stage, 0) for check in job()]
+def test_a_wrong_model_fails_the_check_that_covers_it(monkeypatch, stage, figure, factor, quantity):
+    comparison = SpiceComparison(chip_of(load_design("nraf", LOW_BANK)))
+    behaviour = comparison.chip.stages[stage].behaviour
+    right = type(behaviour).discretise
+    monkeypatch.setattr(
+        type(behaviour), "discretise", lambda self, figures, clock: right(self, scaled(figures, figure, factor), clock)
+    )
+    checks = [check for job in block_checks(behaviour, comparison, stage, 0) for check in job()]
     if stage == "bandpass":
-        checks += linear.response(bench, stage) + linear.noise(bench, stage, 0)
+        checks += linear.response(comparison, stage) + linear.noise(comparison, stage, 0)
     assert quantity in {check.quantity for check in checks if not check.passed}
 
 
@@ -96,7 +100,7 @@ class Follower(Block):
 
     def devices(self, signal):
         bias, size = Reference("bias", "vbias", "bias", 1e-10, sets="corner_hz", solved=True), um(12, 12)
-        amplifier = ota("ota", "in", "out", "out", tail("bias", size), size, size, wide=False)
+        amplifier = SimpleOtas(size, size, size).ota("ota", "in", "out", "out", "bias")
         return [*biased(bias, "n", size), *amplifier, Capacitor("load", "out", "0", 1e-11)]
 
     def measure(self, cell, around):

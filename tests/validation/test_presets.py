@@ -8,9 +8,9 @@ import pytest
 from analogfe import load_design
 from analogfe.data import speech_like
 from analogfe.design import chip_of
-from analogfe.studies.validation import LIMITS, Bench, response_figures
-from analogfe.studies.validation.bench import mean
+from analogfe.studies.validation import LIMITS, SpiceComparison, response_figures
 from analogfe.studies.validation.checks import rms
+from analogfe.studies.validation.comparison import mean
 
 
 def test_nraf_passes_every_check(cli, tmp_path):
@@ -42,20 +42,22 @@ def test_nraf_passes_every_check(cli, tmp_path):
 @pytest.mark.parametrize("sound", ["tone", "speech"])
 def test_four_channels_agree_with_ngspice(sound):
     chip, channels = chip_of(load_design("nraf")), [48, 49, 50, 51]
-    bench, centres_hz = Bench(chip), chip.stages["bandpass"].signal.frequency_hz
+    comparison, centres_hz = SpiceComparison(chip), chip.stages["bandpass"].signal.frequency_hz
     tone = 0.07 * np.sin(2 * np.pi * centres_hz[50] * np.arange(480) / 16_000)
     audio = tone if sound == "tone" else speech_like(0.2, 16_000)[:1440]
-    outputs = bench.transients("bandpass", "smoother", channels, bench.arriving("bandpass", audio))
+    outputs = comparison.transients("bandpass", "smoother", channels, comparison.arriving("bandpass", audio))
     for traces in outputs:
         assert rms(traces.spice - traces.rest) > 2 * traces.rest
         assert rms(traces.model - traces.spice) < LIMITS["speech"] * rms(traces.spice - traces.rest)
 
     part, plot = outputs[0].part, outputs[0].plot
-    spice_w = sum(mean(bench.decks.power(part, name), plot, 0, plot.axis[-1]) for name in chip.devices)
+    spice_w = sum(mean(comparison.decks.power(part, name), plot, 0, plot.axis[-1]) for name in chip.devices)
     model_a = sum(chip.nominal.cells[name].drawn_a("vdd")[0, part.channels(name)].sum() for name in chip.devices)
     assert model_a * chip.process.supply_v == pytest.approx(spice_w, rel=LIMITS["power"])
 
-    for k, pair in zip(channels, bench.responses("bandpass", "bandpass", channels)[0], strict=True):
+    for k, pair in zip(channels, comparison.responses("bandpass", "bandpass", channels)[0], strict=True):
         for response in pair:
-            centre_hz = response_figures(chip.stages["bandpass"].block, response, centres_hz[k])["centre frequency"][0]
+            centre_hz = response_figures(chip.stages["bandpass"].behaviour, response, centres_hz[k])[
+                "centre frequency"
+            ][0]
             assert centre_hz == pytest.approx(centres_hz[k], rel=LIMITS["centre"] / 2)

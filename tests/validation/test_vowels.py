@@ -5,7 +5,7 @@ import pytest
 
 from analogfe import load_design
 from analogfe.design import chip_of
-from analogfe.studies.validation import LIMITS, Bench
+from analogfe.studies.validation import LIMITS, SpiceComparison
 from analogfe.studies.validation.checks import rms
 
 
@@ -18,7 +18,7 @@ def vowel(pitch_hz=190.0, formant_hz=1000.0, seconds=0.08):
 
 @pytest.mark.parametrize("process", ["c5", "gf180mcu"])
 def test_the_lowest_channel_hears_the_pitch_of_a_loud_formant(process):
-    bench = Bench(chip_of(load_design("nraf", {"channels": 37, "process": process})))
-    traces = bench.transient("bandpass", "smoother", 0, bench.arriving("bandpass", vowel()))
+    comparison = SpiceComparison(chip_of(load_design("nraf", {"channels": 37, "process": process})))
+    traces = comparison.transient("bandpass", "smoother", 0, comparison.arriving("bandpass", vowel()))
     assert rms(traces.spice - traces.rest) > 10 * traces.rest
     assert rms(traces.model - traces.spice) < LIMITS["speech"] * rms(traces.spice - traces.rest)

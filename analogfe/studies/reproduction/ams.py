@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from analogfe.blocks.ams.ideal import Bank
-from analogfe.blocks.ams.sections import warped_hz
+from analogfe.behaviours.sections import warped_hz
+from analogfe.blocks.ams_ideal import Bank
 from analogfe.classifiers.metrics import Estimate
 from analogfe.data import Columns, DataSource
 from analogfe.design import Design, chip_of, load_design
@@ -122,7 +122,7 @@ def response_db(stage: Stage, hertz: np.ndarray) -> np.ndarray:
     """The gain of an ideal filter bank, as frequencies × channels."""
     s = 1j * np.reshape(warped_hz(hertz, stage.signal.rate_hz), (-1, 1))
     gain = np.ones((len(hertz), stage.signal.channels))
-    for centre_hz, width_hz, high, band, low in stage.block.ideal(stage.signal):
+    for centre_hz, width_hz, high, band, low in stage.behaviour.ideal(stage.signal):
         gain *= np.abs((high * s**2 + band * width_hz * s + low * centre_hz**2) / (s**2 + width_hz * s + centre_hz**2))
     return 20 * np.log10(gain)
 

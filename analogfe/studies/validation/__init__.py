@@ -5,13 +5,23 @@ adds checks of its own with `block_checks.register` and `response_figures.regist
 """
 
 from analogfe.studies.validation import ams  # noqa: F401  (registers its checks)
-from analogfe.studies.validation.bench import Bench, Response, Traces
 from analogfe.studies.validation.checks import LIMITS, Check, Job, Overlay, Place
+from analogfe.studies.validation.comparison import Response, SpiceComparison, Traces
 from analogfe.studies.validation.result import Validation
 from analogfe.studies.validation.stages import block_checks, response_figures
 from analogfe.studies.validation.study import validate
 
 __all__ = [
-    "LIMITS", "Bench", "Check", "Job", "Overlay", "Place", "Response", "Traces", "Validation", "block_checks",
-    "response_figures", "validate",
+    "LIMITS",
+    "Check",
+    "Job",
+    "Overlay",
+    "Place",
+    "Response",
+    "SpiceComparison",
+    "Traces",
+    "Validation",
+    "block_checks",
+    "response_figures",
+    "validate",
 ]  # fmt: skip

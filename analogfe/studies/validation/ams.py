@@ -1,19 +1,18 @@
-"""Checks of the AMS blocks alone."""
+"""Checks of the AMS stages alone."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
 
-from analogfe.blocks.ams.banks import Biquads, OtaBands, OtaModulation
-from analogfe.blocks.ams.envelope import LogEnvelope
-from analogfe.blocks.ams.laws import LOG_SPAN_A, LogAmplifier, LogCompression
-from analogfe.blocks.ams.otas import Transconductor
-from analogfe.blocks.ams.rectifiers import FullWave
-from analogfe.blocks.rectifier import Rectifier
+from analogfe.behaviours.cascade import AudioCascade, BiquadCascade
+from analogfe.behaviours.log_domain import LogEnvelopeFilter
+from analogfe.behaviours.logarithm import LOG_SPAN_A, LogLevel, LogPowerLaw
+from analogfe.behaviours.rectifier import FullWaveRectification, Rectification
+from analogfe.behaviours.transconductor import Transconductance
 from analogfe.design.decks import slice_of, total
-from analogfe.studies.validation.bench import FLAT_BAND, STEPS_PER_CYCLE, Bench, Response, Traces
 from analogfe.studies.validation.checks import Check, Job, Overlay, Place
+from analogfe.studies.validation.comparison import FLAT_BAND, STEPS_PER_CYCLE, Response, SpiceComparison, Traces
 from analogfe.studies.validation.stages import Figures, block_checks, compression, response_figures, transfer_curve
 
 _PEDESTAL_A = 2e-9
@@ -22,11 +21,11 @@ _LEVEL_STEP_V = 0.15  # two and a half decades
 _SLOW_STEPS = 600
 
 
-class _Slow(Bench):
-    """A bench whose stimuli hold nothing above `fastest_hz`, so ngspice need not step at the sample rate."""
+class _Slow(SpiceComparison):
+    """A comparison whose stimuli hold nothing above `fastest_hz`, so ngspice need not step at the sample rate."""
 
-    def __init__(self, bench: Bench, fastest_hz: float) -> None:
-        vars(self).update(vars(bench))
+    def __init__(self, comparison: SpiceComparison, fastest_hz: float) -> None:
+        vars(self).update(vars(comparison))
         self._step_s = 1 / (STEPS_PER_CYCLE * fastest_hz)
 
     def transient(self, first: str, last: str, channel: int, x: np.ndarray, step_s: float | None = None) -> Traces:
@@ -34,17 +33,22 @@ class _Slow(Bench):
 
 
 def _ramps(
-    bench: Bench, name: str, channel: int, times_s: list[float], values: list[float], shape: Callable = np.asarray
+    comparison: SpiceComparison,
+    name: str,
+    channel: int,
+    times_s: list[float],
+    values: list[float],
+    shape: Callable = np.asarray,
 ) -> tuple[np.ndarray, Traces]:
     """Drive a stage along straight lines between corners, seen through `shape`. Return the stimulus and the answer."""
-    rate_hz = bench.chip.stages[name].source.rate_hz
+    rate_hz = comparison.chip.stages[name].source.rate_hz
     x = shape(np.interp(np.arange(round(times_s[-1] * rate_hz)) / rate_hz, times_s, values))
-    traces = bench.transient(name, name, channel, bench.only(name, channel, x), times_s[-1] / _SLOW_STEPS)
+    traces = comparison.transient(name, name, channel, comparison.only(name, channel, x), times_s[-1] / _SLOW_STEPS)
     return shape(np.interp(traces.time_s, times_s, values)), traces
 
 
 @response_figures.register
-def _(block: Biquads, response: Response, frequency_hz: float) -> Figures:
+def _(behaviour: BiquadCascade, response: Response, frequency_hz: float) -> Figures:
     return _butterworth(response, low_pass=False)
 
 
@@ -70,28 +74,28 @@ def _butterworth(response: Response, low_pass: bool) -> Figures:
 
 
 @block_checks.register
-def _(block: OtaBands, bench: Bench, name: str, channel: int) -> Iterator[Job]:
-    low_hz, high_hz = (edges[channel] for edges in block.spans_hz)
-    peak_v, cycles = 2 * np.min(bench.dies.models[name].drive_range_v), 2 + 3 * high_hz / (high_hz - low_hz)
+def _(behaviour: AudioCascade, comparison: SpiceComparison, name: str, channel: int) -> Iterator[Job]:
+    low_hz, high_hz = behaviour.low_hz[channel], behaviour.high_hz[channel]
+    peak_v, cycles = behaviour.input_limit(comparison.dies.figures[name]), 2 + 3 * high_hz / (high_hz - low_hz)
     # In the middle of a wide band the OTAs see almost nothing, so the tone is near the upper edge.
-    yield partial(compression, _Slow(bench, high_hz), name, channel, peak_v, cycles, 0.8 * high_hz)
+    yield partial(compression, _Slow(comparison, high_hz), name, channel, peak_v, cycles, 0.8 * high_hz)
 
 
 @block_checks.register
-def _(block: OtaModulation, bench: Bench, name: str, channel: int) -> Iterator[Job]:
-    stage, place = bench.chip.stages[name], Place(name, channel)
-    low_hz, high_hz = (edges[channel] for edges in block.spans_hz)
+def _(behaviour: BiquadCascade, comparison: SpiceComparison, name: str, channel: int) -> Iterator[Job]:
+    stage, place = comparison.chip.stages[name], Place(name, channel)
+    low_hz, high_hz = behaviour.low_hz[channel], behaviour.high_hz[channel]
 
     def response() -> list[Check]:
-        rate_hz, part = stage.signal.rate_hz, slice_of(bench.chip, [(name, channel)], name)
+        rate_hz, part = stage.signal.rate_hz, slice_of(comparison.chip, [(name, channel)], name)
         sweep = f".ac dec 100 {(low_hz or high_hz) / 5:g} {min(5 * high_hz, FLAT_BAND * rate_hz):g}"
-        (plot,) = bench.small_signal(part, [sweep], name)
+        (plot,) = comparison.small_signal(part, [sweep], name)
         # A step's slope is the impulse response, and float32 resolves a step far better in a slow filter.
-        x = bench.only(name, channel, np.full(round(block.settle_s(stage.signal) * rate_hz), _SMALL_V))
-        up, down = (bench.model(name, name, sign * x)[:, channel].astype(float) for sign in (1, -1))
+        x = comparison.only(name, channel, np.full(round(behaviour.settle_s(stage.signal) * rate_hz), _SMALL_V))
+        up, down = (comparison.model(name, name, sign * x)[:, channel].astype(float) for sign in (1, -1))
         spectrum = np.abs(np.fft.rfft(np.diff(up - down, prepend=0), 8 * len(x))) / (2 * _SMALL_V)
         model = np.interp(plot.axis, np.fft.rfftfreq(8 * len(x), 1 / rate_hz), spectrum)
-        spice = np.abs(total(bench.decks.output((name, channel)), plot))
+        spice = np.abs(total(comparison.decks.output((name, channel)), plot))
         ours, theirs = (_butterworth(Response(plot.axis, gain, 0.0), not low_hz) for gain in (model, spice))
         overlay = Overlay(plot.axis, model, spice, "Hz", "", log="xy")
         return [
@@ -102,7 +106,7 @@ def _(block: OtaModulation, bench: Bench, name: str, channel: int) -> Iterator[J
     def onset() -> list[Check]:
         # The level's own smoother keeps a real onset about this slow.
         rise_s, values = max(0.5 / high_hz, 0.01), [0, _LEVEL_STEP_V, _LEVEL_STEP_V]
-        _, traces = _ramps(bench, name, channel, [0, rise_s, rise_s + 2 / (low_hz or high_hz)], values)
+        _, traces = _ramps(comparison, name, channel, [0, rise_s, rise_s + 2 / (low_hz or high_hz)], values)
         overlay = Overlay(traces.time_s, traces.model - traces.rest, traces.spice - traces.rest, "s", "V")
         return [place.curve("response to an onset", overlay)]
 
@@ -110,27 +114,29 @@ def _(block: OtaModulation, bench: Bench, name: str, channel: int) -> Iterator[J
 
 
 @block_checks.register
-def _(block: Transconductor, bench: Bench, name: str, channel: int) -> Iterator[Job]:
-    yield partial(transfer_curve, bench, name, channel, float(np.mean(bench.dies.models[name].range_v)))
+def _(behaviour: Transconductance, comparison: SpiceComparison, name: str, channel: int) -> Iterator[Job]:
+    yield partial(transfer_curve, comparison, name, channel, float(np.mean(comparison.dies.figures[name].range_v)))
 
 
 @block_checks.register
-def _(block: FullWave, bench: Bench, name: str, channel: int) -> Iterator[Job]:
-    if block.coupled:
-        tone_hz = bench.chip.stages[name].signal.frequency_hz[channel]
-        yield from block_checks.dispatch(Rectifier)(block, _Slow(bench, 3 * tone_hz), name, channel)
+def _(behaviour: FullWaveRectification, comparison: SpiceComparison, name: str, channel: int) -> Iterator[Job]:
+    if behaviour.has_servo:
+        tone_hz = comparison.chip.stages[name].signal.frequency_hz[channel]
+        yield from block_checks.dispatch(Rectification)(behaviour, _Slow(comparison, 3 * tone_hz), name, channel)
     else:
-        yield partial(transfer_curve, bench, name, channel, LOG_SPAN_A[1])
+        yield partial(transfer_curve, comparison, name, channel, LOG_SPAN_A[1])
 
 
 @block_checks.register
-def _(block: LogEnvelope, bench: Bench, name: str, channel: int) -> Iterator[Job]:
+def _(behaviour: LogEnvelopeFilter, comparison: SpiceComparison, name: str, channel: int) -> Iterator[Job]:
     def job() -> list[Check]:
         """A shallow tone at the corner, on a pedestal, reads the gain there and the pedestal's own."""
-        rate_hz, cycles = bench.chip.stages[name].source.rate_hz, 8
-        phase = 2 * np.pi * block.corner_hz / rate_hz * np.arange(round(cycles * rate_hz / block.corner_hz))
+        rate_hz, cycles = comparison.chip.stages[name].source.rate_hz, 8
+        phase = 2 * np.pi * behaviour.corner_hz / rate_hz * np.arange(round(cycles * rate_hz / behaviour.corner_hz))
         x = _PEDESTAL_A * (1 + 0.3 * np.sin(phase)) * np.minimum(phase / np.pi, 1)
-        traces = _Slow(bench, 3 * block.corner_hz).transient(name, name, channel, bench.only(name, channel, x))
+        traces = _Slow(comparison, 3 * behaviour.corner_hz).transient(
+            name, name, channel, comparison.only(name, channel, x)
+        )
         kept = slice(len(x) // 2, -len(x) // cycles)
         basis = np.stack([np.ones(len(x)), np.sin(phase), np.cos(phase)], axis=1)[kept]
         model, spice = (
@@ -147,12 +153,12 @@ def _(block: LogEnvelope, bench: Bench, name: str, channel: int) -> Iterator[Job
 
 
 @block_checks.register
-def _(block: LogAmplifier, bench: Bench, name: str, channel: int) -> Iterator[Job]:
-    stage = bench.chip.stages[name]
-    rest_a = bench.dies.rest[stage.taps[0].source][0, channel]
+def _(behaviour: LogLevel | LogPowerLaw, comparison: SpiceComparison, name: str, channel: int) -> Iterator[Job]:
+    stage = comparison.chip.stages[name]
+    rest_a = comparison.dies.rest[stage.taps[0].source][0, channel]
 
     def drive(times_s: list[float], amps: list[float]) -> tuple[np.ndarray, Traces]:
-        return _ramps(bench, name, channel, times_s, np.log(amps).tolist(), lambda level: np.exp(level) - rest_a)
+        return _ramps(comparison, name, channel, times_s, np.log(amps).tolist(), lambda level: np.exp(level) - rest_a)
 
     def curve() -> list[Check]:
         x, traces = drive([0, 0.02, 0.2], [rest_a, *LOG_SPAN_A])
@@ -161,7 +167,7 @@ def _(block: LogAmplifier, bench: Bench, name: str, channel: int) -> Iterator[Jo
         return [Place(name, channel).curve("transfer curve", overlay)]
 
     def time_constant() -> list[Check]:
-        settle_s = block.settle_s(stage.signal)
+        settle_s = behaviour.settle_s(stage.signal)
         times_s = [0, 0.2 * settle_s, 1.5 * settle_s, 1.501 * settle_s, 2.5 * settle_s]
         _, traces = drive(times_s, [rest_a, _PEDESTAL_A, _PEDESTAL_A, 3 * _PEDESTAL_A, 3 * _PEDESTAL_A])
         kept = (traces.time_s > times_s[2]) & (traces.time_s < 2.4 * settle_s)
@@ -170,4 +176,6 @@ def _(block: LogAmplifier, bench: Bench, name: str, channel: int) -> Iterator[Jo
         overlay = Overlay(time_s, model, spice, "s", "V")
         return [Place(name, channel).ratio("time constant", taus_s[0], taus_s[1], "s", "response", overlay)]
 
-    yield from (curve, time_constant) if isinstance(block, LogCompression) else (curve,)
+    yield curve
+    if isinstance(behaviour, LogLevel):
+        yield time_constant

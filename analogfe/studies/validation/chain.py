@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analogfe.blocks import DIODE, VOLTAGE
+from analogfe.circuit.terminals import Terms
 from analogfe.design import power as accounts
-from analogfe.design.decks import Terms, slice_of, total
-from analogfe.studies.validation.bench import Bench, Traces, mean
+from analogfe.design.decks import slice_of, total
 from analogfe.studies.validation.checks import Check, Overlay, Place, rms
+from analogfe.studies.validation.comparison import SpiceComparison, Traces, mean
 from analogfe.studies.validation.linear import kernel_noise
 
 # ngspice's cost grows with the cycles it must resolve, so a fast channel hears a shorter excerpt.
@@ -20,19 +20,19 @@ _RESTING_CYCLES = 150
 _RESTING_S = (0.04, 0.12)
 
 
-def resting_power(bench: Bench) -> list[Check]:
+def resting_power(comparison: SpiceComparison) -> list[Check]:
     """Each stage's supply power and the bias, over the channels that feed the low, middle and top outputs."""
-    chip, dies = bench.chip, bench.dies
-    part = slice_of(chip, [(name, k) for name in bench.ends for k in bench.picks(name)])
-    (plot,) = bench.small_signal(part, [".op"], "power")
+    chip, dies = comparison.chip, comparison.dies
+    part = slice_of(chip, [(name, k) for name in comparison.ends for k in comparison.picks(name)])
+    (plot,) = comparison.small_signal(part, [".op"], "power")
     rows = {
-        name: (accounts.stage_w(chip, dies, name)[0, part.channels(name)].sum(), bench.decks.power(part, name))
+        name: (accounts.stage_w(chip, dies, name)[0, part.channels(name)].sum(), comparison.decks.power(part, name))
         for name in chip.devices
     }
     bias_w = sum(accounts.bias_w(chip, dies, name, part.channels(name))[0] for name in chip.devices)
     return [
         Place(name, None).ratio("power at rest", model_w, total(terms, plot)[0], "W", "power")
-        for name, (model_w, terms) in [*rows.items(), ("bias", (bias_w, bench.decks.bias_power()))]
+        for name, (model_w, terms) in [*rows.items(), ("bias", (bias_w, comparison.decks.bias_power()))]
     ]
 
 
@@ -46,16 +46,16 @@ class Excerpt:
     heard: bool
 
 
-def excerpts(bench: Bench, audio: np.ndarray) -> list[Excerpt]:
+def excerpts(comparison: SpiceComparison, audio: np.ndarray) -> list[Excerpt]:
     """An excerpt for the low, middle and top channel at the end of each chain."""
-    rate_hz, found = bench.chip.design.sample_rate, []
+    rate_hz, found = comparison.chip.design.sample_rate, []
     audio = np.pad(audio, (0, round(_EXCERPT_S[0] * rate_hz / 2)))  # so that even a short sound dies away
-    for last in bench.ends:
-        first, signal = bench.path(last)[0].name, bench.chip.stages[last].signal
-        rest = bench.dies.rest[last][0]
-        moved = bench.model(first, last, bench.arriving(first, audio)) - rest
-        for channel in bench.picks(last):
-            fastest_hz = bench.fastest_hz(first, slice_of(bench.chip, [(last, channel)]))
+    for last in comparison.ends:
+        first, signal = comparison.path(last)[0].name, comparison.chip.stages[last].signal
+        rest = comparison.dies.rest[last][0]
+        moved = comparison.model(first, last, comparison.arriving(first, audio)) - rest
+        for channel in comparison.picks(last):
+            fastest_hz = comparison.fastest_hz(first, slice_of(comparison.chip, [(last, channel)]))
             seconds = np.clip(_EXCERPT_CYCLES / max(fastest_hz, 1), *_EXCERPT_S)
             seconds = max(seconds, 1.5 / (signal.frequency_hz[channel] or np.inf))
             frames = min(round(seconds * signal.rate_hz), len(moved))
@@ -72,63 +72,67 @@ def excerpts(bench: Bench, audio: np.ndarray) -> list[Excerpt]:
     return found
 
 
-def speech(bench: Bench, excerpt: Excerpt, level_db: float, limit: str) -> list[Check]:
+def speech(comparison: SpiceComparison, excerpt: Excerpt, level_db: float, limit: str) -> list[Check]:
     """The chain's output on a sound. The run at +6 dB also gives the driven power."""
-    last, first = excerpt.stage, bench.path(excerpt.stage)[0].name
-    x = bench.arriving(first, excerpt.audio * 10 ** (level_db / 20))
-    traces = bench.transient(first, last, excerpt.channel, x)
-    signal, spice = bench.chip.stages[last].signal, traces.spice
-    if signal.port is VOLTAGE and bench.is_linear(last):  # a filter's step ends half a step after its input sample
-        time_s = traces.time_s + 0.5 / (signal.rate_hz * bench.oversampling(last, excerpt.channel))
-        spice = np.interp(time_s, traces.plot.axis, total(bench.decks.output((last, excerpt.channel)), traces.plot))
+    last, first = excerpt.stage, comparison.path(excerpt.stage)[0].name
+    x = comparison.arriving(first, excerpt.audio * 10 ** (level_db / 20))
+    traces = comparison.transient(first, last, excerpt.channel, x)
+    signal, spice = comparison.chip.stages[last].signal, traces.spice
+    if (lead_steps := comparison.chip.terminal(last).sample_lead_steps) and comparison.is_linear(last):
+        time_s = traces.time_s + lead_steps / (signal.rate_hz * comparison.oversampling(last, excerpt.channel))
+        spice = np.interp(
+            time_s, traces.plot.axis, total(comparison.decks.output((last, excerpt.channel)), traces.plot)
+        )
     overlay = Overlay(traces.time_s, traces.model, spice, "s", signal.port.unit)
-    quantity = f"output on die {bench.dies.numbers[0]}" if bench.dies.numbers else f"output at {level_db:+g} dB"
+    quantity = (
+        f"output on die {comparison.dies.numbers[0]}" if comparison.dies.numbers else f"output at {level_db:+g} dB"
+    )
     checks = [Place(last, excerpt.channel).waveform(quantity, overlay, traces.rest, limit)]
     if level_db == 6:
-        checks += _driven_power(bench, first, x, traces, bench.stored(last, excerpt.channel))
+        checks += _driven_power(comparison, first, x, traces, comparison.stored(last, excerpt.channel))
     return checks
 
 
-def _driven_power(bench: Bench, first: str, x: np.ndarray, traces: Traces, stored: Terms) -> list[Check]:
+def _driven_power(comparison: SpiceComparison, first: str, x: np.ndarray, traces: Traces, stored: Terms) -> list[Check]:
     # Between two instants with the same `stored` value, the capacitors give back the charge that they take. A
     # smoother's output will not do, since at a sharp onset it lags its capacitor.
     values = total(stored, traces.plot)
     moved = np.abs(np.interp(traces.time_s, traces.plot.axis, values) - values[0])
     above_s = traces.time_s[moved >= min(max(moved[-1], 0.3 * moved.max()), 0.9 * moved.max())]
     start_s, stop_s = (above_s[0], above_s[-1]) if len(above_s) > 1 else traces.time_s[[0, -1]]
-    chip, checks = bench.chip, []
+    chip, checks = comparison.chip, []
     for name in dict(traces.part.live):
         channels = traces.part.channels(name)
-        watts = accounts.stage_w(chip, bench.dies, name)[0]
-        if share := chip.stages[name].block.supply_per_output:
+        watts = accounts.stage_w(chip, comparison.dies, name)[0]
+        if share := chip.stages[name].topology.supply_per_output:
             start, stop = (round(s * chip.stages[name].signal.rate_hz) for s in (start_s, stop_s))
             # A log-domain stage draws mostly its own output, so both get the same input, as for a block alone.
-            alone = chip.stages[name].source.port is DIODE
+            alone = chip.stages[name].source.port.rectified
             output = (
-                bench.model(name, name, bench.carried(name, traces.part, traces.plot))
+                comparison.model(name, name, comparison.carried(name, traces.part, traces.plot))
                 if alone
-                else bench.model(first, name, x)
+                else comparison.model(first, name, x)
             )
-            above_rest_a = output[start : stop + 1].mean(axis=0) - bench.dies.rest[name][0]
+            above_rest_a = output[start : stop + 1].mean(axis=0) - comparison.dies.rest[name][0]
             watts = watts + share * above_rest_a * chip.process.supply_v
-        spice_w = mean(bench.decks.power(traces.part, name), traces.plot, start_s, stop_s)
+        spice_w = mean(comparison.decks.power(traces.part, name), traces.plot, start_s, stop_s)
         checks.append(Place(name, channels[0]).ratio("power, driven", watts[channels].sum(), spice_w, "W", "power"))
     return checks
 
 
-def resting_output(bench: Bench, last: str, channel: int, seed: int) -> list[Check]:
+def resting_output(comparison: SpiceComparison, last: str, channel: int, seed: int) -> list[Check]:
     """Feed both simulators one waveform of the noise that reaches the first rectifier."""
-    path = bench.path(last)
-    first = next((stage for stage in path if not bench.is_linear(stage.name)), None)
+    path = comparison.path(last)
+    first = next((stage for stage in path if not comparison.is_linear(stage.name)), None)
     if first is None or first is path[0]:
         return []
-    part = slice_of(bench.chip, [(last, channel)], first.name)
-    seconds = float(np.clip(_RESTING_CYCLES / max(bench.fastest_hz(first.name, part), 1), *_RESTING_S))
+    part = slice_of(comparison.chip, [(last, channel)], first.name)
+    seconds = float(np.clip(_RESTING_CYCLES / max(comparison.fastest_hz(first.name, part), 1), *_RESTING_S))
     source, channels = first.taps[0].source, [k for _, k in part.driven]
-    waveform = kernel_noise(bench, source, channels, seconds, seed) - bench.dies.rest[source][0, channels]
+    waveform = kernel_noise(comparison, source, channels, seconds, seed) - comparison.dies.rest[source][0, channels]
     x = np.zeros((len(waveform), first.source.channels))
     x[:, channels] = _band_limited(waveform)
-    traces = bench.transient(first.name, last, channel, x)
+    traces = comparison.transient(first.name, last, channel, x)
     unit, settled = path[-1].signal.port.unit, slice(len(traces.time_s) * 2 // 5, None)
     model, spice = traces.model[settled], traces.spice[settled]
     overlay, place = Overlay(traces.time_s, traces.model, traces.spice, "s", unit), Place(last, channel)

@@ -5,8 +5,8 @@ import numpy as np
 from analogfe.design import change, chip_of
 from analogfe.design.decks import drive_net, slice_of
 from analogfe.engine import Simulator
-from analogfe.studies.validation.bench import Bench
 from analogfe.studies.validation.checks import Check, Overlay, Place
+from analogfe.studies.validation.comparison import SpiceComparison
 from analogfe.studies.validation.stages import response_figures
 
 _NOISE_S = 24.0
@@ -14,13 +14,15 @@ _FLICKER_BAND_HZ = (8.0, 64.0)
 _NOISE_BIN_HZ = 2.0
 
 
-def response(bench: Bench, name: str) -> list[Check]:
+def response(comparison: SpiceComparison, name: str) -> list[Check]:
     """The small-signal figures from the circuit's input to a stage's output."""
-    stage, channels, checks = bench.chip.stages[name], bench.picks(name), []
-    first = bench.path(name)[0]
+    stage, channels, checks = comparison.chip.stages[name], comparison.picks(name), []
+    first = comparison.path(name)[0]
     unit = "" if stage.signal.port is first.source.port else f"{stage.signal.port.unit}/{first.source.port.unit}"
-    for channel, (model, spice) in zip(channels, bench.responses(first.name, name, channels)[0], strict=True):
-        ours, theirs = (response_figures(stage.block, r, stage.signal.frequency_hz[channel]) for r in (model, spice))
+    for channel, (model, spice) in zip(channels, comparison.responses(first.name, name, channels)[0], strict=True):
+        ours, theirs = (
+            response_figures(stage.behaviour, r, stage.signal.frequency_hz[channel]) for r in (model, spice)
+        )
         overlay = Overlay(spice.frequency_hz, model.gain, spice.gain, "Hz", unit, log="xy")
         for quantity, (value, own_unit, limit) in ours.items():
             shown = (unit, limit, overlay) if quantity == "gain" else (own_unit, limit, None)
@@ -28,17 +30,17 @@ def response(bench: Bench, name: str) -> list[Check]:
     return checks
 
 
-def spread(bench: Bench, name: str) -> list[Check]:
-    """σ of centre frequency, gain and offset at a stage's output, over the bench's dies.
+def spread(comparison: SpiceComparison, name: str) -> list[Check]:
+    """σ of centre frequency, gain and offset at a stage's output, over the comparison's dies.
 
     The gain is for a tone at the channel's nominal frequency.
     """
-    stage, channels, checks = bench.chip.stages[name], bench.picks(name), []
-    by_die = bench.responses(bench.path(name)[0].name, name, channels)
+    stage, channels, checks = comparison.chip.stages[name], comparison.picks(name), []
+    by_die = comparison.responses(comparison.path(name)[0].name, name, channels)
     for i, channel in enumerate(channels):
         sigmas = []
         for responses in zip(*(pairs[i] for pairs in by_die), strict=True):
-            figures = [response_figures(stage.block, r, stage.signal.frequency_hz[channel]) for r in responses]
+            figures = [response_figures(stage.behaviour, r, stage.signal.frequency_hz[channel]) for r in responses]
             at_hz = stage.signal.frequency_hz[channel] or 1000.0
             values = {key: np.array([f[key][0] for f in figures]) for key in figures[0] if key == "centre frequency"}
             values["gain"] = np.array([np.interp(at_hz, r.frequency_hz, r.gain) for r in responses])
@@ -49,26 +51,26 @@ def spread(bench: Bench, name: str) -> list[Check]:
     return checks
 
 
-def kernel_noise(bench: Bench, name: str, channels: list[int], seconds: float, seed: int) -> np.ndarray:
+def kernel_noise(comparison: SpiceComparison, name: str, channels: list[int], seconds: float, seed: int) -> np.ndarray:
     """The circuits' own noise at a stage's output, as (time, channel), with a silent source."""
-    first = bench.path(name)[0]
-    chip = chip_of(change(bench.chip.design, {"start": "silence"}))
-    simulator = Simulator(chip, bench.dies, stage=name, first=first.name, hop=1, noise_seed=seed)
+    first = comparison.path(name)[0]
+    chip = chip_of(change(comparison.chip.design, {"start": "silence"}))
+    simulator = Simulator(chip, comparison.dies, stage=name, first=first.name, hop=1, noise_seed=seed)
     silence = [np.zeros((1024, first.source.channels))] * int(np.ceil(seconds * first.source.rate_hz / 1024))
     return np.concatenate([piece[0][:, channels] for piece in simulator.stream(silence, 0)]).astype(float)
 
 
-def noise(bench: Bench, name: str, seed: int) -> list[Check]:
+def noise(comparison: SpiceComparison, name: str, seed: int) -> list[Check]:
     """The kernel's noise beside `.noise`, whose spectrum is folded as sampling the kernel's steps folds it."""
     from scipy.signal import welch
 
-    stage, channels, checks = bench.chip.stages[name], bench.picks(name), []
+    stage, channels, checks = comparison.chip.stages[name], comparison.picks(name), []
     rate_hz, unit = stage.signal.rate_hz, stage.signal.port.unit
-    samples = kernel_noise(bench, name, channels, _NOISE_S, seed)
+    samples = kernel_noise(comparison, name, channels, _NOISE_S, seed)
     hertz, densities = welch(samples, rate_hz, nperseg=round(rate_hz / _NOISE_BIN_HZ), axis=0)
     for channel, model in zip(channels, densities.T, strict=True):
-        factor = bench.oversampling(name, channel)
-        swept_hz, density = _spice_noise(bench, name, channel, factor * rate_hz / 2)
+        factor = comparison.oversampling(name, channel)
+        swept_hz, density = _spice_noise(comparison, name, channel, factor * rate_hz / 2)
         images_hz = np.abs(hertz[:, None] + rate_hz * np.arange(-(factor // 2), (factor + 1) // 2))
         spice = np.interp(images_hz, swept_hz, density).sum(axis=1)
         edges = np.unique(np.geomspace(2, len(hertz) - 1, 60).astype(int))
@@ -76,7 +78,9 @@ def noise(bench: Bench, name: str, seed: int) -> list[Check]:
         overlay: Overlay | None = Overlay(x, np.sqrt(smooth[0]), np.sqrt(smooth[1]), "Hz", f"{unit}/√Hz", log="xy")
         # The low band shows flicker noise, unless what is folded into it hides that.
         clear = np.interp(_FLICKER_BAND_HZ[1], swept_hz, density) > 0.8 * np.interp(_FLICKER_BAND_HZ[1], hertz, spice)
-        bands = {"noise": (_FLICKER_BAND_HZ[0], np.inf)} | ({"noise below 64 Hz": _FLICKER_BAND_HZ} if clear else {})
+        bands = {"noise": (_FLICKER_BAND_HZ[0], np.inf)}
+        if clear:
+            bands["noise below 64 Hz"] = _FLICKER_BAND_HZ
         for quantity, (low_hz, high_hz) in bands.items():
             ours, theirs = (np.sqrt(y[(hertz >= low_hz) & (hertz < high_hz)].sum() * hertz[1]) for y in (model, spice))
             checks.append(Place(name, channel).ratio(quantity, ours, theirs, unit, "noise_db", overlay))
@@ -84,11 +88,11 @@ def noise(bench: Bench, name: str, seed: int) -> list[Check]:
     return checks
 
 
-def _spice_noise(bench: Bench, name: str, channel: int, top_hz: float) -> tuple[np.ndarray, np.ndarray]:
-    part = slice_of(bench.chip, [(name, channel)])
-    signal = " + ".join(f"({weight:g})*{vector}" for vector, weight in bench.decks.output((name, channel)).items())
+def _spice_noise(comparison: SpiceComparison, name: str, channel: int, top_hz: float) -> tuple[np.ndarray, np.ndarray]:
+    part = slice_of(comparison.chip, [(name, channel)])
+    signal = " + ".join(f"({weight:g})*{vector}" for vector, weight in comparison.decks.output((name, channel)).items())
     sweep = f".noise v(probe) V{drive_net(part.driven[0])} dec 100 1 {1.05 * top_hz:g}"
-    scale = 1.0 if bench.chip.stages[name].signal.port.unit == "V" else 1e9  # ngspice floors tiny densities
-    plots = bench.small_signal(part, [f"Bprobe probe 0 V={scale:g}*({signal})", sweep], f"{name}, noise")
+    scale = 1 / comparison.decks.drive_unit((name, channel))  # ngspice floors tiny densities
+    plots = comparison.small_signal(part, [f"Bprobe probe 0 V={scale:g}*({signal})", sweep], f"{name}, noise")
     plot = next(plot for plot in plots if plot.analysis == "noise")
     return plot.axis, (plot["onoise_spectrum"] / scale) ** 2

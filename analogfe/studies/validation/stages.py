@@ -1,18 +1,21 @@
-"""Checks of each block alone. A block adds its own by registering with `block_checks` or `response_figures`."""
+"""Checks of each stage alone, by its behaviour, so that every topology of that behaviour gets them.
+
+Register more with `block_checks` or `response_figures`. A `Block` is its own behaviour.
+"""
 
 from collections.abc import Iterator
 from functools import partial, singledispatch
 
 import numpy as np
 
-from analogfe.blocks import Block
-from analogfe.blocks.bandpass import Bandpass
-from analogfe.blocks.compressor import Compressor
-from analogfe.blocks.inhibition import Mirror
-from analogfe.blocks.rectifier import Rectifier
-from analogfe.blocks.smoother import Smoother
-from analogfe.studies.validation.bench import FLAT_BAND, Bench, Response, Traces
+from analogfe.behaviours import Behaviour
+from analogfe.behaviours.bandpass import BandpassFilter
+from analogfe.behaviours.compressor import TanhCompressor
+from analogfe.behaviours.log_domain import LogSmoother
+from analogfe.behaviours.mirror import CurrentCopy
+from analogfe.behaviours.rectifier import Rectification
 from analogfe.studies.validation.checks import Check, Job, Overlay, Place
+from analogfe.studies.validation.comparison import FLAT_BAND, Response, SpiceComparison, Traces
 
 Figures = dict[str, tuple[float, str, str]]  # value, unit and the name of its limit
 
@@ -22,20 +25,20 @@ _LEAD = 32  # samples of silence before a stimulus
 
 
 @singledispatch
-def block_checks(block: Block, bench: Bench, name: str, channel: int) -> Iterator[Job]:
-    """Large-signal checks of one channel of the stage `name`. By default a block has none."""
+def block_checks(behaviour: Behaviour, comparison: SpiceComparison, name: str, channel: int) -> Iterator[Job]:
+    """Large-signal checks of one channel of the stage `name`. By default there are none."""
     return iter(())
 
 
 @singledispatch
-def response_figures(block: Block, response: Response, frequency_hz: float) -> Figures:
-    """What to read off the small-signal response at a block's output, for a channel at `frequency_hz`."""
+def response_figures(behaviour: Behaviour, response: Response, frequency_hz: float) -> Figures:
+    """What to read off the small-signal response at a stage's output, for a channel at `frequency_hz`."""
     near = np.abs(np.log(response.frequency_hz / (frequency_hz or 1000.0))) < np.log(2) / 2
     return {"gain": (response.gain[near].max() if near.any() else response.gain.max(), "", "response")}
 
 
 @response_figures.register
-def _(block: Bandpass, response: Response, frequency_hz: float) -> Figures:
+def _(behaviour: BandpassFilter, response: Response, frequency_hz: float) -> Figures:
     # A biquad's (u / gain)² is a parabola in u². Fitting it needs no band edge, which may lie past the sample rate.
     near = response.gain > 0.7 * response.gain.max()
     square = (response.frequency_hz[near] / frequency_hz) ** 2
@@ -51,34 +54,37 @@ def _(block: Bandpass, response: Response, frequency_hz: float) -> Figures:
 
 
 @block_checks.register
-def _(block: Bandpass, bench: Bench, name: str, channel: int) -> Iterator[Job]:
-    range_v = _figure(bench, name, channel, "range_v")
-    centre_hz = min(_figure(bench, name, channel, "centre_hz"), FLAT_BAND * bench.chip.stages[name].source.rate_hz)
-    yield partial(compression, bench, name, channel, 2.2 * range_v, 2 + 1.5 * block.q, centre_hz)
+def _(behaviour: BandpassFilter, comparison: SpiceComparison, name: str, channel: int) -> Iterator[Job]:
+    range_v = _figure(comparison, name, channel, "range_v")
+    centre_hz = min(
+        _figure(comparison, name, channel, "centre_hz"), FLAT_BAND * comparison.chip.stages[name].source.rate_hz
+    )
+    yield partial(compression, comparison, name, channel, 2.2 * range_v, 2 + 1.5 * behaviour.q, centre_hz)
 
 
 @block_checks.register
-def _(block: Compressor, bench: Bench, name: str, channel: int) -> Iterator[Job]:
-    range_v = _figure(bench, name, channel, "limit_a") / _figure(bench, name, channel, "gm_s")
-    yield partial(transfer_curve, bench, name, channel, 3 * range_v)
-    yield partial(compression, bench, name, channel, 1.2 * range_v, 3)
+def _(behaviour: TanhCompressor, comparison: SpiceComparison, name: str, channel: int) -> Iterator[Job]:
+    range_v = _figure(comparison, name, channel, "limit_a") / _figure(comparison, name, channel, "gm_s")
+    yield partial(transfer_curve, comparison, name, channel, 3 * range_v)
+    yield partial(compression, comparison, name, channel, 1.2 * range_v, 3)
 
 
 @block_checks.register
-def _(block: Mirror, bench: Bench, name: str, channel: int) -> Iterator[Job]:
-    peak_a = 0.9 * _figure(bench, name, channel, "peak_a") / len(block.shifts)
-    for tap in range(len(block.shifts)):
-        yield partial(transfer_curve, bench, name, channel, peak_a, tap)
+def _(behaviour: CurrentCopy, comparison: SpiceComparison, name: str, channel: int) -> Iterator[Job]:
+    taps = len(comparison.chip.stages[name].taps)
+    peak_a = 0.9 * _figure(comparison, name, channel, "peak_a") / taps
+    for tap in range(taps):
+        yield partial(transfer_curve, comparison, name, channel, peak_a, tap)
 
 
 @block_checks.register
-def _(block: Rectifier, bench: Bench, name: str, channel: int) -> Iterator[Job]:
+def _(behaviour: Rectification, comparison: SpiceComparison, name: str, channel: int) -> Iterator[Job]:
     def job() -> list[Check]:
-        source = bench.chip.stages[name].taps[0].source
-        known = bench.chip.stages[source].block.noise_and_peak(bench.dies.models[source])
+        source = comparison.chip.stages[name].taps[0].source
+        known = comparison.chip.stages[source].behaviour.noise_and_peak(comparison.dies.figures[source])
         peak_a = float(np.min(known[1])) / 2 if known else 5e-9
         amplitudes = peak_a * np.array([0.02, 0.1, 0.25, 0.5, 0.75, 1])
-        traces, weights, _ = tone_steps(bench, name, channel, amplitudes, 4)
+        traces, weights, _ = tone_steps(comparison, name, channel, amplitudes, 4)
         model, spice = weights @ traces.model, weights @ traces.spice
         return [Place(name, channel).curve("transfer curve", Overlay(amplitudes, model, spice, "A", "A"))]
 
@@ -86,11 +92,11 @@ def _(block: Rectifier, bench: Bench, name: str, channel: int) -> Iterator[Job]:
 
 
 @block_checks.register
-def _(block: Smoother, bench: Bench, name: str, channel: int) -> Iterator[Job]:
+def _(behaviour: LogSmoother, comparison: SpiceComparison, name: str, channel: int) -> Iterator[Job]:
     def job() -> list[Check]:
-        samples = round(7 * block.tau * bench.chip.stages[name].source.rate_hz)
+        samples = round(7 * behaviour.tau_s * comparison.chip.stages[name].source.rate_hz)
         x = _STEP_A * np.pad(_fade(samples + _LEAD, 4), (_LEAD, 0))
-        traces = bench.transient(name, name, channel, bench.only(name, channel, x), block.tau / 100)
+        traces = comparison.transient(name, name, channel, comparison.only(name, channel, x), behaviour.tau_s / 100)
         time_s = traces.time_s[:-_LEAD]
         model, spice = (y[:-_LEAD] - y[0] for y in (traces.model, traces.spice))
         # The decay of what is left to go, between two fixed shares of the step.
@@ -106,23 +112,26 @@ def _(block: Smoother, bench: Bench, name: str, channel: int) -> Iterator[Job]:
     yield job
 
 
-def transfer_curve(bench: Bench, name: str, channel: int, peak: float, tap: int = 0) -> list[Check]:
+def transfer_curve(comparison: SpiceComparison, name: str, channel: int, peak: float, tap: int = 0) -> list[Check]:
     """Ramp one input slowly over ±`peak`."""
-    stage = bench.chip.stages[name]
+    stage = comparison.chip.stages[name]
     corners = np.array([0, 0.05, 0.3, 0.35, 0.9, 1]) * _RAMP_SAMPLES
     x = np.interp(np.arange(_RAMP_SAMPLES), corners, peak * np.array([0, 0, -1, -1, 1, 1]))
     step_s = _RAMP_SAMPLES / stage.source.rate_hz / 400
-    traces = bench.transient(name, name, channel, bench.only(name, channel, x, tap), step_s)
+    traces = comparison.transient(name, name, channel, comparison.only(name, channel, x, tap), step_s)
     rising = slice(int(corners[3]), int(corners[4]))
     units = stage.source.port.unit, stage.signal.port.unit
     overlay = Overlay(x[rising], traces.model[rising], traces.spice[rising], *units)
-    return [Place(name, channel).curve("transfer curve" + f", input {tap + 1}" * bool(tap), overlay)]
+    quantity = f"transfer curve, input {tap + 1}" if tap else "transfer curve"
+    return [Place(name, channel).curve(quantity, overlay)]
 
 
-def compression(bench: Bench, name: str, channel: int, peak: float, cycles: float, tone_hz: float = 0.0) -> list[Check]:
+def compression(
+    comparison: SpiceComparison, name: str, channel: int, peak: float, cycles: float, tone_hz: float = 0.0
+) -> list[Check]:
     """Find the amplitude, below `peak`, at which the gain for a tone has fallen by 1 dB."""
     amplitudes = peak * np.array([0.08, *np.geomspace(0.28, 1, 7)])
-    traces, weights, phase = tone_steps(bench, name, channel, amplitudes, cycles, tone_hz)
+    traces, weights, phase = tone_steps(comparison, name, channel, amplitudes, cycles, tone_hz)
     basis = np.stack([np.cos(phase), np.sin(phase), np.ones(len(phase))], axis=1)
     gains, points = [], []
     for y in (traces.model, traces.spice):
@@ -131,20 +140,20 @@ def compression(bench: Bench, name: str, channel: int, peak: float, cycles: floa
         loss_db = np.maximum.accumulate(-20 * np.log10(gain / gain[0]))
         gains.append(gain * amplitudes)
         points.append(np.exp(np.interp(1.0, loss_db, np.log(amplitudes), right=np.nan)))
-    stage = bench.chip.stages[name]
+    stage = comparison.chip.stages[name]
     overlay = Overlay(amplitudes, gains[0], gains[1], stage.source.port.unit, stage.signal.port.unit)
     place = Place(name, channel)
     return [place.ratio("1 dB compression", points[0], points[1], overlay.x_unit, "compression_db", overlay)]
 
 
 def tone_steps(
-    bench: Bench, name: str, channel: int, amplitudes: np.ndarray, cycles: float, tone_hz: float = 0.0
+    comparison: SpiceComparison, name: str, channel: int, amplitudes: np.ndarray, cycles: float, tone_hz: float = 0.0
 ) -> tuple[Traces, np.ndarray, np.ndarray]:
     """Hold a tone, by default at the channel's frequency, at each amplitude, after `cycles` to settle.
 
     Returns the traces, weights (amplitude, time) that average each settled part, and the tone's phase.
     """
-    stage = bench.chip.stages[name]
+    stage = comparison.chip.stages[name]
     rate_hz, tone_hz = stage.source.rate_hz, tone_hz or stage.signal.frequency_hz[channel] or 1000.0
     # Near half the sample rate, a change of amplitude must be slow to stay within the band.
     fade = max(round(0.8 * rate_hz / (rate_hz / 2 - tone_hz)), 4)
@@ -157,7 +166,7 @@ def tone_steps(
         envelope[start:] += rise * _fade(len(envelope) - start, fade)
         weights[i, start + hold - fade // 2 - window :][:window] = np.hanning(window + 2)[1:-1]
     phase = 2 * np.pi * tone_hz / rate_hz * np.arange(len(envelope))
-    traces = bench.transient(name, name, channel, bench.only(name, channel, envelope * np.sin(phase)))
+    traces = comparison.transient(name, name, channel, comparison.only(name, channel, envelope * np.sin(phase)))
     return traces, weights / weights.sum(axis=1, keepdims=True), phase
 
 
@@ -165,6 +174,8 @@ def _fade(samples: int, length: int) -> np.ndarray:
     return np.sin(np.pi / 2 * np.minimum(np.arange(samples) / length, 1)) ** 2
 
 
-def _figure(bench: Bench, name: str, channel: int, field: str) -> float:
-    """A figure of the model, used only to scale a stimulus."""
-    return float(np.broadcast_to(getattr(bench.dies.models[name], field), bench.dies.cells[name].shape)[0, channel])
+def _figure(comparison: SpiceComparison, name: str, channel: int, field: str) -> float:
+    """One of the stage's figures, used only to scale a stimulus."""
+    return float(
+        np.broadcast_to(getattr(comparison.dies.figures[name], field), comparison.dies.cells[name].shape)[0, channel]
+    )

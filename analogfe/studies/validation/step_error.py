@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from analogfe.blocks import Signal
-from analogfe.blocks.ams.laws import LogCompression
-from analogfe.blocks.devices import Array, Value
+from analogfe.blocks import Parts, Placement
+from analogfe.blocks.ams import LogCompression
+from analogfe.circuit import Array, Value
 from analogfe.data import speech_like
 from analogfe.design import Chip, Design
 from analogfe.design.keys import as_table, type_of, unit_of
@@ -26,8 +26,9 @@ _CONDITIONS = ("sample_rate", "samples_per_cycle", "temperature", "nominal_level
 
 
 class _Undecimated(LogCompression):
-    def output(self, source: Signal, channels: int) -> Signal:
-        return replace(super().output(source, channels), rate_hz=source.rate_hz, decimation=1, averages=False)
+    def build(self, place: Placement) -> Parts:
+        parts = super().build(place)
+        return parts._replace(signal=replace(parts.signal, rate_hz=place.source.rate_hz, decimation=1, averages=False))
 
 
 def step_errors(design: Design, die: int | None = None, stage: str = "smoother") -> np.ndarray:

@@ -14,8 +14,8 @@ from analogfe.progress import track
 from analogfe.spice import ngspice_version
 from analogfe.studies.result import Origin, PathLike
 from analogfe.studies.validation import chain, linear
-from analogfe.studies.validation.bench import Bench
 from analogfe.studies.validation.checks import Job
+from analogfe.studies.validation.comparison import SpiceComparison
 from analogfe.studies.validation.result import Validation
 from analogfe.studies.validation.stages import block_checks
 
@@ -64,7 +64,7 @@ def validate(
     version, rate_hz = ngspice_version(), chip.design.sample_rate
     sound = speech_like(_SPEECH_S, rate_hz, seed) if audio is None else _loudest(audio, rate_hz)
     problems = region.warn_of_problems(chip, float(np.abs(sound).max()))
-    excerpts = chain.excerpts(Bench(chip), sound)
+    excerpts = chain.excerpts(SpiceComparison(chip), sound)
     heard = [excerpt for excerpt in excerpts if excerpt.heard or audio is None]
     if not heard:
         raise DataError(
@@ -90,23 +90,27 @@ def validate(
 
 def jobs_for(chip: Chip, excerpts: list[chain.Excerpt], full: bool, seed: int) -> Iterator[Job]:
     """Every check of a chip, in the order of the table."""
-    bench = Bench(chip)
-    yield from (partial(linear.response, bench, name) for name in bench.linear_stages)
+    comparison = SpiceComparison(chip)
+    yield from (partial(linear.response, comparison, name) for name in comparison.linear_stages)
     for name in chip.devices:
-        for channel in bench.picks(name):
-            yield from block_checks(chip.stages[name].block, bench, name, channel)
-    yield from (partial(linear.noise, bench, name, seed) for name in bench.linear_stages)
-    yield partial(chain.resting_power, bench)
+        for channel in comparison.picks(name):
+            yield from block_checks(chip.stages[name].behaviour, comparison, name, channel)
+    yield from (partial(linear.noise, comparison, name, seed) for name in comparison.linear_stages)
+    yield partial(chain.resting_power, comparison)
     for level_db, limit in (LEVELS_DB | (MORE_LEVELS_DB if full else {})).items():
-        yield from (partial(chain.speech, bench, excerpt, level_db, limit) for excerpt in excerpts)
-    yield from (partial(chain.resting_output, bench, name, k, seed) for name in bench.ends for k in bench.picks(name))
+        yield from (partial(chain.speech, comparison, excerpt, level_db, limit) for excerpt in excerpts)
+    yield from (
+        partial(chain.resting_output, comparison, name, k, seed)
+        for name in comparison.ends
+        for k in comparison.picks(name)
+    )
     if chip.process.variation is None:
         return
-    die = Bench(chip, chip.dies([0], seed))
+    die = SpiceComparison(chip, chip.dies([0], seed))
     yield from (partial(chain.speech, die, excerpt, 0.0, "speech_die") for excerpt in excerpts)
     if full:
-        dies = Bench(chip, chip.dies(range(MONTE_CARLO_DIES), seed))
-        yield from (partial(linear.spread, dies, name) for name in bench.linear_stages)
+        dies = SpiceComparison(chip, chip.dies(range(MONTE_CARLO_DIES), seed))
+        yield from (partial(linear.spread, dies, name) for name in comparison.linear_stages)
 
 
 def _loudest(path: PathLike, rate_hz: float) -> np.ndarray:

@@ -1,0 +1,88 @@
+"""What an OTA does with an input that moves faster than its bias can charge the nets under its pair.
+
+Those nets follow the input x as a source follower does: quickly upwards, but downwards only as fast as the current J
+in the input's branch empties them. With y as the input that they stand for, and f as the OTA's output over its tail,
+
+    lag dy/dt = knee J (exp((x - y) / knee) - 1)        J = (1 + f) (1 + bump f), which is 1 at rest
+    output    = f + (lag + bend f) dy/dt / range        f = curve((y - other input) / range)
+
+Small signals pass unchanged. Loud, fast ones lift the mean of y, so the OTA demodulates them: a filter at 180 Hz hears
+the pitch of a vowel's formants. No figure here is fitted; a topology reads them off its operating point.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from analogfe.behaviours.base import StepLimit
+from analogfe.behaviours.clock import Clock
+from analogfe.behaviours.saturation import Curve
+from analogfe.circuit import Signal, Value
+
+_MOST_STEP_TIMES_LAG_S2 = 4.5e-9  # at 16 kHz, a pole under 2.2 kHz takes two steps a sample
+_FINE_STEP_S = 8e-6  # enough for any lag
+_LEAST_LAG_S = 1e-7  # stands for none: it is 0.3 degrees at 8 kHz
+_MOST_STEP_PER_LAG = 300.0  # a shorter lag changes nothing, and float32 would lose it
+
+
+class Slewing(NamedTuple):
+    """The figures of the equations above."""
+
+    lag_s: Value = 0.0
+    knee_v: Value = 0.0
+    bend_s: Value = 0.0
+    bump: Value = 0.0  # the share of the tail that a bump branch takes at rest
+
+
+class SlewingCoefficients(NamedTuple):
+    """Voltages are in the caller's unit, and outputs in that of `saturated` times the caller's weight."""
+
+    half_knee: Value = 0.0
+    fall: tuple[Value, Value, Value] = (0.0, 0.0, 0.0)  # the fastest fall in a step, as a polynomial in the output
+    lead: Value = 0.0
+    bend: Value = 0.0
+
+
+def slewing_equations(figures: Slewing, range_v: float, behind_v: float, f: float) -> tuple[float, float]:
+    """dy/dt, and the output over the tail current, if y is `behind_v` the input."""
+    branch, lag_s = (1 + f) * (1 + figures.bump * f), max(figures.lag_s, _LEAST_LAG_S)
+    slope = figures.knee_v * branch * math.expm1(behind_v / figures.knee_v) / lag_s
+    return slope, f + (lag_s + figures.bend_s * f) * slope / range_v
+
+
+def slewing_limit(figures: Slewing, signal: Signal) -> StepLimit:
+    """A slow OTA rectifies all of speech, which may then be most of its output. That needs the peaks resolved."""
+    lag_s = np.maximum(figures.lag_s, _LEAST_LAG_S)
+    longest_s = np.maximum(_MOST_STEP_TIMES_LAG_S2 / lag_s, max(_FINE_STEP_S, 1 / (8 * signal.rate_hz)))
+    return StepLimit("the slewing of its input OTA", "raise low", longest_s)
+
+
+def discretise_slewing(
+    figures: Slewing, curve: Curve, clock: Clock, per_volt: Value, weight: Value
+) -> SlewingCoefficients:
+    """Coefficients for voltages times `per_volt`, and for outputs times `weight`.
+
+    An implicit step has a closed form if exp(u) - 1 gives way to a hyperbola, u / (1 - u). With a `share` of the lag
+    and 2 share² of the knee, the two rectify alike to second order. A share of 3/4 matches the third order too. A step
+    longer than the lag smooths the input by itself, and there 1/2 is the share that keeps the fastest fall.
+    """
+    lag_s = np.maximum(figures.lag_s, clock.step_s / _MOST_STEP_PER_LAG)
+    share = 0.5 + 0.25 * np.exp(-clock.step_s / lag_s)
+    knee, lag_steps = 2 * share**2 * figures.knee_v * per_volt, share * lag_s / clock.step_s
+    branch_slope = 1 + figures.bump  # dJ/df at rest
+    bend_s = figures.bend_s + branch_slope * (1 - share) * figures.lag_s  # makes up for the rest of the lag
+    fall = knee / lag_steps
+    return SlewingCoefficients(
+        half_knee=knee / 2,
+        fall=(fall, fall * branch_slope / curve.scale, fall * figures.bump / curve.scale**2),
+        lead=weight * lag_steps,
+        bend=weight * bend_s / (2 * curve.scale * clock.step_s),
+    )
+
+
+def slewing_rise(c: SlewingCoefficients, behind: float, output: float) -> float:
+    """How far y moves in a step, if it is `behind` the input and `saturated` last gave `output`."""
+    fastest_fall = c.fall[0] + output * (c.fall[1] + output * c.fall[2])
+    middle = c.half_knee + 0.5 * (fastest_fall - behind)
+    return math.sqrt(middle * middle + fastest_fall * behind) - middle

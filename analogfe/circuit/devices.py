@@ -1,0 +1,125 @@
+"""The parts that a circuit is made of. Netlist, area, power and mismatch all derive from one list of them.
+
+Nets are named by strings. These have fixed meanings: `0`; `vdd`, the stage's supply; `vbias`, the supply of bias
+branches; the rails that `rails` lists; and the wires of the block's ports, `in`, `in2` and `out`.
+"""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from analogfe.circuit.values import Array, Settings, Value
+from analogfe.units import Metres, Unit
+
+
+class Size(Settings):
+    """A transistor's drawn size."""
+
+    width: Metres
+    length: Metres
+
+
+def um(width: float, length: float) -> Size:
+    """A size given in micrometres."""
+    return Size.model_validate({"width": f"{width} um", "length": f"{length} um"})
+
+
+CASCODE = um(3, 1.8)
+
+
+class Trim(Settings):
+    """A current DAC that is set once per die and channel, at 27 °C."""
+
+    bits: int = Field(0, ge=0, le=10)
+    range: Annotated[float, Unit("", 0.01, 0.9)] = 0.15
+
+    @property
+    def step(self) -> float:
+        """The least significant bit, as a share of the untrimmed current."""
+        return self.range / 2 ** (self.bits - 1)
+
+    def nearest(self, factor: Array) -> Array:
+        """The closest factor that a code gives: 1 + k × range / 2^(bits-1), k in two's complement."""
+        half = 2 ** (self.bits - 1)
+        return 1 + self.step * np.clip(np.round((factor - 1) / self.step), -half, half - 1)
+
+    def code(self, factor: Value) -> Value:
+        """The unsigned code that gives a factor: 0 for the lowest."""
+        return np.rint((factor - 1 + self.range) / self.step).astype(int)
+
+
+@dataclass(frozen=True)
+class Fet:
+    """A transistor, with its bulk on the supply or ground.
+
+    `copies` are in parallel. A `bias` device is charged to the bias row, and a `shared` one exists once for the
+    whole bank. `role` exempts a cascode from the weak-inversion check, and a resistor from the headroom check.
+    """
+
+    name: str
+    polarity: Literal["n", "p"]
+    drain: str
+    gate: str
+    source: str
+    size: Size
+    copies: int = 1
+    bias: bool = False
+    shared: bool = False
+    role: Literal["active", "cascode", "resistor"] = "active"
+
+    @property
+    def sign(self) -> float:
+        """+1 if its current flows into its drain, as an NMOS's does, and -1 for a PMOS."""
+        return 1.0 if self.polarity == "n" else -1.0
+
+    @property
+    def nets(self) -> tuple[str, ...]:
+        """Drain, gate, source and bulk."""
+        supply = "vbias" if self.bias else "vdd"
+        return self.drain, self.gate, self.source, "0" if self.polarity == "n" else supply
+
+
+@dataclass(frozen=True)
+class Capacitor:
+    """A linear capacitor. `farads` may differ between channels."""
+
+    name: str
+    top: str
+    bottom: str
+    farads: Value
+    bias: bool = False
+    shared: bool = False
+
+    @property
+    def nets(self) -> tuple[str, ...]:
+        return self.top, self.bottom
+
+
+@dataclass(frozen=True)
+class Reference:
+    """An ideal bias current, flowing from `source` to `sink`.
+
+    `sets` names the figure that rises with it, as its `exponent`-th power; a dot reaches into a nested record. With
+    `solved`, `amps` is a first guess, and sizing finds the current that gives the ideal figure. `trim` restores that
+    figure on each die.
+    """
+
+    name: str
+    source: str
+    sink: str
+    amps: Value
+    shared: bool = False
+    sets: str = ""
+    exponent: float = 1.0
+    solved: bool = False
+    trim: Trim = Trim()  # noqa: RUF009
+    bias = True
+
+    @property
+    def nets(self) -> tuple[str, ...]:
+        return self.source, self.sink
+
+
+Device = Fet | Capacitor | Reference
