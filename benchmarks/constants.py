@@ -1,6 +1,6 @@
 """Find the tuned constants of the behaviours again, and print them beside those in the source.
 
-    python benchmarks/constants.py curves      the OTAs' saturation curves, from their transistors
+    python benchmarks/constants.py curves      the wide OTA's saturation curve, from its transistors
     python benchmarks/constants.py rectifier   the three numbers in the class-AB node's step
     python benchmarks/constants.py fastmath    the polynomials of log2 and exp2
     python benchmarks/constants.py region      ngspice's error on each side of the three bounds of the model's region
@@ -17,20 +17,19 @@ from unittest.mock import patch
 import numpy as np
 from scipy.optimize import least_squares, minimize
 
-from analogfe.behaviours import class_ab, fastmath
-from analogfe.behaviours.saturation import Curve
+from analogfe.behaviours import class_ab, fastmath, saturation
 from analogfe.circuit import Cell, Reference, rails, um
 from analogfe.data import speech_like
 from analogfe.design import chip_of, load_design
 from analogfe.process import load_process
 from analogfe.studies.validation import SpiceComparison, block_checks, chain
 from analogfe.studies.validation.step_error import step_errors
-from analogfe.topologies.otas import SimpleOtas, WideOtas
+from analogfe.topologies.otas import WideOtas
 
 PROCESSES = ("c5", "gf180mcu")
 
 
-def transistor_curve(otas: SimpleOtas, process: str, tail_a: float, z: np.ndarray) -> np.ndarray:
+def transistor_curve(otas: WideOtas, process: str, tail_a: float, z: np.ndarray) -> np.ndarray:
     """An OTA's output over its tail current, for inputs of `z` times its range."""
     technology = load_process(process).at()
     devices = otas.biased_ota(Reference("bias", "vbias", "bias", tail_a), "in", "ref", "out")
@@ -42,22 +41,14 @@ def transistor_curve(otas: SimpleOtas, process: str, tail_a: float, z: np.ndarra
 
 
 def curves() -> None:
-    """A simple pair compresses by its cubic term, so its errors count against z³. A wide OTA has no such term."""
-    for kind, reach, power in ((WideOtas, 2.0, 0), (SimpleOtas, 3.0, 3)):
-        otas, z = kind(um(24, 6), um(12, 12), um(12, 12)), np.linspace(-reach, reach, 60)
-        measured = np.array([transistor_curve(otas, p, amps, z) for p in PROCESSES for amps in (1e-10, 2e-9, 2e-8)])
-        fitted = fitted_curve(otas.curve, z, measured, 1 / np.maximum(np.abs(z), 0.4) ** power)
-        for name, curve in (("source", otas.curve), ("fitted", fitted)):
-            numbers, errors = ", ".join(f"{number:.4f}" for number in curve), np.abs(curve.at(z) - measured)
-            print(
-                f"{kind.__name__}, {name}: Curve({numbers}), mean error {errors.mean():.4f}, largest {errors.max():.4f}"
-            )
-
-
-def fitted_curve(start: Curve, z: np.ndarray, measured: np.ndarray, weights: np.ndarray) -> Curve:
-    """The scale is held: with the other three numbers free, it hardly changes the curve."""
-    fit = least_squares(lambda shape: ((Curve(start.scale, *shape).at(z) - measured) * weights).ravel(), start[1:])
-    return Curve(start.scale, *fit.x)
+    otas, z = WideOtas(um(24, 6), um(12, 12), um(12, 12)), np.linspace(-2, 2, 60)
+    measured = np.array([transistor_curve(otas, p, amps, z) for p in PROCESSES for amps in (1e-10, 2e-9, 2e-8)])
+    source = saturation.WIDE_LIMIT, saturation.WIDE_CENTRE, saturation.WIDE_DEPTH
+    # The scale is held: with the other three numbers free, it hardly changes the curve.
+    fitted = least_squares(lambda numbers: (saturation.wide_curve(z, *numbers) - measured).ravel(), source).x
+    for name, numbers in (("source", source), ("fitted", fitted)):
+        errors = np.abs(saturation.wide_curve(z, *numbers) - measured)
+        print(f"limit, centre and depth, {name}: {np.round(numbers, 4)}, largest error {errors.max():.3f}")
 
 
 def rectifier() -> None:
@@ -115,7 +106,7 @@ def region() -> None:
         return chain.speech(comparison, chain.excerpts(comparison, sound)[0], 6.0, "speech")[:1]
 
     scans = [
-        ("bandpass", "capacitor", (8e-12, 5e-12, 4e-12, 3e-12, 2e-12), lambda f: f.stray, own_checks),
+        ("bandpass", "capacitor", (8e-12, 4e-12, 3e-12, 2.4e-12, 2e-12), lambda f: f.stray, own_checks),
         ("compressor", "bias", (20e-9, 5e-9, 2e-9, 1e-9, 0.5e-9), lambda f: 2 * np.pi * 3000 * f.lag_s, speech_checks),
         (
             "smoother",
@@ -127,8 +118,9 @@ def region() -> None:
     ]
     warnings.simplefilter("ignore")
     for (stage, key, values, figure, checks), process in itertools.product(scans, PROCESSES):
+        low_hz = 180 if stage == "bandpass" else 3000  # where each effect is at its worst
         for value in values:
-            changes = {"process": process, "channels": 1, "bandpass.low": 3000, "bandpass.high": 3500}
+            changes = {"process": process, "channels": 1, "bandpass.low": low_hz, "bandpass.high": 1.2 * low_hz}
             chip = chip_of(load_design("nraf", changes | {f"{stage}.{key}": value}))
             worst = max(checks(SpiceComparison(chip), stage), key=lambda check: check.error / check.limit)
             shown = np.max(figure(chip.nominal.figures[stage]))

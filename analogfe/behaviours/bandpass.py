@@ -16,7 +16,7 @@ import numpy as np
 from analogfe.behaviours.base import LEAST_STEPS_PER_CYCLE, AnalogBehaviour, StepLimit, slow_limit
 from analogfe.behaviours.clock import Clock, NoiseScales
 from analogfe.behaviours.overdrive import overdrive_limit
-from analogfe.behaviours.saturation import Curve, Shape, saturated, shape_of
+from analogfe.behaviours.saturation import Curve, saturated
 from analogfe.behaviours.slewing import (
     Slewing,
     SlewingCoefficients,
@@ -29,7 +29,7 @@ from analogfe.circuit import Noise, Signal, Value
 
 _WIDE_Q = 1.3  # a wider filter changes faster than its centre frequency says
 _QUIET_RMS_PER_RANGE = 0.19  # speech up to this stays near the OTAs' linear range
-_MOST_STRAY = 0.235  # where ngspice compresses 1 dB before the model: `benchmarks/constants.py region`
+_MOST_STRAY = 0.33  # near where ngspice compresses 1 dB before the model: `benchmarks/constants.py region`
 
 
 class BandpassFigures(NamedTuple):
@@ -38,7 +38,6 @@ class BandpassFigures(NamedTuple):
     centre_hz: Value
     bandwidth_hz: Value
     range_v: Value  # an OTA's tail current over its gm
-    curve: Curve
     gain: Value = 1.0
     offset_v: Value = 0.0
     band_noise: Noise = Noise()  # as if at the input; it is narrow, so its flicker counts as white
@@ -52,7 +51,7 @@ class _Coefficients(NamedTuple):
 
     saturates: bool
     slews: bool
-    shape: Shape
+    is_wide: bool
     slewing: SlewingCoefficients
     per_volt: Value
     half_feedback: Value
@@ -69,24 +68,23 @@ class _Coefficients(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class BandpassFilter(AnalogBehaviour[BandpassFigures]):
-    """Filters at the signal's frequencies, with unity gain at the centre, whose OTAs have this range and curve."""
+    """Filters at the signal's frequencies, with unity gain at the centre, whose OTAs have this curve."""
 
     noise_sources = (2, 1)
     parasitic_figures = ("stray", "slewing")
 
     q: float
-    range_v: float
     curve: Curve
 
     def ideal(self, signal: Signal) -> BandpassFigures:
-        return BandpassFigures(signal.frequency_hz, signal.frequency_hz / self.q, self.range_v, self.curve)
+        return BandpassFigures(signal.frequency_hz, signal.frequency_hz / self.q, self.curve.usual_range_v)
 
     def resting_state(self, figures: BandpassFigures) -> Sequence[float]:
         return 0.0, 0.0, 0.0
 
     def equations(self, figures: BandpassFigures, state: Sequence[float], x: float) -> tuple[Sequence[float], float]:
         band, low, slewed = state
-        range_v, f = figures.range_v, figures.curve.at
+        range_v, f = figures.range_v, self.curve.at
         centre, width = 2 * np.pi * figures.centre_hz, 2 * np.pi * figures.bandwidth_hz
         # Where the output follows the input, both sides of the pair slew and nearly cancel. Where it does not, the
         # input's side slews alone. So half of the output is taken off before the slewing, and half after.
@@ -106,16 +104,14 @@ class BandpassFilter(AnalogBehaviour[BandpassFigures]):
         drive_gain, forward_gain = figures.gain * pole_radius * width, centre * np.sqrt(pole_radius)
         # The input OTA saturates on the error at the middle of a step. This split leaves the linear response as it is.
         feedback = 1 - np.minimum(drive_gain, 1) / 2
-        unit_v = figures.range_v / figures.curve.scale
+        unit_v = figures.range_v / self.curve.scale
         slews, slewing = self.saturation and self.parasitics, SlewingCoefficients()
         if slews:
-            slewing = discretise_slewing(
-                figures.slewing, figures.curve, clock, feedback / unit_v, drive_gain / feedback
-            )
+            slewing = discretise_slewing(figures.slewing, self.curve, clock, feedback / unit_v, drive_gain / feedback)
         coefficients = _Coefficients(
             saturates=self.saturation,
             slews=slews,
-            shape=shape_of(figures.curve),
+            is_wide=self.curve.is_wide,
             slewing=slewing,
             per_volt=feedback / unit_v,
             half_feedback=feedback / 2,
@@ -136,19 +132,19 @@ class BandpassFilter(AnalogBehaviour[BandpassFigures]):
         band, low, slewed, steered = state  # the last two are y and f of `slewing`
         before_slewing = x * c.per_volt - c.half_feedback * band
         rise = slewing_rise(c.slewing, before_slewing - slewed, steered) if c.slews else 0.0
-        returned = saturated(c.shape, low) if c.saturates else low
+        returned = saturated(c.is_wide, low) if c.saturates else low
         after_slewing = c.prediction * returned - c.half_feedback * band
         undriven = band - c.leak * band + c.band_white * white[0] - c.back_gain * returned
         if c.slews:
             undriven = undriven - c.slewing.bend * (steered * steered) + c.slewing.lead * rise
             slewed += rise
-            steered = saturated(c.shape, slewed + after_slewing)
+            steered = saturated(c.is_wide, slewed + after_slewing)
             band = undriven + steered * (c.drive_gain + c.slewing.bend * steered)
         else:
             error = before_slewing + after_slewing
-            band = undriven + c.drive_gain * (saturated(c.shape, error) if c.saturates else error)
+            band = undriven + c.drive_gain * (saturated(c.is_wide, error) if c.saturates else error)
         low = low + c.low_noise.flicker * pink[0] + c.low_noise.white * white[1]
-        low += c.forward_gain * (saturated(c.shape, band) if c.saturates else band)
+        low += c.forward_gain * (saturated(c.is_wide, band) if c.saturates else band)
         return (band, low, slewed, steered), band * c.unit_v + c.offset_v
 
     def fastest_hz(self, signal: Signal) -> Value:
@@ -162,7 +158,9 @@ class BandpassFilter(AnalogBehaviour[BandpassFigures]):
             slow_limit("its lowest channel", "raise low, or lower q or sample_rate", decay_s),
         ]
         if self.saturation:
-            limits.append(overdrive_limit(input_rms, _QUIET_RMS_PER_RANGE * self.range_v, fastest_hz, signal))
+            limits.append(
+                overdrive_limit(input_rms, _QUIET_RMS_PER_RANGE * self.curve.usual_range_v, fastest_hz, signal)
+            )
         if self.saturation and self.parasitics:
             limits.append(slewing_limit(figures.slewing, signal))
         return limits
@@ -180,7 +178,7 @@ class BandpassFilter(AnalogBehaviour[BandpassFigures]):
         if (stray := np.max(figures.stray)) <= _MOST_STRAY:
             return []
         return [
-            f"the capacitance inside its OTAs is {stray:.1%} of its capacitor, over {_MOST_STRAY:.1%}, so it "
+            f"the capacitance inside its OTAs is {stray:.1%} of its capacitor, over {_MOST_STRAY:.0%}, so it "
             "compresses early; raise the capacitor, or shrink the pair, the mirror and the tail's width"
         ]
 

@@ -1,4 +1,4 @@
-"""Sixth-order bands, as three Gm-C biquads in a row. Each biquad makes one `Section` from three OTAs:
+"""Sixth-order bands, as three Gm-C biquads in a row. Each biquad makes one `Section` from three wide OTAs:
 
     d(stored)/dt = drive(band_share x - band) + back(low_share x - low)        band = stored + high_share x
     d(low)/dt    = forward(band)
@@ -17,22 +17,15 @@ import numpy as np
 from analogfe.behaviours.base import LEAST_STEPS_PER_CYCLE, AnalogBehaviour, StepLimit, slow_limit
 from analogfe.behaviours.clock import Clock, NoiseScales, with_noise
 from analogfe.behaviours.overdrive import overdrive_limit
-from analogfe.behaviours.saturation import (
-    WIDE_CURVE,
-    WIDE_RANGE_V,
-    Curve,
-    Ota,
-    Shape,
-    discretise_ota,
-    ota_output,
-    shape_of,
-)
+from analogfe.behaviours.saturation import WIDE, Ota, discretise_ota, ota_output
 from analogfe.behaviours.sections import Section, butterworth, settling_s, slowest_s, warped_hz
 from analogfe.circuit import Array, Noise, Signal, Value
 
 BIQUAD_NAMES = ("first", "second", "third")
 _LONGEST_SETTLING_S = 5.0
-_QUIET_RMS_V = 0.75 * WIDE_RANGE_V  # no stage takes a difference of these bands, so they bear more than a `bandpass`
+_QUIET_RMS_V = (
+    0.75 * WIDE.usual_range_v
+)  # no stage takes a difference of these bands, so they bear more than a `bandpass`
 
 
 class Biquad(NamedTuple):
@@ -42,9 +35,9 @@ class Biquad(NamedTuple):
     bandwidth_hz: Value
     back_hz: Value
     gain: Value = 1.0  # over the ideal section's
-    drive_range_v: Value = WIDE_RANGE_V
-    back_range_v: Value = WIDE_RANGE_V
-    forward_range_v: Value = WIDE_RANGE_V
+    drive_range_v: Value = WIDE.usual_range_v
+    back_range_v: Value = WIDE.usual_range_v
+    forward_range_v: Value = WIDE.usual_range_v
     band_noise: Noise = Noise()
     low_noise: Noise = Noise()
 
@@ -54,12 +47,11 @@ class Biquad(NamedTuple):
 
 
 class CascadeFigures(NamedTuple):
-    """Three biquads, their OTAs' curve, and the input and output without a signal."""
+    """Three biquads, and the input and output without a signal."""
 
     first: Biquad
     second: Biquad
     third: Biquad
-    curve: Curve = WIDE_CURVE
     input_rest_v: Value = 0.0
     rest_v: Value = 0.0
 
@@ -77,7 +69,6 @@ def ideal_biquad(section: Section) -> Biquad:
 class _BiquadCoefficients(NamedTuple):
     """Gains are in volts per half step, for a volt at an OTA's input."""
 
-    saturates: bool
     high_share: Value
     band_share: Value
     low_share: Value
@@ -95,22 +86,19 @@ class _BiquadCoefficients(NamedTuple):
 
 class _Coefficients(NamedTuple):
     biquads: tuple[_BiquadCoefficients, ...]
-    shape: Shape
     input_rest_v: Value
     rest_v: Value
 
 
-def _biquad_step(
-    c: _BiquadCoefficients, shape: Shape, state: Any, x: float, white: Any, pink: Any
-) -> tuple[Any, float]:
+def _biquad_step(c: _BiquadCoefficients, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
     """Predict the middle of the step by the linear trapezoidal rule, and let the real OTAs charge from there."""
     stored = with_noise(state[0], c.band_noise, white[0], pink[0])
     integral = with_noise(state[1], c.low_noise, white[1], pink[1])
     band = c.implicit_share * (stored - c.back_gain * integral + c.input_gain * x)
     low = integral + c.forward_gain * band
-    driven = ota_output(c.drive, shape, c.band_share * x - band, c.saturates)
-    band_rise = driven + ota_output(c.back, shape, c.low_share * x - low, c.saturates)
-    low_rise = ota_output(c.forward, shape, band, c.saturates)
+    driven = ota_output(c.drive, c.band_share * x - band)
+    band_rise = driven + ota_output(c.back, c.low_share * x - low)
+    low_rise = ota_output(c.forward, band)
     band, low = stored + band_rise + c.high_share * x, integral + low_rise
     return (stored + band_rise + band_rise, low + low_rise), band + c.reads_low * (low - band)
 
@@ -138,7 +126,7 @@ class BiquadCascade(AnalogBehaviour[CascadeFigures]):
 
     def equations(self, figures: CascadeFigures, state: Sequence[float], x: float) -> tuple[Sequence[float], float]:
         def ota(hertz: float, range_v: float, volts: float) -> float:
-            return 2 * np.pi * hertz * range_v * figures.curve.at(volts / range_v)
+            return 2 * np.pi * hertz * range_v * WIDE.at(volts / range_v)
 
         slopes, x = [], x - figures.input_rest_v
         for biquad, section, stored, low in zip(figures.biquads, self.sections, state[::2], state[1::2], strict=True):
@@ -153,12 +141,10 @@ class BiquadCascade(AnalogBehaviour[CascadeFigures]):
     def discretise(self, figures: CascadeFigures, clock: Clock) -> tuple[_Coefficients, Any]:
         warped = butterworth(*(warped_hz(hertz, 1 / clock.step_s) for hertz in (self.low_hz, self.high_hz)))
         rows = zip(figures.biquads, self.sections, warped, strict=True)
-        biquads = tuple(self._discretise_biquad(*row, figures.curve, clock) for row in rows)
-        return _Coefficients(biquads, shape_of(figures.curve), figures.input_rest_v, figures.rest_v), ((0.0, 0.0),) * 3
+        biquads = tuple(self._discretise_biquad(*row, clock) for row in rows)
+        return _Coefficients(biquads, figures.input_rest_v, figures.rest_v), ((0.0, 0.0),) * 3
 
-    def _discretise_biquad(
-        self, biquad: Biquad, ideal: Section, warped: Section, curve: Curve, clock: Clock
-    ) -> _BiquadCoefficients:
+    def _discretise_biquad(self, biquad: Biquad, ideal: Section, warped: Section, clock: Clock) -> _BiquadCoefficients:
         # Move the biquad as prewarping moves the ideal section, so that both edges of the band stay in place.
         half_step = np.pi * clock.step_s
         drive = half_step * biquad.bandwidth_hz * warped.bandwidth_hz / ideal.bandwidth_hz
@@ -166,7 +152,6 @@ class BiquadCascade(AnalogBehaviour[CascadeFigures]):
         forward = (half_step * biquad.centre_hz * warped.centre_hz / ideal.centre_hz) ** 2 / back
         high, band, low = (biquad.gain * share for share in (warped.high, warped.band, warped.low))
         return _BiquadCoefficients(
-            saturates=self.saturation,
             high_share=high,
             band_share=band,
             low_share=low,
@@ -175,18 +160,18 @@ class BiquadCascade(AnalogBehaviour[CascadeFigures]):
             input_gain=high + drive * band + back * low,
             back_gain=back,
             forward_gain=forward,
-            drive=discretise_ota(curve, biquad.drive_range_v, drive * biquad.drive_range_v),
-            back=discretise_ota(curve, biquad.back_range_v, back * biquad.back_range_v),
-            forward=discretise_ota(curve, biquad.forward_range_v, forward * biquad.forward_range_v),
+            drive=discretise_ota(WIDE, self.saturation, biquad.drive_range_v, drive * biquad.drive_range_v),
+            back=discretise_ota(WIDE, self.saturation, biquad.back_range_v, back * biquad.back_range_v),
+            forward=discretise_ota(WIDE, self.saturation, biquad.forward_range_v, forward * biquad.forward_range_v),
             band_noise=clock.scales(biquad.band_noise, clock.step_s),
             low_noise=clock.scales(biquad.low_noise, clock.step_s),
         )
 
     @staticmethod
     def step(c: _Coefficients, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
-        first, x = _biquad_step(c.biquads[0], c.shape, state[0], x - c.input_rest_v, white[0:2], pink[0:2])
-        second, x = _biquad_step(c.biquads[1], c.shape, state[1], x, white[2:4], pink[2:4])
-        third, x = _biquad_step(c.biquads[2], c.shape, state[2], x, white[4:6], pink[4:6])
+        first, x = _biquad_step(c.biquads[0], state[0], x - c.input_rest_v, white[0:2], pink[0:2])
+        second, x = _biquad_step(c.biquads[1], state[1], x, white[2:4], pink[2:4])
+        third, x = _biquad_step(c.biquads[2], state[2], x, white[4:6], pink[4:6])
         return (first, second, third), x + c.rest_v
 
     def fastest_hz(self, signal: Signal) -> Value:

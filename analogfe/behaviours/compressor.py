@@ -15,7 +15,7 @@ from analogfe.behaviours.clock import Clock, NoiseScales
 from analogfe.behaviours.fastmath import tanh
 from analogfe.behaviours.lag import Lag, discretise_lag, lag_equations, lag_step, slow_mirror
 from analogfe.behaviours.overdrive import switching_limit
-from analogfe.behaviours.saturation import PAIR_RANGE_V
+from analogfe.behaviours.saturation import PAIR
 from analogfe.circuit import Noise, Signal, Value
 
 _SMOOTH_RMS_PER_RANGE = 2.0  # the usual steps resolve the edges of an input up to this
@@ -52,7 +52,7 @@ class TanhCompressor(AnalogBehaviour[CompressorFigures]):
     limit_a: float
 
     def ideal(self, signal: Signal) -> CompressorFigures:
-        return CompressorFigures(self.limit_a, self.limit_a / PAIR_RANGE_V)
+        return CompressorFigures(self.limit_a, self.limit_a / PAIR.usual_range_v)
 
     def resting_state(self, figures: CompressorFigures) -> Sequence[float]:
         return [figures.rest_a]

@@ -19,16 +19,7 @@ from analogfe.behaviours.base import AnalogBehaviour
 from analogfe.behaviours.clock import Clock, NoiseScales, with_noise
 from analogfe.behaviours.diode import diode_slope, diode_step
 from analogfe.behaviours.fastmath import exp2, log2
-from analogfe.behaviours.saturation import (
-    WIDE_CURVE,
-    WIDE_RANGE_V,
-    Curve,
-    Ota,
-    Shape,
-    discretise_ota,
-    ota_output,
-    shape_of,
-)
+from analogfe.behaviours.saturation import Curve, Ota, discretise_ota, ota_output
 from analogfe.circuit import Noise, Signal, Value
 
 LOG_SPAN_A = (20e-12, 20e-9)  # the currents over which the figures describe the circuit
@@ -105,9 +96,7 @@ def _logarithm_step(c: _LogarithmCoefficients, state: Any, x: float, white: Any,
 
 class _Coefficients(NamedTuple):
     logarithm: _LogarithmCoefficients
-    saturates: bool
     ota: Ota
-    shape: Shape
     output_scale: Value
 
 
@@ -116,8 +105,7 @@ class LevelFigures(NamedTuple):
 
     logarithm: Logarithm
     corner_hz: Value
-    range_v: Value = WIDE_RANGE_V
-    curve: Curve = WIDE_CURVE
+    range_v: Value
     gain: Value = 1.0
 
 
@@ -128,32 +116,33 @@ class LogLevel(AnalogBehaviour[LevelFigures]):
     noise_sources = (2, 1)
     parasitic_figures = _PARASITIC_FIGURES
 
+    curve: Curve
     anchor_a: float
     tau_s: float
 
     def ideal(self, signal: Signal) -> LevelFigures:
-        return LevelFigures(Logarithm(self.anchor_a), 1 / (2 * np.pi * self.tau_s))
+        return LevelFigures(Logarithm(self.anchor_a), 1 / (2 * np.pi * self.tau_s), self.curve.usual_range_v)
 
     def resting_state(self, figures: LevelFigures) -> Sequence[float]:
         return figures.logarithm.rest_a, figures.logarithm.rest_v
 
     def equations(self, figures: LevelFigures, state: Sequence[float], x: float) -> tuple[Sequence[float], float]:
         amps, held_v = state
-        steered = figures.curve.at((figures.logarithm.volts(amps) - held_v) / figures.range_v)
+        steered = self.curve.at((figures.logarithm.volts(amps) - held_v) / figures.range_v)
         held_slope = 2 * np.pi * figures.corner_hz * figures.range_v * steered
         return (figures.logarithm.slope_a_per_s(amps, x), held_slope), figures.gain * held_v
 
     def discretise(self, figures: LevelFigures, clock: Clock) -> tuple[_Coefficients, tuple[Value, Value]]:
         logarithm, diode_rest = _discretise_logarithm(figures.logarithm, self.parasitics, clock)
         closing = -np.expm1(-2 * np.pi * figures.corner_hz * clock.step_s)
-        ota = discretise_ota(figures.curve, figures.range_v, closing * figures.range_v)
-        coefficients = _Coefficients(logarithm, self.saturation, ota, shape_of(figures.curve), figures.gain)
+        ota = discretise_ota(self.curve, self.saturation, figures.range_v, closing * figures.range_v)
+        coefficients = _Coefficients(logarithm, ota, figures.gain)
         return coefficients, (diode_rest, figures.logarithm.rest_v)
 
     @staticmethod
     def step(c: _Coefficients, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
         diode, volts = _logarithm_step(c.logarithm, state[0], x, white, pink)
-        held = state[1] + ota_output(c.ota, c.shape, volts - state[1], c.saturates)
+        held = state[1] + ota_output(c.ota, volts - state[1])
         return (diode, held), c.output_scale * held
 
     def settle_s(self, signal: Signal) -> float:
@@ -172,8 +161,7 @@ class PowerLawFigures(NamedTuple):
     logarithm: Logarithm
     exponent: Value
     middle_a: Value
-    range_v: Value = WIDE_RANGE_V
-    curve: Curve = WIDE_CURVE
+    range_v: Value
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -183,28 +171,29 @@ class LogPowerLaw(AnalogBehaviour[PowerLawFigures]):
     noise_sources = (2, 1)
     parasitic_figures = _PARASITIC_FIGURES
 
+    curve: Curve
     anchor_a: float
     exponent: float
     middle_a: float
 
     def ideal(self, signal: Signal) -> PowerLawFigures:
-        return PowerLawFigures(Logarithm(self.anchor_a), self.exponent, self.middle_a)
+        return PowerLawFigures(Logarithm(self.anchor_a), self.exponent, self.middle_a, self.curve.usual_range_v)
 
     def resting_state(self, figures: PowerLawFigures) -> Sequence[float]:
         return [figures.logarithm.rest_a]
 
     def equations(self, figures: PowerLawFigures, state: Sequence[float], x: float) -> tuple[Sequence[float], float]:
         logarithm = figures.logarithm
-        octaves = figures.range_v * figures.curve.at(logarithm.volts(state[0]) / figures.range_v) / logarithm.octave_v
+        octaves = figures.range_v * self.curve.at(logarithm.volts(state[0]) / figures.range_v) / logarithm.octave_v
         return [logarithm.slope_a_per_s(state[0], x)], figures.middle_a * 2 ** (figures.exponent * octaves)
 
     def discretise(self, figures: PowerLawFigures, clock: Clock) -> tuple[_Coefficients, Value]:
         logarithm, diode_rest = _discretise_logarithm(figures.logarithm, self.parasitics, clock)
         most_octaves = figures.exponent / figures.logarithm.octave_v * figures.range_v
-        ota = discretise_ota(figures.curve, figures.range_v, most_octaves)
-        return _Coefficients(logarithm, self.saturation, ota, shape_of(figures.curve), figures.middle_a), diode_rest
+        ota = discretise_ota(self.curve, self.saturation, figures.range_v, most_octaves)
+        return _Coefficients(logarithm, ota, figures.middle_a), diode_rest
 
     @staticmethod
     def step(c: _Coefficients, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
         state, volts = _logarithm_step(c.logarithm, state, x, white, pink)
-        return state, c.output_scale * exp2(ota_output(c.ota, c.shape, volts, c.saturates))
+        return state, c.output_scale * exp2(ota_output(c.ota, volts))

@@ -1,72 +1,73 @@
-"""How an OTA's output current levels off. One family of curves serves every OTA, so they all share one step.
+"""How an OTA's output current levels off.
 
 For an input of z times the OTA's range, which is its tail current over its gm, the output over the tail current is
 
-    f(z) = g(scale z) / scale        g(u) = u + u³ ((|u| - centre)² - depth), with u kept within ± limit
+    a plain pair:  f(z) = tanh(z)
+    a wide OTA:    f(z) = g(scale z) / scale,  g(u) = u + u³ ((|u| - centre)² - depth), with u kept within ± limit
 
-`benchmarks/constants.py curves` fits a curve to each topology's transistors.
+The polynomial is fitted to the wide OTA's transistors by `benchmarks/constants.py curves`.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from analogfe.behaviours.fastmath import clip
+from analogfe.behaviours.fastmath import clip, tanh
 from analogfe.circuit import Value
+
+WIDE_SCALE, WIDE_LIMIT, WIDE_CENTRE, WIDE_DEPTH = 0.6576, 1.0522, 0.8616, 0.3955
 
 
 class Curve(NamedTuple):
-    """The four numbers of the formula above."""
+    """One of the two curves, with the range that OTAs of its kind have on the built-in processes."""
 
-    scale: Value
-    limit: Value
-    centre: Value
-    depth: Value
+    is_wide: bool
+    usual_range_v: float
+
+    @property
+    def scale(self) -> float:
+        """What `saturated` has on its input and output. A step folds it into its coefficients."""
+        return WIDE_SCALE if self.is_wide else 1.0
 
     def at(self, z: Value) -> Value:
         """f(z), for numbers or arrays."""
-        u = np.clip(self.scale * z, -self.limit, self.limit)
-        return (u + u**3 * ((np.abs(u) - self.centre) ** 2 - self.depth)) / self.scale
+        return wide_curve(z, WIDE_LIMIT, WIDE_CENTRE, WIDE_DEPTH) if self.is_wide else np.tanh(z)
 
 
-class Shape(NamedTuple):
-    """What a step needs of a `Curve`. The scale goes into its other coefficients, which saves two multiplications."""
-
-    limit: Value
-    centre: Value
-    depth: Value
+PAIR = Curve(is_wide=False, usual_range_v=0.08)  # 2 n U_T, with a slope factor n of about 1.5
+WIDE = Curve(is_wide=True, usual_range_v=0.25)  # a diode under each input and the bump branch triple that
 
 
 class Ota(NamedTuple):
     """One OTA's coefficients, from `discretise_ota`."""
 
+    saturates: bool
+    is_wide: bool
     per_volt: Value
     unit: Value
 
 
-WIDE_CURVE = Curve(0.6576, 1.0522, 0.8616, 0.3955)
-WIDE_RANGE_V = 0.25  # about 10 thermal voltages, on either built-in process
-PAIR_CURVE = Curve(0.3, 0.5104, -1.9105, 7.5162)  # a plain differential pair: tanh
-PAIR_RANGE_V = 0.08  # 2 n U_T, with a slope factor n of about 1.5
+def wide_curve(z: Value, limit: float, centre: float, depth: float) -> Value:
+    """The wide OTA's f(z)."""
+    u = np.clip(WIDE_SCALE * z, -limit, limit)
+    return (u + u**3 * ((np.abs(u) - centre) ** 2 - depth)) / WIDE_SCALE
 
 
-def shape_of(curve: Curve) -> Shape:
-    return Shape(curve.limit, curve.centre, curve.depth)
+def saturated(is_wide: bool, u: float) -> float:
+    """scale × f(u / scale), for a step."""
+    if not is_wide:
+        return tanh(u)
+    u = clip(u, WIDE_LIMIT)
+    beyond = abs(u) - WIDE_CENTRE
+    return u + u * (u * u) * (beyond * beyond - WIDE_DEPTH)
 
 
-def saturated(shape: Shape, u: float) -> float:
-    """g(u)."""
-    u = clip(u, shape.limit)
-    beyond = abs(u) - shape.centre
-    return u + u * (u * u) * (beyond * beyond - shape.depth)
-
-
-def discretise_ota(curve: Curve, range_v: Value, largest: Value) -> Ota:
+def discretise_ota(curve: Curve, saturates: bool, range_v: Value, largest: Value) -> Ota:
     """An OTA with this input range, whose tail current gives `largest`, in whatever unit the step needs."""
-    return Ota(curve.scale / range_v, largest / curve.scale)
+    return Ota(saturates, curve.is_wide, curve.scale / range_v, largest / curve.scale)
 
 
-def ota_output(c: Ota, shape: Shape, volts: float, saturates: bool) -> float:
+def ota_output(c: Ota, volts: float) -> float:
     """An OTA's output for an input voltage."""
     u = volts * c.per_volt
-    return c.unit * (saturated(shape, u) if saturates else u)
+    return c.unit * (saturated(c.is_wide, u) if c.saturates else u)

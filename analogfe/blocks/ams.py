@@ -102,7 +102,7 @@ class Transconductor(OtaSizes):
     def build(self, place: Placement) -> Parts:
         return Parts(
             self.output(place.source, place.channels),
-            Transconductance(limit_a=self.bias, **self._effects()),
+            Transconductance(limit_a=self.bias, curve=WideOtas.curve, **self._effects()),
             OtaTransconductor(self._otas(), self.bias),
         )
 
@@ -198,7 +198,7 @@ class LogCompression(LogParameters):
         log_input = LogInput(self.anchor, self.log_size)
         return Parts(
             Signal(VOLTAGE, source.frequency_hz, source.rate_hz / samples, decimation=samples, averages=True),
-            LogLevel(anchor_a=self.anchor, tau_s=tau_s, **self._effects()),
+            LogLevel(curve=WideOtas.curve, anchor_a=self.anchor, tau_s=tau_s, **self._effects()),
             SmoothedLogarithm(log_input, self._otas(), tau_s, self.capacitor, self.buffer_bias),
         )
 
@@ -229,7 +229,11 @@ class LogDepth(LogParameters):
             diode=self.diode,
         )
         behaviour = LogPowerLaw(
-            anchor_a=self.anchor, exponent=self.exponent, middle_a=self.output_bias, **self._effects()
+            curve=WideOtas.curve,
+            anchor_a=self.anchor,
+            exponent=self.exponent,
+            middle_a=self.output_bias,
+            **self._effects(),
         )
         return Parts(self.output(place.source, place.channels), behaviour, topology)
 

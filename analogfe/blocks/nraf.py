@@ -64,7 +64,7 @@ class Bandpass(BaseBlock):
         otas = _BANDPASS_OTAS[self.topology](self.pair, self.mirror, self.tail)
         return Parts(
             self.output(place.source, place.channels),
-            BandpassFilter(q=self.q, range_v=otas.range_v, curve=otas.curve, **self._effects()),
+            BandpassFilter(q=self.q, curve=otas.curve, **self._effects()),
             GmCBandpass(otas, self.capacitor, self.q, self.trim),
         )
 

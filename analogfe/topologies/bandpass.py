@@ -24,7 +24,7 @@ class GmCBandpass(Topology[BandpassFigures]):
     trim: Trim
 
     def devices(self, signal: Signal) -> list[Device]:
-        amps = 2 * np.pi * signal.frequency_hz * self.capacitor_f * self.otas.range_v
+        amps = 2 * np.pi * signal.frequency_hz * self.capacitor_f * self.otas.curve.usual_range_v
         centre = Reference("centre", "vbias", "centre", amps, sets="centre_hz", solved=True, trim=self.trim)
         width = Reference("width", "vbias", "width", amps / self.q, sets="bandwidth_hz", solved=True, trim=self.trim)
         return [
@@ -49,7 +49,6 @@ class GmCBandpass(Topology[BandpassFigures]):
             centre_hz=fitted.centre_hz,
             bandwidth_hz=fitted.bandwidth_hz,
             range_v=range_v,
-            curve=self.otas.curve,
             gain=fitted.gain,
             offset_v=cell.volts("out") - cell.volts("ref"),
             band_noise=Noise(seen.noise(1).through(1 / drive_s).density(fitted.centre_hz)),

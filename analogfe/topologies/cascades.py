@@ -48,7 +48,7 @@ class GmCCascade(Topology[CascadeFigures]):
             ("back", wanted.back_hz, "back_hz", (at_back, low, band)),
             ("forward", wanted.forward_hz, "centre_hz", (band, "ref", low)),
         ):
-            name, amps = f"{role}{i}", 2 * np.pi * hertz * farads * self.otas.range_v
+            name, amps = f"{role}{i}", 2 * np.pi * hertz * farads * self.otas.curve.usual_range_v
             bias = Reference(name, "vbias", name, amps, sets=f"{BIQUAD_NAMES[i]}.{figure}", solved=True)
             devices += self.otas.biased_ota(bias, *nets)
         integral = Capacitor(f"integral{i}", low, "0", farads)
@@ -62,7 +62,7 @@ class GmCCascade(Topology[CascadeFigures]):
         seen = cell.reduce(*(net for pair in _NETS for net in pair), "in", load=around.load_f)
         first, second, third = (self._measure_biquad(cell, seen, i) for i in range(len(_NETS)))
         rest_v = cell.volts("out") - cell.volts("ref")
-        return CascadeFigures(first, second, third, self.otas.curve, around.rest[0], rest_v)
+        return CascadeFigures(first, second, third, around.rest[0], rest_v)
 
     def _measure_biquad(self, cell: Cell, seen: Reduced, i: int) -> Biquad:
         band, low, own = 2 * i, 2 * i + 1, seen.without_first(2 * i)

@@ -76,7 +76,7 @@ class SmoothedLogarithm(Topology[LevelFigures]):
     buffer_bias_a: float
 
     def devices(self, signal: Signal) -> list[Device]:
-        amps = self.capacitor_f * self.otas.range_v / self.tau_s
+        amps = self.capacitor_f * self.otas.curve.usual_range_v / self.tau_s
         smooth = Reference("smooth", "vbias", "smooth", amps, shared=True, sets="corner_hz", solved=True)
         buffer = Reference("buffer", "vbias", "buffer", self.buffer_bias_a, shared=True)
         return [
@@ -94,7 +94,6 @@ class SmoothedLogarithm(Topology[LevelFigures]):
             logarithm=_resting_at(logarithm, (cell.volts("out") - cell.volts("ref")) / gain),
             corner_hz=seen.g[0, 0] / seen.c[0, 0] / (2 * np.pi),
             range_v=cell.amps("smooth_ota_tail") / gm_s,
-            curve=self.otas.curve,
             gain=gain,
         )
 
@@ -139,5 +138,4 @@ class TranslinearPowerLaw(Topology[PowerLawFigures]):
             exponent=per_volt * logarithm.octave_v / math.log(2),
             middle_a=cell.amps("diode") * np.exp(-per_volt * range_v * curve.at(logarithm.rest_v / range_v)),
             range_v=range_v,
-            curve=curve,
         )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from analogfe.behaviours.saturation import PAIR_CURVE, PAIR_RANGE_V, WIDE_CURVE, WIDE_RANGE_V, Curve
+from analogfe.behaviours.saturation import PAIR, WIDE, Curve
 from analogfe.behaviours.slewing import Slewing
 from analogfe.circuit import Cell, Device, Fet, Reference, Size, Value
 from analogfe.topologies.cells import biased, diode_charge
@@ -13,8 +13,7 @@ from analogfe.topologies.cells import biased, diode_charge
 class SimpleOtas:
     """Makes five-transistor OTAs of these sizes. Their output is a tanh of their input."""
 
-    range_v: ClassVar[float] = PAIR_RANGE_V
-    curve: ClassVar[Curve] = PAIR_CURVE
+    curve: ClassVar[Curve] = PAIR
     nets_under_pair: ClassVar[tuple[str, ...]] = ("common",)
     sources: ClassVar[tuple[str, str]] = ("common", "common")  # of the plus and the minus input
 
@@ -56,8 +55,7 @@ class SimpleOtas:
 class WideOtas(SimpleOtas):
     """Makes OTAs with three times the range: a diode under each input, and a bump branch against the cubic term."""
 
-    range_v = WIDE_RANGE_V
-    curve = WIDE_CURVE
+    curve = WIDE
     nets_under_pair = ("common", "left", "right", "bump")
     sources = ("left", "right")
 

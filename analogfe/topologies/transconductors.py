@@ -29,7 +29,7 @@ class OtaTransconductor(Topology[TransconductorFigures]):
         seen, limit_a, curve = cell.reduce("out", "in"), cell.amps("gm_ota_tail"), self.otas.curve
         range_v = limit_a / -seen.g[0, 1]
         offset_a = -cell.drawn_a("out") - limit_a * curve.at(around.rest[0] / range_v)
-        return TransconductorFigures(limit_a, range_v, curve, offset_a, output_noise=seen.noise(1))
+        return TransconductorFigures(limit_a, range_v, offset_a, output_noise=seen.noise(1))
 
 
 @dataclass(frozen=True)
