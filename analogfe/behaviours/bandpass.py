@@ -89,7 +89,8 @@ class BandpassFilter(AnalogBehaviour[BandpassFigures]):
         # Where the output follows the input, both sides of the pair slew and nearly cancel. Where it does not, the
         # input's side slews alone. So half of the output is taken off before the slewing, and half after.
         behind_v = x - band / 2 - slewed
-        slewing, drive = slewing_equations(figures.slewing, range_v, behind_v, f((slewed - band / 2) / range_v))
+        steered = f((slewed - band / 2) / range_v)
+        slewing, drive = slewing_equations(figures.slewing, self.curve, range_v, behind_v, steered)
         driven_v = figures.gain * range_v * drive + (figures.gain - 1) * band
         band_slope = width * driven_v - centre * range_v * f(low / range_v)
         return (band_slope, centre * range_v * f(band / range_v), slewing), band + figures.offset_v
@@ -131,7 +132,7 @@ class BandpassFilter(AnalogBehaviour[BandpassFigures]):
     def step(c: _Coefficients, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
         band, low, slewed, steered = state  # the last two are y and f of `slewing`
         before_slewing = x * c.per_volt - c.half_feedback * band
-        rise = slewing_rise(c.slewing, before_slewing - slewed, steered) if c.slews else 0.0
+        rise = slewing_rise(c.slewing, c.is_wide, before_slewing - slewed, steered) if c.slews else 0.0
         returned = saturated(c.is_wide, low) if c.saturates else low
         after_slewing = c.prediction * returned - c.half_feedback * band
         undriven = band - c.leak * band + c.band_white * white[0] - c.back_gain * returned

@@ -29,6 +29,11 @@ class Curve(NamedTuple):
         """What `saturated` has on its input and output. A step folds it into its coefficients."""
         return WIDE_SCALE if self.is_wide else 1.0
 
+    @property
+    def bump(self) -> float:
+        """The share of the tail current that a bump branch takes at rest."""
+        return 0.5 if self.is_wide else 0.0
+
     def at(self, z: Value) -> Value:
         """f(z), for numbers or arrays."""
         return wide_curve(z, WIDE_LIMIT, WIDE_CENTRE, WIDE_DEPTH) if self.is_wide else np.tanh(z)

@@ -17,7 +17,7 @@ import numpy as np
 
 from analogfe.behaviours.base import StepLimit
 from analogfe.behaviours.clock import Clock
-from analogfe.behaviours.saturation import Curve
+from analogfe.behaviours.saturation import WIDE_SCALE, Curve
 from analogfe.circuit import Signal, Value
 
 _MOST_STEP_TIMES_LAG_S2 = 4.5e-9  # at 16 kHz, a pole under 2.2 kHz takes two steps a sample
@@ -32,21 +32,20 @@ class Slewing(NamedTuple):
     lag_s: Value = 0.0
     knee_v: Value = 0.0
     bend_s: Value = 0.0
-    bump: Value = 0.0  # the share of the tail that a bump branch takes at rest
 
 
 class SlewingCoefficients(NamedTuple):
     """Voltages are in the caller's unit, and outputs in that of `saturated` times the caller's weight."""
 
     half_knee: Value = 0.0
-    fall: tuple[Value, Value, Value] = (0.0, 0.0, 0.0)  # the fastest fall in a step, as a polynomial in the output
+    fall: Value = 0.0  # the fastest fall in a step, per unit of `branch` in `slewing_rise`
     lead: Value = 0.0
     bend: Value = 0.0
 
 
-def slewing_equations(figures: Slewing, range_v: float, behind_v: float, f: float) -> tuple[float, float]:
+def slewing_equations(figures: Slewing, curve: Curve, range_v: float, behind_v: float, f: float) -> tuple[float, float]:
     """dy/dt, and the output over the tail current, if y is `behind_v` the input."""
-    branch, lag_s = (1 + f) * (1 + figures.bump * f), max(figures.lag_s, _LEAST_LAG_S)
+    branch, lag_s = (1 + f) * (1 + curve.bump * f), max(figures.lag_s, _LEAST_LAG_S)
     slope = figures.knee_v * branch * math.expm1(behind_v / figures.knee_v) / lag_s
     return slope, f + (lag_s + figures.bend_s * f) * slope / range_v
 
@@ -70,19 +69,20 @@ def discretise_slewing(
     lag_s = np.maximum(figures.lag_s, clock.step_s / _MOST_STEP_PER_LAG)
     share = 0.5 + 0.25 * np.exp(-clock.step_s / lag_s)
     knee, lag_steps = 2 * share**2 * figures.knee_v * per_volt, share * lag_s / clock.step_s
-    branch_slope = 1 + figures.bump  # dJ/df at rest
+    branch_slope = 1 + curve.bump  # dJ/df at rest
     bend_s = figures.bend_s + branch_slope * (1 - share) * figures.lag_s  # makes up for the rest of the lag
-    fall = knee / lag_steps
+    branch_at_rest = 2 * WIDE_SCALE**2 if curve.is_wide else 1
     return SlewingCoefficients(
         half_knee=knee / 2,
-        fall=(fall, fall * branch_slope / curve.scale, fall * figures.bump / curve.scale**2),
+        fall=knee / lag_steps / branch_at_rest,
         lead=weight * lag_steps,
         bend=weight * bend_s / (2 * curve.scale * clock.step_s),
     )
 
 
-def slewing_rise(c: SlewingCoefficients, behind: float, output: float) -> float:
+def slewing_rise(c: SlewingCoefficients, is_wide: bool, behind: float, output: float) -> float:
     """How far y moves in a step, if it is `behind` the input and `saturated` last gave `output`."""
-    fastest_fall = c.fall[0] + output * (c.fall[1] + output * c.fall[2])
+    branch = output * output + (3.0 * WIDE_SCALE * output + 2.0 * WIDE_SCALE * WIDE_SCALE) if is_wide else 1.0 + output
+    fastest_fall = c.fall * branch
     middle = c.half_knee + 0.5 * (fastest_fall - behind)
     return math.sqrt(middle * middle + fastest_fall * behind) - middle

@@ -70,7 +70,7 @@ class WideOtas(SimpleOtas):
         ]
 
     def slewing(self, cell: Cell, name: str, range_v: Value) -> Slewing:
-        plus, under, bump = f"{name}_plus", f"{name}_under_plus", 0.5
+        plus, under = f"{name}_plus", f"{name}_under_plus"
         # How far each net moves per volt of input. A source follows its gate by gm / gs.
         mean = cell.gm(plus) / cell.gs(plus) / 2
         apart = cell.gm(plus) / (cell.gs(plus) + cell.gm(under)) / 2
@@ -83,8 +83,7 @@ class WideOtas(SimpleOtas):
         return Slewing(
             lag_s=sum(farads[net] * swing for net, swing in swings.items()) / cell.gm(plus),
             knee_v=cell.amps(plus) / cell.gm(plus),
-            bend_s=(common_c + (1 + bump**2) * _mirror_charge(cell, name)) / cell.amps(f"{name}_tail"),
-            bump=bump,
+            bend_s=(common_c + (1 + self.curve.bump**2) * _mirror_charge(cell, name)) / cell.amps(f"{name}_tail"),
         )
 
 

@@ -162,7 +162,8 @@ def test_blame_finds_the_stage_that_was_spoilt(corpus):
     assert losses["preamplifier"]["noise"].low > 0.1
 
 
-def test_keywords_get_a_false_reject_rate(corpus):
+def test_keywords_get_a_false_reject_rate():
+    corpus = demo_corpus(clips_per_class=40)  # with 20, a fold has 12 other clips, so one odd group moves the rate 10 %
     strict, lax = (analogfe.evaluate(BANK, corpus, keywords="speech", false_accept=r).keywords for r in (0.05, 0.4))
     assert strict.false_accept.value < 0.1 < lax.false_accept.value
     assert lax.false_reject.value <= strict.false_reject.value

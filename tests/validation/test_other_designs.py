@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from analogfe import load_design, validate
+from analogfe import load_design, power, validate
 from analogfe.blocks import VOLTAGE, Block, Capacitor, Reference, register, um
 from analogfe.design import chip_of, from_toml
 from analogfe.errors import DataError, SpiceError
@@ -40,6 +40,17 @@ def test_a_random_design_passes_in_gf180mcu_when_slow_and_cold_on_a_users_sound(
     # The circuit drifts as 1 / T, and the model with it.
     centre = next(check for check in result.checks if check.quantity == "centre frequency")
     assert centre.spice == pytest.approx(400 * 300 / 253, rel=0.05)
+
+
+def test_simple_otas_pass_with_the_step_and_the_checks_of_wide_ones(tmp_path):
+    wide, simple = (load_design("nraf", LOW_BANK | {"bandpass.topology": kind}) for kind in ("wide-ota", "simple-ota"))
+    result = validate(simple, audio=sound(tmp_path / "a.wav"), jobs=1, changes={"channels": 1})
+    assert result.passed, result.failed
+    assert {"Q", "1 dB compression", "noise", "output on die 0"} <= {check.quantity for check in result.checks}
+    wide_stage, simple_stage = (chip_of(design).stages["bandpass"] for design in (wide, simple))
+    assert simple_stage.behaviour.step is wide_stage.behaviour.step
+    assert len(wide_stage.devices) - len(simple_stage.devices) == 12  # four transistors in each OTA
+    assert power(simple).power_w["bandpass"] == pytest.approx(power(wide).power_w["bandpass"] / 3.4, rel=0.1)
 
 
 def test_a_failed_check_exits_with_1(cli, tmp_path):
