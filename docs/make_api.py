@@ -44,6 +44,11 @@ def signature(name, function):
     return f"{name}({ast.unparse(arguments)})"
 
 
+def item(label, words):
+    """One item of a Markdown list."""
+    return " ".join([f"- {label}:", *words.split()]) if words else f"- {label}"
+
+
 def prose(thing):
     """A docstring as Markdown, with NumPy's sections as lists."""
     own = source(thing)
@@ -53,8 +58,10 @@ def prose(thing):
         items = []
         for head, detail in re.findall(r"^(\S.*)\n?((?: .*\n?)*)", body, flags=re.M):
             names, _, kind = head.partition(" : ")
-            label = names.removeprefix(".. ") if title == "References" else f"`{names}`" + f" ({kind})" * bool(kind)
-            items.append(" ".join(["-", label + ":" * bool(detail and title != "References"), *detail.split()]))
+            if title == "References":
+                items.append(" ".join(["-", names.removeprefix(".. "), *detail.split()]))
+            else:
+                items.append(item(f"`{names}` ({kind})" if kind else f"`{names}`", detail))
         paragraphs += [f"**{title}**", "\n".join(items)]
     return "\n\n".join(paragraphs)
 
@@ -63,7 +70,7 @@ def members(cls):
     """A list item for each field, and for each public method, property or documented constant."""
     if issubclass(cls, BaseModel):
         for name, field in cls.model_fields.items():
-            yield f"- `{name}`" + f": {field.description}" * bool(field.description)
+            yield item(f"`{name}`", field.description or "")
     elif dataclasses.is_dataclass(cls) or hasattr(cls, "_fields"):
         names = getattr(cls, "_fields", None) or [field.name for field in dataclasses.fields(cls)]
         yield "- Fields: " + ", ".join(f"`{name}`" for name in names if not name.startswith("_"))
@@ -74,9 +81,9 @@ def members(cls):
         elif isinstance(node, ast.FunctionDef) and not node.name.startswith("_"):
             member = inspect.unwrap(getattr(cls, node.name))
             call = signature(node.name, member) if callable(member) else node.name
-            words = (ast.get_docstring(node) or "").split()
+            words = ast.get_docstring(node) or ""
             if words or not any(hasattr(base, node.name) for base in cls.__bases__):
-                yield " ".join([f"- `{call}`" + ":" * bool(words), *words])
+                yield item(f"`{call}`", words)
 
 
 def entry(thing):
@@ -84,7 +91,7 @@ def entry(thing):
     written = is_ours(function) and not function.__code__.co_filename.startswith("<")  # a dataclass's is generated
     call = textwrap.fill(signature(thing.__name__, function), 116, subsequent_indent="    ") if written else ""
     listed = "\n".join(members(thing)) if inspect.isclass(thing) else ""
-    return [f"### {thing.__name__}", f"```text\n{call}\n```" * written, prose(thing), listed]
+    return [f"### {thing.__name__}", f"```text\n{call}\n```" if written else "", prose(thing), listed]
 
 
 def results(studies):

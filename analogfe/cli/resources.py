@@ -104,7 +104,8 @@ def list_(as_json: c.Json = False) -> None:
         print(json.dumps([{key: getattr(corpus, key) for key in keys} for corpus in corpora], default=str, indent=1))
         return
     for corpus in corpora:
-        where = f"in {corpus.folder}" if corpus.downloaded else corpus.url + " (address untried)" * (not corpus.tried)
+        address = corpus.url if corpus.tried else f"{corpus.url} (address untried)"
+        where = f"in {corpus.folder}" if corpus.downloaded else address
         print(f"{corpus.name}: {corpus.summary}\n  {corpus.credit}\n  {corpus.licence}\n  {where}")
 
 

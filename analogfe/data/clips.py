@@ -12,7 +12,7 @@ import numpy as np
 
 from analogfe.data.audio import Frames, Samples, mixed, resample, resampled, stream_key
 from analogfe.data.decoding import Decoder
-from analogfe.data.seeking import Span, open_span
+from analogfe.data.seeking import FrameSpan, open_span
 from analogfe.data.wording import printable, warn
 from analogfe.errors import DataError
 from analogfe.files import PathLike
@@ -48,7 +48,7 @@ class FileClip:
 
     path: Path
     first_channel: bool = False
-    span: Span | None = None
+    span: FrameSpan | None = None
     gain: float = 1.0
 
     @cached_property
@@ -85,7 +85,7 @@ class ArrayClip:
     rate_hz: float
     summary: Summary
     path: Path | None = None
-    span: Span | None = None
+    span: FrameSpan | None = None
 
     def load(self, rate_hz: float) -> Samples:
         return resampled(self.samples, self.rate_hz, rate_hz)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from analogfe.data.clips import FileClip
 from analogfe.data.layouts import ESC_TABLE, corpus_listing
-from analogfe.data.listing import Entry, Listing, joined, with_speakers
+from analogfe.data.listing import ClipListing, Entry, joined, with_speakers
 from analogfe.data.split_names import PARTS, fold_names, fold_number, folds_from_folders, part_within, plain_part
 from analogfe.data.table import FOLDER_NAMES, refuse_two_spellings
 from analogfe.data.table_search import (
@@ -27,7 +27,7 @@ from analogfe.errors import DataError
 _TABLE_ADVICE = "list the clips in a clips.csv with the columns path and label."
 
 
-def folder_listing(folder: Path, named: Named, is_whole: bool = True) -> Listing:
+def folder_listing(folder: Path, named: Named, is_whole: bool = True) -> ClipListing:
     """The clips of a folder. One that `is_whole`, and not a part of a larger one, may have its table beside it."""
     subfolders, files = contents(folder)
     names_esc_columns = any(named.values()) and (folder / ESC_TABLE).is_file()
@@ -59,7 +59,7 @@ def _wraps_dataset(folder: Path) -> bool:
     return not audio_in(folder) or any(file.suffix.lower() in TABLE_SUFFIXES for file in files)
 
 
-def _from_parts(folder: Path, holders: Sequence[Path], named: Named) -> Listing | None:
+def _from_parts(folder: Path, holders: Sequence[Path], named: Named) -> ClipListing | None:
     """The clips of subfolders that are each a dataset: the parts of a split, folds, or batches with their tables."""
     with_table = [holder for holder in holders if has_table(holder, named)]
     # A folder of clips named `train_station` is a class, but `train_clean` with classes of its own is a part.
@@ -111,7 +111,7 @@ def _holds_classes(folder: Path) -> bool:
     return not audio_in(folder) and not any(plain_part(name) or fold_number(name) for name in names)
 
 
-def _from_class_folders(folder: Path, subfolders: Sequence[Path]) -> Listing:
+def _from_class_folders(folder: Path, subfolders: Sequence[Path]) -> ClipListing:
     """Read `<class>/...`, where the next folders may name a split or folds, as in `dog/train`."""
     files, labels, unread, empty = [], [], [], []
     for subfolder in subfolders:
@@ -137,4 +137,4 @@ def _from_class_folders(folder: Path, subfolders: Sequence[Path]) -> Listing:
     rows = zip(files, labels, folds or [""] * len(files), strict=True)
     entries = [Entry(FileClip(file), label, fold or None) for file, label, fold in rows]
     origins = dict.fromkeys(("label", "fold") if folds else ("label",), FOLDER_NAMES)
-    return with_speakers(Listing(entries, folder.name, origins))
+    return with_speakers(ClipListing(entries, folder.name, origins))

@@ -9,7 +9,7 @@ from pathlib import Path
 from analogfe.data.clips import FileClip
 from analogfe.data.decoding import read_header
 from analogfe.data.folds import generator
-from analogfe.data.listing import SPEAKER_IN_NAME, Entry, Listing, speaker_of
+from analogfe.data.listing import SPEAKER_IN_NAME, ClipListing, Entry, speaker_of
 from analogfe.data.rows import read_table
 from analogfe.data.split_names import TEST, TRAIN, VALIDATION, fold_name
 from analogfe.data.walk import audio_in, contents
@@ -25,10 +25,10 @@ _BACKGROUND_SPANS = {TRAIN: (0.0, 0.8), VALIDATION: (0.8, 0.9), TEST: (0.9, 1.0)
 _FILLER_SHARE = 0.1  # of the keyword clips, for "unknown" and again for "silence"
 
 
-def corpus_listing(folder: Path) -> Listing | None:
+def corpus_listing(folder: Path) -> ClipListing | None:
     """Read a public corpus, if `folder` holds one."""
     if (folder / ESC_TABLE).is_file():
-        return Listing(
+        return ClipListing(
             esc_entries(folder),
             "ESC-50",
             {"group": "the source recordings"},
@@ -52,7 +52,7 @@ def esc_entries(folder: Path, esc10_only: bool = False) -> list[Entry]:
     ]
 
 
-def _dcase_listing(folder: Path) -> Listing | None:
+def _dcase_listing(folder: Path) -> ClipListing | None:
     files = audio_in(folder)
     scenes = {file: found[1] for file in files if (found := re.fullmatch(rf"({SCENES})\d\d\.wav", file.name.lower()))}
     if len(scenes) <= len(files) / 2:
@@ -60,10 +60,10 @@ def _dcase_listing(folder: Path) -> Listing | None:
     if others := [file.name for file in files if file not in scenes]:
         warn(f"{folder}: left out {some(others)}: DCASE 2013 clips are named <scene>NN.wav.")
     entries = [Entry(FileClip(file, first_channel=True), scene) for file, scene in scenes.items()]
-    return Listing(entries, "DCASE 2013 scenes (first channel)", corpus="dcase2013")
+    return ClipListing(entries, "DCASE 2013 scenes (first channel)", corpus="dcase2013")
 
 
-def _speech_commands_listing(folder: Path) -> Listing:
+def _speech_commands_listing(folder: Path) -> ClipListing:
     """Ten keywords, with a tenth as many other words and as many pieces of background in each official part."""
     if absent := [name for name in (*_LISTS.values(), *KEYWORDS, _BACKGROUND) if not (folder / name).exists()]:
         raise DataError(f"{folder}: this copy of Speech Commands lacks {some(absent)}. Unpack the archive again.")
@@ -84,7 +84,7 @@ def _speech_commands_listing(folder: Path) -> Listing:
         for index, clip in enumerate(_background_clips(folder / _BACKGROUND, part, fillers)):
             name = f"{clip.path.stem}-{part}"
             entries.append(Entry(clip, "silence", part, name, alias=f"{name}-{index}"))
-    return Listing(entries, "Speech Commands (12 classes)", {"group": SPEAKER_IN_NAME}, corpus="speech-commands")
+    return ClipListing(entries, "Speech Commands (12 classes)", {"group": SPEAKER_IN_NAME}, corpus="speech-commands")
 
 
 def _background_clips(folder: Path, part: str, number: int) -> Iterator[FileClip]:

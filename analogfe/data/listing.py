@@ -27,7 +27,7 @@ class Entry(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Listing:
+class ClipListing:
     """Entries, with the fields that `Dataset` has of the same names, and the clip tables that listed them."""
 
     entries: Sequence[Entry]
@@ -41,7 +41,7 @@ class Listing:
     def has_table(self) -> bool:
         return bool(self.tables)
 
-    def without(self, role: str) -> "Listing":
+    def without(self, role: str) -> "ClipListing":
         """The same clips with no "fold" or no "group", wherever those came from."""
         entries = [
             entry._replace(fold=None) if role == "fold" else entry._replace(group=None) for entry in self.entries
@@ -73,7 +73,9 @@ class Listing:
         return grouped_by_recording(dataset) if "span" in origins else dataset
 
 
-def joined(listings: Sequence[Listing], description: str, folds: Sequence[str] = (), origin: str = "") -> Listing:
+def joined(
+    listings: Sequence[ClipListing], description: str, folds: Sequence[str] = (), origin: str = ""
+) -> ClipListing:
     """Several listings as one. With `folds`, which come from `origin`, each listing is the fold of that name."""
     entries = [entry for listing in listings for entry in listing.entries]
     roles = {role for listing in listings for role in listing.origins}
@@ -86,10 +88,10 @@ def joined(listings: Sequence[Listing], description: str, folds: Sequence[str] =
         entries = [entry._replace(fold=fold) for listing, fold in pairs for entry in listing.entries]
         origins["fold"] = origin
     tables = tuple(table for listing in listings for table in listing.tables)
-    return Listing(entries, description, origins, any(listing.synthetic for listing in listings), tables=tables)
+    return ClipListing(entries, description, origins, any(listing.synthetic for listing in listings), tables=tables)
 
 
-def with_speakers(listing: Listing) -> Listing:
+def with_speakers(listing: ClipListing) -> ClipListing:
     """Group the clips that are named as in Speech Commands, `<speaker>_nohash_<n>.wav`, by their speakers."""
     speakers = [speaker_of(entry.clip.path.name) for entry in listing.entries]
     if not any(speakers):

@@ -33,7 +33,7 @@ class Several(str):
     """A JSON cell that holds a list of values."""
 
 
-class Table(NamedTuple):
+class TextTable(NamedTuple):
     """A table's `headings` as they were typed and its `cells`, both by simplified heading, and each row's line."""
 
     path: Path
@@ -42,7 +42,7 @@ class Table(NamedTuple):
     lines: list[int]
 
 
-def read_table(path: Path, named: Mapping[str, str]) -> Table:
+def read_table(path: Path, named: Mapping[str, str]) -> TextTable:
     """Read CSV, TSV, JSON lines or a JSON array. Only title rows, blank rows and repeated headers are skipped."""
     try:
         text = path.read_text(encoding="utf-8-sig")
@@ -58,7 +58,7 @@ def read_table(path: Path, named: Mapping[str, str]) -> Table:
     if not rows:
         raise DataError(f"{path}: the table has a header but lists no clips.")
     cells = {heading: [row[index] for row in rows.values()] for index, heading in enumerate(header)}
-    return Table(path, dict(zip(header, typed, strict=True)), cells, list(rows))
+    return TextTable(path, dict(zip(header, typed, strict=True)), cells, list(rows))
 
 
 def write_table(table: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

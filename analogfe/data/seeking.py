@@ -20,7 +20,7 @@ from analogfe.data.ffmpeg import DamageError
 from analogfe.data.wording import printable
 from analogfe.errors import DataError
 
-Span = tuple[int, int]  # the first frame, and the one after the last
+FrameSpan = tuple[int, int]  # the first frame, and the one after the last
 
 # Lossy formats cannot be entered at an exact frame. A span that starts this early is reached by decoding up to it;
 # for a later one the file is decoded once, to a temporary copy that all its spans share.
@@ -31,7 +31,7 @@ _copies_lock = threading.Lock()
 
 
 @contextmanager
-def open_span(path: Path, span: Span | None) -> Iterator[Decoder]:
+def open_span(path: Path, span: FrameSpan | None) -> Iterator[Decoder]:
     """Open a file so that its blocks are the frames of `span`, or all of it."""
     if span is None:
         with open_audio(path) as decoder:

@@ -12,7 +12,7 @@ from analogfe.data.corpora import CORPORA
 from analogfe.data.dataset import Dataset
 from analogfe.data.folders import folder_listing
 from analogfe.data.layouts import ESC_TABLE
-from analogfe.data.listing import Listing
+from analogfe.data.listing import ClipListing
 from analogfe.data.rows import read_table, write_table
 from analogfe.data.synthetic import demo_corpus
 from analogfe.data.table import SYNTHETIC_COLUMN, table_listing
@@ -93,7 +93,7 @@ def write_dataset(dataset: Dataset, folder: PathLike) -> Path:
     return folder
 
 
-def _listing(path: Path, named: dict[str, str]) -> Listing:
+def _listing(path: Path, named: dict[str, str]) -> ClipListing:
     if path.is_dir():
         return folder_listing(path.resolve(), named)
     path = path.parent.resolve() / path.name

@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 
 from analogfe.data.decoding import Header, read_header
-from analogfe.data.rows import Table
-from analogfe.data.seeking import Span
+from analogfe.data.rows import TextTable
+from analogfe.data.seeking import FrameSpan
 from analogfe.errors import DataError
 
 # Annotations are rounded, and lossy encoders pad, so a span may pass the end of its file by this much.
@@ -26,7 +26,9 @@ _GROUPED = {
 _THOUSANDS_OR_DECIMAL = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 
 
-def table_spans(table: Table, columns: Mapping[str, str], files: Sequence[Path]) -> list[tuple[Span | None, str]]:
+def table_spans(
+    table: TextTable, columns: Mapping[str, str], files: Sequence[Path]
+) -> list[tuple[FrameSpan | None, str]]:
     """Each row's frames, and the same as text for the clip's name. A row without times is its whole file."""
     header_of = cache(read_header)
     start_column, end_column = columns["start"], columns.get("end") or columns["duration"]
@@ -42,7 +44,7 @@ def table_spans(table: Table, columns: Mapping[str, str], files: Sequence[Path])
                 for column in (start_column, end_column)
             )
             times_s[row] = start_s, end_s if "end" in columns else start_s + end_s
-    spans: list[tuple[Span | None, str]] = [(None, "")] * len(files)
+    spans: list[tuple[FrameSpan | None, str]] = [(None, "")] * len(files)
     # Where each file is as long as its one span, it was cut already, from the recording that the times refer to.
     if len(set(files)) == len(files) and all(
         abs(end_s - start_s - header_of(files[row]).duration_s) < _SAME_LENGTH_S
@@ -60,7 +62,7 @@ def _ungrouped(cell: str) -> str:
     return next((text.replace(mark, "") for mark, grouped in _GROUPED.items() if grouped.fullmatch(text)), text)
 
 
-def _seconds(table: Table, column: str, row: int, rate_hz: int, decimal_marks: set[str]) -> float:
+def _seconds(table: TextTable, column: str, row: int, rate_hz: int, decimal_marks: set[str]) -> float:
     """Read `1.5`, `1,5`, `0:01.5` or `1500 ms`. A heading such as `start_ms` or `start_sample` also gives a unit.
 
     `decimal_marks` are those that the table's other times are sure to use.
@@ -87,7 +89,7 @@ def _seconds(table: Table, column: str, row: int, rate_hz: int, decimal_marks: s
     return number / 1000 if unit.startswith("m") else number
 
 
-def _frames(start_s: float, end_s: float, header: Header, place: str) -> Span:
+def _frames(start_s: float, end_s: float, header: Header, place: str) -> FrameSpan:
     if start_s >= header.duration_s or end_s > header.duration_s + _OVERRUN_S:
         raise DataError(
             f"{place}: the span from {start_s:g} to {end_s:g} s passes the end of its file, at {header.duration_s:g} "

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from analogfe.data.clips import FileClip
 from analogfe.data.columns import USUAL_HEADINGS, choose_columns
-from analogfe.data.listing import Entry, Listing, with_speakers
+from analogfe.data.listing import ClipListing, Entry, with_speakers
 from analogfe.data.locate import locate_files
 from analogfe.data.recordings import SPAN_MARK
-from analogfe.data.rows import Several, Table
-from analogfe.data.seeking import Span
+from analogfe.data.rows import Several, TextTable
+from analogfe.data.seeking import FrameSpan
 from analogfe.data.spans import table_spans
 from analogfe.data.split_names import fold_names, folds_from_folders
 from analogfe.data.wording import loosely, some, tidy
@@ -23,12 +23,12 @@ _MISSING = r"|#n/a|#[a-z/0]+[!?]"  # an empty cell, or a spreadsheet's error
 _NOT_A_FOLD = r"nan?|n/a|null|none|-"  # but these may be labels
 
 
-def table_listing(table: Table, named: Mapping[str, str]) -> Listing:
+def table_listing(table: TextTable, named: Mapping[str, str]) -> ClipListing:
     """The clip of every row. `named` gives the columns that the user chose."""
     columns = choose_columns(table.path, table.headings, table.cells, named)
     origins = {role: f"column '{tidy(table.headings[columns[role]])}'" for role in columns}
     files, rows = _files(table, _cells(table, "path", columns)), len(table.lines)
-    spans: list[tuple[Span | None, str]] = [(None, "")] * rows
+    spans: list[tuple[FrameSpan | None, str]] = [(None, "")] * rows
     if "start" in columns:
         spans = table_spans(table, columns, files)
     if any(span for span, _ in spans):
@@ -55,7 +55,7 @@ def table_listing(table: Table, named: Mapping[str, str]) -> Listing:
             files, spans, labels, folds or [""] * rows, groups, strict=True
         )
     ]
-    listing = Listing(
+    listing = ClipListing(
         entries,
         table.path.parent.name if table.path.stem.lower() == "clips" else table.path.name,
         {role: origins[role] for role in ("label", "group", "fold", "span") if role in origins},
@@ -66,7 +66,7 @@ def table_listing(table: Table, named: Mapping[str, str]) -> Listing:
     return listing if "group" in columns else with_speakers(listing)
 
 
-def refuse_two_spellings(source: Path, listing: Listing) -> None:
+def refuse_two_spellings(source: Path, listing: ClipListing) -> None:
     spelt: dict[str, str] = {}
     for label in sorted({entry.label for entry in listing.entries}):
         if (other := spelt.setdefault(loosely(label), label)) != label:
@@ -76,7 +76,7 @@ def refuse_two_spellings(source: Path, listing: Listing) -> None:
             )
 
 
-def _cells(table: Table, role: str, columns: Mapping[str, str], may_be_empty: bool = False) -> list[str]:
+def _cells(table: TextTable, role: str, columns: Mapping[str, str], may_be_empty: bool = False) -> list[str]:
     """A role's column, which must have one value in every row."""
     missing = re.compile(f"{_MISSING}|{_NOT_A_FOLD}" if role == "fold" else _MISSING, re.IGNORECASE)
     cells = table.cells[columns[role]]
@@ -88,7 +88,7 @@ def _cells(table: Table, role: str, columns: Mapping[str, str], may_be_empty: bo
     return cells
 
 
-def _files(table: Table, typed: Sequence[str]) -> list[Path]:
+def _files(table: TextTable, typed: Sequence[str]) -> list[Path]:
     files = locate_files(table.path, typed)
     rows = zip(files, typed, table.lines, strict=True)
     if missing := [f"'{path}' (line {line})" for file, path, line in rows if file is None]:
@@ -96,8 +96,10 @@ def _files(table: Table, typed: Sequence[str]) -> list[Path]:
     return [file for file in files if file]
 
 
-def _refuse_repeats(table: Table, columns: Mapping[str, str], clips: Sequence[tuple[Path, Span | None]]) -> None:
-    listed: dict[tuple[Path, Span | None], int] = {}
+def _refuse_repeats(
+    table: TextTable, columns: Mapping[str, str], clips: Sequence[tuple[Path, FrameSpan | None]]
+) -> None:
+    listed: dict[tuple[Path, FrameSpan | None], int] = {}
     for line, typed, clip in zip(table.lines, table.cells[columns["path"]], clips, strict=True):
         if (first := listed.setdefault(clip, line)) != line:
             what = f"one span of '{typed}'" if clip[1] else f"'{typed}'"

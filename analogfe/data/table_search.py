@@ -8,9 +8,9 @@ from functools import cache
 from pathlib import Path
 
 from analogfe.data.columns import headings_for
-from analogfe.data.listing import Listing, joined
+from analogfe.data.listing import ClipListing, joined
 from analogfe.data.locate import TABLE_FOLDER, locate_files
-from analogfe.data.rows import NotATableError, Table, read_table
+from analogfe.data.rows import NotATableError, TextTable, read_table
 from analogfe.data.split_names import PARTS, fold_names, fold_number, part_within, plain_part
 from analogfe.data.table import refuse_two_spellings, table_listing
 from analogfe.data.walk import contents, files_under, is_audio, warn_left_out
@@ -48,7 +48,7 @@ def _table_files(subfolders: Iterable[Path]) -> list[Path]:
     ]
 
 
-def _read_tables(files: Iterable[Path], named: Named) -> tuple[list[Table], dict[Path, NotATableError]]:
+def _read_tables(files: Iterable[Path], named: Named) -> tuple[list[TextTable], dict[Path, NotATableError]]:
     """The clip tables among some files, and why each other table is not one."""
     tables, others = [], {}
     for file in files:
@@ -67,7 +67,7 @@ def _read_tables(files: Iterable[Path], named: Named) -> tuple[list[Table], dict
 
 def tables_of(
     subfolders: Sequence[Path], files: Sequence[Path], named: Named
-) -> tuple[list[Table], dict[Path, NotATableError]]:
+) -> tuple[list[TextTable], dict[Path, NotATableError]]:
     if preferred := clips_tables(files):
         return [read_table(file, named) for file in preferred], {}
     tables, others = _read_tables(files, named)
@@ -89,7 +89,7 @@ def fault_that_matters(
     return None
 
 
-def refuse_rival_classes(listing: Listing, subfolders: Sequence[Path], files: Sequence[Path]) -> None:
+def refuse_rival_classes(listing: ClipListing, subfolders: Sequence[Path], files: Sequence[Path]) -> None:
     """Refuse classes taken from folders, where a text file sorts most of the same clips into other classes."""
     label_of: dict[str, str | None] = {}
     for entry in listing.entries:
@@ -129,7 +129,7 @@ def _rival_classes(rows: Sequence[tuple[str, list[str]]]) -> list[str]:
     return min(rivals, key=len, default=[])
 
 
-def from_table_beside(folder: Path, named: Named) -> Listing | None:
+def from_table_beside(folder: Path, named: Named) -> ClipListing | None:
     """The rows for this folder's files in a table next to it, as UrbanSound8K's `metadata` lies next to `audio`."""
     found = []
     with suppress(DataError):  # the folder above need have nothing to do with this one
@@ -148,7 +148,7 @@ def from_table_beside(folder: Path, named: Named) -> Listing | None:
     return with_unlisted_noted(folder, replace(listing, entries=entries, description=description))
 
 
-def from_tables(folder: Path, tables: Sequence[Table], named: Named) -> Listing:
+def from_tables(folder: Path, tables: Sequence[TextTable], named: Named) -> ClipListing:
     """One table's clips, or those of tables such as `train.csv` and `test.csv`, which are a split."""
     if len(tables) == 1:
         listing = table_listing(tables[0], named)
@@ -165,7 +165,7 @@ def from_tables(folder: Path, tables: Sequence[Table], named: Named) -> Listing:
     return listing
 
 
-def with_unlisted_noted(folder: Path, listing: Listing) -> Listing:
+def with_unlisted_noted(folder: Path, listing: ClipListing) -> ClipListing:
     listed = {entry.clip.path for entry in listing.entries}
     resolved = cache(Path.resolve)
     unlisted = [file for file in files_under(folder) if file not in listed and is_audio(file)]

@@ -18,7 +18,7 @@ TRAININGS: tuple[str, ...] = get_args(Training)
 SoundLevel = Annotated[float, Unit("dB SPL", 0, 140)]
 
 
-class Features(Settings):
+class FeatureSteps(Settings):
     """Digital steps between the last stage and the classifier."""
 
     mfcc: bool = Field(False, description="use librosa's MFCC in place of stages")
@@ -76,7 +76,7 @@ class Design(Settings):
     parasitics: bool = True
     chip_variation: bool = Field(True, description="whole-chip shifts of threshold, capacitance and bias on a die")
     stages: dict[str, SerializeAsAny[BaseBlock]] = Field(default_factory=dict)
-    features: Features = Features()
+    features: FeatureSteps = FeatureSteps()
     classifier: Classifier = Classifier()
     budget: Budget = Budget()
 

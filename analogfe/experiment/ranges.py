@@ -24,7 +24,7 @@ _SHORT_NAMES = {"training": "classifier.training", "classifier": "classifier.nam
 _SCALES = {"log": True, "linear": False}
 
 
-class Span(NamedTuple):
+class KeyRange(NamedTuple):
     """A range as it was given: its ends, with any units, and `count` and `logarithmic` if they were stated."""
 
     low: Any
@@ -48,7 +48,7 @@ def _full_name(key: str) -> str:
     return _SHORT_NAMES.get(key, key)
 
 
-def read_given(text: str | None, kind: type) -> Span | list[Any]:
+def read_given(text: str | None, kind: type) -> KeyRange | list[Any]:
     """A range or a list of values, from the text that follows the keys. `kind` is the type of their values."""
     if text is None:
         if kind is not bool:
@@ -61,7 +61,7 @@ def read_given(text: str | None, kind: type) -> Span | list[Any]:
     return array if isinstance(array, list) else [read_value(item) for item in text.split(",") if item.strip()]
 
 
-def read_span(parts: Sequence[Any]) -> Span:
+def read_span(parts: Sequence[Any]) -> KeyRange:
     """A range from its parts: LOW, HIGH, and then optionally N and the scale."""
     options = [str(part).strip().lower() for part in parts[2:]]
     count = int(options.pop(0)) if options and options[0].isdecimal() else None
@@ -69,10 +69,10 @@ def read_span(parts: Sequence[Any]) -> Span:
         raise ConfigError("write its range as LOW..HIGH, and after it :N for a count, and :log or :linear")
     if count is not None and not 1 <= count <= MAX_VALUES:
         raise ConfigError(f"that makes {count:,} values; the limit is 1 to {MAX_VALUES:,}")
-    return Span(parts[0], parts[1], count, _SCALES[options[0]] if options else None)
+    return KeyRange(parts[0], parts[1], count, _SCALES[options[0]] if options else None)
 
 
-def check_ends(span: Span, low: float, high: float, whole_numbers: bool) -> None:
+def check_ends(span: KeyRange, low: float, high: float, whole_numbers: bool) -> None:
     """Refuse a range whose ends, read as the numbers `low` and `high`, do not suit it."""
     if not low < high < np.inf:
         raise ConfigError(f"the range is {span.low} to {span.high}. Give two numbers, with the lower bound first")
@@ -88,7 +88,7 @@ def along(low: float, high: float, shares: np.ndarray, logarithmic: bool, whole_
     return [round(value) if whole_numbers else float(f"{value:.12g}") for value in values.tolist()]
 
 
-def steps(span: Span, low: float, high: float, whole_numbers: bool) -> list[Any]:
+def steps(span: KeyRange, low: float, high: float, whole_numbers: bool) -> list[Any]:
     """The distinct values of a range that has a count. They are evenly spaced unless it says `log`."""
     shares = np.linspace(0, 1, span.count or 0)
     return list(dict.fromkeys(along(low, high, shares, bool(span.logarithmic), whole_numbers)))

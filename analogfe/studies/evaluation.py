@@ -98,7 +98,9 @@ class Evaluation(Result):
         if self.keywords:
             for name in ("false_reject", "false_accept"):
                 found |= {name: getattr(self.keywords, name).value, f"{name}_ci": getattr(self.keywords, name).ci}
-        return found | ({"blame": self.blame.figures()} if self.blame else {})
+        if self.blame:
+            found["blame"] = self.blame.figures()
+        return found
 
     def parts(self) -> list[Part]:
         parts: list[Part] = [
@@ -141,7 +143,9 @@ class Evaluation(Result):
         if dies := self.dies:
             few = len(dies.die_accuracy) <= 8
             shown = dies.die_accuracy if few else np.quantile(dies.die_accuracy, [0, 0.5, 1])
-            rows.append(["mismatched dies" + ": worst, median, best" * (not few), ", ".join(map(percent, shown))])
+            rows.append(
+                ["mismatched dies" if few else "mismatched dies: worst, median, best", ", ".join(map(percent, shown))]
+            )
             rows.append([f"yield at {percent(dies.threshold)} or more", interval(*dies.share)])
         return rows
 
@@ -225,9 +229,12 @@ def evaluate(
     problems = problems + warn_of_readout(experiment, trial.conditions)
     score = trial.score
     settings: dict[str, Any] = {"snr": snr, "dies": dies, "min_accuracy": min_accuracy, **shared}
-    settings |= {"blame": True} if blame else {}
-    settings |= {"classifier": own} if own is not None else {}
-    settings |= {"keywords": keywords, "false_accept": false_accept} if wanted else {}
+    if blame:
+        settings["blame"] = True
+    if own is not None:
+        settings["classifier"] = own
+    if wanted:
+        settings |= {"keywords": keywords, "false_accept": false_accept}
     return Evaluation(
         origin=Origin.of("evaluate", design, dataset, **settings),
         design=design,

@@ -129,9 +129,11 @@ class Result(ABC):
         from analogfe.report.page import as_html
 
         origin = self.origin
-        arguments = ["design", *["data"] * bool(origin.data), *(f"{k}={v!r}" for k, v in origin.settings.items())]
+        arguments = ["design", "data"] if origin.data else ["design"]
+        arguments += [f"{name}={value!r}" for name, value in origin.settings.items()]
         made = [command or f"analogfe.{origin.study}({', '.join(arguments)})"]
-        made += [f"data: {origin.data}, fingerprint {origin.fingerprint}"] * bool(origin.data)
+        if origin.data:
+            made.append(f"data: {origin.data}, fingerprint {origin.fingerprint}")
         made += [f"process: {origin.process}", f"analogfe {origin.version}"]
         listings = Listing("What made this", "\n".join(made)), Listing("Design", origin.design)
         return as_html(self.title, [*self.all_parts(), *listings], whole_page)

@@ -191,8 +191,11 @@ class Optimization(Result):
     def _method(self) -> str:
         settings = self.origin.settings
         words = f"CMA-ES ran {settings['generations']} generations of {settings['population']} over "
-        words += f"{len(self.space)} parameter(s)" + f", with {settings['dies']} dies each" * bool(settings["dies"])
-        words += f", at clip levels within ±{settings['level_spread']:g} dB" * bool(settings["level_spread"])
+        words += f"{len(self.space)} parameter(s)"
+        if settings["dies"]:
+            words += f", with {settings['dies']} dies each"
+        if settings["level_spread"]:
+            words += f", at clip levels within ±{settings['level_spread']:g} dB"
         if not settings["nested"]:
             return f"{words}. {len(self.clips):,} clips were held out."
         return (
@@ -201,7 +204,7 @@ class Optimization(Result):
         )
 
     def _scores(self) -> Table:
-        verdict = " (inconclusive)" * (self.difference.low <= 0 <= self.difference.high)
+        verdict = " (inconclusive)" if self.difference.low <= 0 <= self.difference.high else ""
         rows = [
             ["accuracy on unseen clips", interval(*self.start), interval(*self.held_out)],
             ["chance: always the largest class", "", percent(self.score.chance_level)],
@@ -221,8 +224,11 @@ class Optimization(Result):
         scored = search.candidates
         generations = [generation for generation, group in enumerate(search.generations) for _ in group]
         leaders = [found for _, found in accumulate(((search.goal.rank(found), found) for found in scored), min)]
-        panels = [("assured", 100.0, "accuracy" + " assured over dies" * bool(self.origin.settings["dies"]) + " (%)")]
-        panels += [("system_power_w", 1e6, "system power (µW)")] * bool(self._winner.power_w)
+        panels = [
+            ("assured", 100.0, "accuracy assured over dies (%)" if self.origin.settings["dies"] else "accuracy (%)")
+        ]
+        if self._winner.power_w:
+            panels.append(("system_power_w", 1e6, "system power (µW)"))
 
         def draw(figure: Any) -> None:
             rows = figure.subplots(len(panels), sharex=True, squeeze=False)[:, 0]
@@ -251,7 +257,7 @@ class Optimization(Result):
             ]
             for i, point in enumerate(self.front, start=1)
         ]
-        return [Table("Pareto front", columns, rows, "These designs were not checked against ngspice.")] * bool(rows)
+        return [Table("Pareto front", columns, rows, "These designs were not checked against ngspice.")] if rows else []
 
     def _front_chart(self) -> list[Chart]:
         if not self.front:

@@ -148,7 +148,9 @@ def _axes(design: Design, text: str, bounds: Any) -> Iterator[Range | Choice]:
         elif isinstance(bounds, tuple):
             bounds = ranges.read_span(bounds)
         yield (
-            _range(design, keys, present, bounds) if isinstance(bounds, ranges.Span) else _choice(design, keys, bounds)
+            _range(design, keys, present, bounds)
+            if isinstance(bounds, ranges.KeyRange)
+            else _choice(design, keys, bounds)
         )
 
 
@@ -159,7 +161,7 @@ def _choice(design: Design, keys: tuple[tuple[str, ...], ...], values: Any) -> C
     return Choice(keys, tuple(read), unit_of(design, keys[0][0]).symbol)
 
 
-def _range(design: Design, keys: tuple[tuple[str, ...], ...], present: Any, span: ranges.Span) -> Range | Choice:
+def _range(design: Design, keys: tuple[tuple[str, ...], ...], present: Any, span: ranges.KeyRange) -> Range | Choice:
     if isinstance(present, bool | str | tuple):
         raise ConfigError("it is not a number, so it has no range. List its values, with commas between them")
     units, integer = [unit_of(design, key) for tied in keys for key in tied], isinstance(present, int)

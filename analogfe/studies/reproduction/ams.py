@@ -52,7 +52,7 @@ class AmsReproduction(Reproduction):
     @property
     def _designs(self) -> dict[str, Design]:
         start = self.search.space.design
-        name = "paper's parameters" + ", as changed" * (start != load_design(PRESET))
+        name = "paper's parameters" if start == load_design(PRESET) else "paper's parameters, as changed"
         return {name: start, "optimised": self.search.design}
 
     @property
@@ -95,9 +95,9 @@ class AmsReproduction(Reproduction):
         words += "generations of {} (the paper: {} of {})".format(settings["population"], *published.AMS_SEARCH)
         if searches > 1:
             words += ", once without each fold, and once on every clip for the optimistic figure and the filters shown"
-        return (
-            words + "." + " This replicates the method only, as the corpus is not the paper's." * (not self.same_corpus)
-        )
+        if self.same_corpus:
+            return f"{words}."
+        return f"{words}. This replicates the method only, as the corpus is not the paper's."
 
     def _accuracy(self) -> Table:
         search = self.search

@@ -146,11 +146,11 @@ class NrafReproduction(Reproduction):
             rate_hz, noise_seed = self.design.sample_rate, self.origin.settings["noise_seed"]
             clip = self.example.load([0], rate_hz)[0][: round(_PICTURE_S * rate_hz)]
             noisy = add_white_noise(clip, rate_hz, _PICTURE_SNR_DB, noise_seed)
-            heard = features(self.design, noisy, rate_hz=rate_hz, noise_seed=noise_seed, changes={"features.dct": 0})
+            spectrum = features(self.design, noisy, rate_hz=rate_hz, noise_seed=noise_seed, changes={"features.dct": 0})
             left, right = figure.subplots(1, 2)
             _draw_spectrogram(left, noisy, rate_hz)
             label = output_label(chip_of(self.design))
-            draw_spectrum(right, heard.values, heard.frame_rate_hz, heard.frequency_hz, label)
+            draw_spectrum(right, spectrum.values, spectrum.frame_rate_hz, spectrum.frequency_hz, label)
             left.set_title("spectrogram")
             right.set_title("auditory spectrum")
 

@@ -9,7 +9,7 @@ import xarray as xr
 
 from analogfe.report.pareto import non_dominated
 from analogfe.studies.sweeping.points import Record
-from analogfe.studies.sweeping.space import Axis, is_condition
+from analogfe.studies.sweeping.space import SweepAxis, is_condition
 
 
 def _with_interval(name: str, meaning: str) -> dict[str, tuple[str, str]]:
@@ -43,7 +43,7 @@ NETCDF_UNITS = {"": "1", "°C": "degC"}
 
 
 def to_dataset(
-    axes: Sequence[Axis], rows: Sequence[tuple[Any, ...]], records: Sequence[Record], dies: int, is_grid: bool
+    axes: Sequence[SweepAxis], rows: Sequence[tuple[Any, ...]], records: Sequence[Record], dies: int, is_grid: bool
 ) -> xr.Dataset:
     """A grid has a dimension for each axis. A sample has the one dimension `point`."""
     dims = tuple(axis.name for axis in axes) if is_grid else ("point",)
@@ -57,7 +57,7 @@ def to_dataset(
     def column(name: str, missing: Any) -> np.ndarray:
         return np.array([record.get(name, missing) for record in records]).reshape(shape + np.shape(missing))
 
-    for name, (unit, meaning) in (_FIGURES | (_DIE_FIGURES if dies else {})).items():
+    for name, (unit, meaning) in (_FIGURES | _DIE_FIGURES if dies else _FIGURES).items():
         dataset[name] = dims, column(name, math.nan), {"units": unit, "long_name": meaning}
     if dies:
         described = {"units": "1", "long_name": "accuracy of each mismatched die"}

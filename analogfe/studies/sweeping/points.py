@@ -19,7 +19,7 @@ from analogfe.experiment.conditions import Conditions
 from analogfe.experiment.executor import Worker
 from analogfe.experiment.readout import readout_problems
 from analogfe.process import load_process
-from analogfe.studies.sweeping.space import CLEAN, Axis
+from analogfe.studies.sweeping.space import CLEAN, SweepAxis
 
 Record = dict[str, Any]  # a point's figures, or only its "error"
 
@@ -87,7 +87,7 @@ def failure(error: BaseException) -> Record:
 
 
 def plan(
-    designs: Mapping[str, Design], axes: Sequence[Axis], rows: Sequence[tuple[Any, ...]], shared: Any
+    designs: Mapping[str, Design], axes: Sequence[SweepAxis], rows: Sequence[tuple[Any, ...]], shared: Any
 ) -> list[Point | Record]:
     """The point at each row of coordinates, or the failure of values that do not go together.
 
@@ -113,7 +113,7 @@ def by_training(points: Sequence[Point], retrain: bool) -> list[list[int]]:
     return sorted(runs.values(), key=lambda run: -len(run) * points[run[0]].design.channels)
 
 
-def _point(designs: Mapping[str, Design], values: list[tuple[Axis, Any]], shared: Any) -> Point | Record:
+def _point(designs: Mapping[str, Design], values: list[tuple[SweepAxis, Any]], shared: Any) -> Point | Record:
     changes = {key: axis.setting(value) for axis, value in values for key in axis.keys}
     base, snr = designs[changes.pop("design", "")], changes.pop("snr", CLEAN)
     try:

@@ -24,7 +24,7 @@ CLEAN = math.inf  # the SNR of clips without added noise
 
 
 @dataclass(frozen=True)
-class Axis:
+class SweepAxis:
     """One key, or several joined by + that move together. It has `values`, or else a `span` to draw from."""
 
     name: str
@@ -78,16 +78,16 @@ def named(over: ranges.Over, fixed: Iterable[str]) -> dict[str, Any]:
     return dict(given)
 
 
-def read_axis(name: str, given: Any, design: Design | None = None) -> Axis:
+def read_axis(name: str, given: Any, design: Design | None = None) -> SweepAxis:
     """An axis from a sequence of values, or from text in the grammar of `--over`."""
     kinds = {_kind(key, design) for key in name.split("+")}
     if len(kinds) > 1:
         raise ConfigError(f"{name}: joined keys must have the same type and unit")
-    axis = Axis(name, *kinds.pop())
+    axis = SweepAxis(name, *kinds.pop())
     with naming(name):
         if isinstance(given, str) or (given is None and name != "snr"):
             given = ranges.read_given(given, axis.kind)
-        if isinstance(given, ranges.Span):
+        if isinstance(given, ranges.KeyRange):
             return _ranged(axis, given)
         values = tuple(_read(axis, value) for value in _listed(given))
         if not values:
@@ -97,7 +97,7 @@ def read_axis(name: str, given: Any, design: Design | None = None) -> Axis:
     return replace(axis, values=values)
 
 
-def coordinates(axes: Sequence[Axis], samples: int | None, seed: int) -> list[tuple[Any, ...]]:
+def coordinates(axes: Sequence[SweepAxis], samples: int | None, seed: int) -> list[tuple[Any, ...]]:
     """Each point's value on each axis: the whole grid, with the last axis fastest, or a random sample."""
     if samples is not None:
         _check_count(samples)
@@ -111,11 +111,11 @@ def coordinates(axes: Sequence[Axis], samples: int | None, seed: int) -> list[tu
 
 def _check_count(points: int) -> None:
     if not 1 <= points <= MAX_POINTS:
-        advice = ". Use fewer values, or --samples" * (points > 1)
+        advice = ". Use fewer values, or --samples" if points > 1 else ""
         raise ConfigError(f"that makes {points:,} points; the limit is 1 to {MAX_POINTS:,}{advice}")
 
 
-def _ranged(axis: Axis, span: ranges.Span) -> Axis:
+def _ranged(axis: SweepAxis, span: ranges.KeyRange) -> SweepAxis:
     if axis.kind is bool:
         raise ConfigError("it is not a number, so it has no range. List its values, with commas between them")
     low, high = _read(axis, span.low), _read(axis, span.high)
@@ -131,7 +131,7 @@ def _listed(given: Any) -> list[Any]:
     return values
 
 
-def _read(axis: Axis, value: Any) -> Any:
+def _read(axis: SweepAxis, value: Any) -> Any:
     value = value.item() if isinstance(value, np.generic) else value
     if axis.name == "snr" and str(value).strip().lower() in ("clean", "none", "inf"):
         return CLEAN

@@ -117,7 +117,8 @@ def sweep(
     journal = store.journal_of(netcdf) if netcdf else None
     for path in filter(None, (netcdf, sheet)):
         records |= store.claim(path, set(points), origin, force)
-    records |= store.finished_points(journal, points) if journal else {}
+    if journal:
+        records |= store.finished_points(journal, points)
     reused = sum(isinstance(point, Point) and point.key in records for point in planned)
     if missing := [point for key, point in points.items() if key not in records]:
         with closing(_scored(PointScorer(experiment, missing, dies, min_accuracy), jobs, scheduler)) as scored:
@@ -133,8 +134,9 @@ def sweep(
         conditions=_conditions(dataset, origin.settings),
         retrained=int(retrain),
         origin=json.dumps(origin.to_dict()),
-        **({"designs": json.dumps({name: to_toml(one) for name, one in designs.items()})} if "design" in given else {}),
     )
+    if "design" in given:
+        labelled.attrs["designs"] = json.dumps({name: to_toml(one) for name, one in designs.items()})
     result = Sweep(origin, labelled, reused)
     with store.keeping_points() if journal else nullcontext():
         for path in filter(None, (netcdf, sheet)):
@@ -159,7 +161,7 @@ def _scored(scorer: PointScorer, jobs: int | None, scheduler: str | None) -> Gen
 
 def _check(
     designs: Mapping[str, Design],
-    axes: list[space.Axis],
+    axes: list[space.SweepAxis],
     count: int,
     dies: int,
     min_accuracy: float | None,
@@ -177,7 +179,7 @@ def _check(
 
 def _check_effects(
     points: list[Point],
-    axes: list[space.Axis],
+    axes: list[space.SweepAxis],
     unchanged: Design,
     changes: Mapping[str, Any],
     classifier: Any,
@@ -194,7 +196,7 @@ def _check_effects(
     check_retraining(retrain, designs, next((point.snr for point in points if point.snr is not None), None))
 
 
-def _recorded(axes: list[space.Axis]) -> dict[str, Any]:
+def _recorded(axes: list[space.SweepAxis]) -> dict[str, Any]:
     """`over`, in a form that JSON holds and that gives the same axes again."""
     return {
         axis.name: ["clean" if value == space.CLEAN else axis.setting(value) for value in axis.values]
@@ -214,10 +216,13 @@ def _described(classifier: Any) -> str | None:
 
 
 def _conditions(data: Dataset, settings: Mapping[str, Any]) -> str:
-    words = f"{len(data):,} {'synthetic ' * data.synthetic}clips, scored on {data.protocol}"
-    words += f", with {settings['dies']:,} mismatched dies at each point" * bool(settings["dies"])
-    words += "" if settings["snr"] is None else f", with white noise at {settings['snr']:g} dB SNR"
-    words += f", at levels within ± {settings['level_spread']:g} dB" * bool(settings["level_spread"])
+    words = f"{len(data):,} {'synthetic clips' if data.synthetic else 'clips'}, scored on {data.protocol}"
+    if settings["dies"]:
+        words += f", with {settings['dies']:,} mismatched dies at each point"
+    if settings["snr"] is not None:
+        words += f", with white noise at {settings['snr']:g} dB SNR"
+    if settings["level_spread"]:
+        words += f", at levels within ± {settings['level_spread']:g} dB"
     if settings["retrain"]:
         words += ". Classifiers were retrained in each point's conditions, which a shipped chip cannot do."
     else:
