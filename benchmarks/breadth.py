@@ -26,7 +26,7 @@ print(time.perf_counter() - start)
 OVER = "over={'channels': [8, 16], 'bandpass.q': [2, 4]}"
 
 
-def cases(fourclass: Path) -> Iterator[tuple[str, str | None, str]]:
+def cases(clips: Path) -> Iterator[tuple[str, str | None, str]]:
     """A label, the command line, and the Python call."""
     yield "`show nraf`", "show nraf", "show('nraf')"
     yield "`data`", "data", "data.list_corpora()"
@@ -44,7 +44,7 @@ def cases(fourclass: Path) -> Iterator[tuple[str, str | None, str]]:
         yield f"`features`, {label}", f"features nraf {name}.wav -o f.npz", f"features('nraf', '{name}.wav', 'f.npz')"
     yield "`features`, 6 min, `nraf-ideal`", None, "features('nraf-ideal', 'minutes.wav')"
     yield "`features`, 6 min, the same with a user's block", None, "features('own.toml', 'minutes.wav')"
-    for label, data in (("1,600", fourclass), ("16,000", "many")):
+    for label, data in (("1,600", clips), ("16,000", "many")):
         yield f"`evaluate`, {label} clips", f"evaluate nraf {data}", f"evaluate('nraf', '{data}')"
     for name in sorted(set(analogfe.presets()) - {"nraf"}):
         yield f"`evaluate {name}`, 160 clips", f"evaluate {name} demo", f"evaluate('{name}', 'demo')"
@@ -74,12 +74,12 @@ def cases(fourclass: Path) -> Iterator[tuple[str, str | None, str]]:
     )
 
 
-def write_inputs(folder: Path, fourclass: Path) -> None:
+def write_inputs(folder: Path, clips: Path) -> None:
     second = speech_like(1, 16_000)
     for name, repeats in (("second", 1), ("minutes", 360), ("hour", 3600)):
         soundfile.write(folder / f"{name}.wav", np.tile(second, repeats), 16_000)
     (folder / "own.toml").write_text(own_block.DESIGN)
-    data = analogfe.open_dataset(fourclass)
+    data = analogfe.open_dataset(clips)
     for label in data.classes:
         (folder / "many" / label).mkdir(parents=True)
     for i, (clip, label) in enumerate(zip(data.load(slice(None), 16_000), data.labels, strict=True)):
@@ -87,12 +87,12 @@ def write_inputs(folder: Path, fourclass: Path) -> None:
             soundfile.write(folder / "many" / label / f"{i}-{copy}.wav", np.roll(clip, 1000 * copy), 16_000)
 
 
-def time_commands(folder: Path, fourclass: Path) -> None:
+def time_commands(folder: Path, clips: Path) -> None:
     """Cold means an empty kernel cache. A case without a command line is cold and warm as a Python script."""
-    write_inputs(folder, fourclass)
+    write_inputs(folder, clips)
 
     def rows() -> Iterator[list[object]]:
-        for i, (label, line, call) in enumerate(cases(fourclass)):
+        for i, (label, line, call) in enumerate(cases(clips)):
             options = {"cwd": folder, "env": os.environ | {"ANALOGFE_CACHE": str(folder / f"cache{i}")}}
             script = CALL.format(folder=str(Path(__file__).parent), call=call)
             arguments = ["-m", "analogfe", *line.split()] if line else ["-c", script]

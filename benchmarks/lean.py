@@ -1,9 +1,9 @@
 """nraf-lean beside nraf: power, area, accuracy against loudness, and yield.
 
-    python benchmarks/lean.py FOURCLASS [cpu|cuda]
+    python benchmarks/lean.py DATA [cpu|cuda]
 
-Every classifier is trained on the four folds that nraf-lean's search saw, at 65 dB SPL, and then held. Scores are on
-the fifth fold. The last line alone uses all five folds, as `evaluate` does. It takes about two CPU minutes.
+A fifth of DATA is held out, as `optimize` holds it out, and scores classifiers that were trained on the rest at 65 dB SPL.
+The last line alone uses all folds, as `evaluate` does. On 1,600 clips it takes about two CPU minutes.
 """
 
 import sys
@@ -52,7 +52,7 @@ def main(folder: str, device: str = "cpu") -> None:
     print(as_text([Table("Nominal dies, unseen clips", ["", *designs], list(zip(rows, *columns, strict=True)))], 130))
     print(f"Digital mfcc on the unseen clips: {interval(*run_trial(unseen, load_design('mfcc')).score.accuracy)}.")
     print(dies_against_nraf(unseen, "Unseen clips"), flush=True)
-    print(dies_against_nraf(Experiment(data, device=device), "All folds, four of which the search saw"))
+    print(dies_against_nraf(Experiment(data, device=device), "All folds"))
 
 
 if __name__ == "__main__":

@@ -1,12 +1,12 @@
 """What makes NRAF robust to noise? Train on clean clips, and test with white noise added.
 
-    python benchmarks/noise_robustness.py PACKS
+    python benchmarks/noise_robustness.py DATA [OTHER ...] [--pair speech,music]
 
-PACKS holds fourclass, esc10 and ambience10. Each remedy's settings are chosen on speech against music in folds 1 to 3
-of fourclass, and then scored on folds 4 and 5 and on the other packs. It takes about five CPU minutes.
+Each remedy's settings are chosen on the pair of classes in the first three fifths of DATA's folds. They are then scored
+on its other folds, and on all classes of each OTHER dataset. On 800 + 640 clips it takes about five CPU minutes.
 """
 
-import sys
+import argparse
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -120,9 +120,9 @@ class Task:
     def answers(self, variants: list[Variant]) -> dict[Variant, np.ndarray]:
         found = {}
         for design in dict.fromkeys(variant.design for variant in variants):
-            heard = list(self._frames(design))
+            by_snr = list(self._frames(design))
             for variant in (variant for variant in variants if variant.design == design):
-                found[variant] = self._classify(variant, [variant.floored(frames) for frames in heard])
+                found[variant] = self._classify(variant, [variant.floored(frames) for frames in by_snr])
         return found
 
     def _frames(self, design: Design) -> Iterator[np.ndarray]:
@@ -133,13 +133,13 @@ class Task:
             parts = [frames for part in range(len(playback.parts)) for _, frames in playback.play(part, source)]
             yield np.concatenate(parts)[np.argsort(np.concatenate(playback.parts))]
 
-    def _classify(self, variant: Variant, heard: list[np.ndarray]) -> np.ndarray:
+    def _classify(self, variant: Variant, by_snr: list[np.ndarray]) -> np.ndarray:
         kept = {"dct": variant.dct} if variant.dct else {"dct": 128, "pca": 64}
         answers = []
         for train, test in self.splits:
             model = make_classifier("gmm-mean-variance", frame_s=0.008, **kept)
-            model.fit(heard[0][train], self.data.labels[train])
-            answers.append([model.predict(frames[test]) for frames in heard])
+            model.fit(by_snr[0][train], self.data.labels[train])
+            answers.append([model.predict(frames[test]) for frames in by_snr])
         return np.concatenate(answers, axis=1)
 
     def circuit_answers(self, keys: dict[str, Any]) -> np.ndarray:
@@ -161,19 +161,25 @@ class Task:
         return Table(f"Error on {self.name}", ["remedy", *columns], rows)
 
 
-def main(packs: Path) -> None:
-    four = open_dataset(packs / "fourclass")
-    two = four.subset(np.isin(four.labels, ["speech", "music"]))
-    early = np.isin(two.folds, ["1", "2", "3"])
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data")
+    parser.add_argument("others", nargs="*")
+    parser.add_argument("--pair", default="speech,music", help="two classes of DATA")
+    options = parser.parse_args()
+    everything = open_dataset(options.data)
+    two = everything.subset(np.isin(everything.labels, options.pair.split(",")))
+    folds = [test for _, test in two.splits()]
+    early = np.isin(np.arange(len(two)), np.concatenate(folds[: round(0.6 * len(folds))]))
 
-    choice = Task("speech and music, folds 1 to 3", two.subset(early))
+    choice = Task(f"{options.pair}, early folds", two.subset(early))
     tried = choice.answers([variant for variants in REMEDIES.values() for variant in variants])
     chosen = {name: max(own, key=lambda v: (tried[v] == choice.true).mean()) for name, own in REMEDIES.items()}
     print(as_text([Table("Chosen", ["remedy", "settings"], [[k, str(v)] for k, v in chosen.items()], labels=2)]))
 
     later = [(np.flatnonzero(early), np.flatnonzero(~early))]
-    others = [(name, open_dataset(packs / name), None) for name in ("esc10", "ambience10")]
-    for name, data, splits in [("speech and music, folds 4 and 5", two, later), *others]:
+    others = [(Path(path).name, open_dataset(path), None) for path in options.others]
+    for name, data, splits in [(f"{options.pair}, later folds", two, later), *others]:
         task = Task(name, data, splits)
         found = task.answers(list(chosen.values()))
         answers = {remedy: found[variant] for remedy, variant in chosen.items()}
@@ -183,4 +189,4 @@ def main(packs: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main()

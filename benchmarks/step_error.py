@@ -1,6 +1,6 @@
 """The error that the kernel's time step adds, against the same model on steps 16 times shorter.
 
-    python benchmarks/step_error.py SHARED/data/fourclass
+    python benchmarks/step_error.py DATA
 
 Each channel's error is the median, over 32 clips, of the NRMSE at the smoother's output. Noise is off.
 """

@@ -1,9 +1,9 @@
 """Power against accuracy for three front ends, and yield against trim bits.
 
-    python benchmarks/tradeoffs.py DATA_FOLDER
+    python benchmarks/tradeoffs.py DATA [DATA ...] [--words DATA]
 
-DATA_FOLDER holds fourclass, esc10 and speech_commands; `demo` uses the synthetic corpus in their place. The sweeps
-are kept in --work, so a second run carries on. Empty that folder after changing a preset or a block.
+Each dataset gets a panel, and the first also gives the yield. The sweeps are kept in --work, so a second run carries on.
+Empty that folder after changing a preset or a block.
 """
 
 import argparse
@@ -20,16 +20,17 @@ FRONT_ENDS = {
     "mfcc-analog": {"channels": [8, 16, 32]},
     "ams": {"corner": ["typical"]},  # its structure is fixed, so it is one point
 }
-PACKS = {"fourclass": {}, "esc10": {}, "speech_commands": {"classifier.name": "lda", "classifier.segments": 8}}
+FOR_WORDS = {"classifier.name": "lda", "classifier.segments": 8}
 TRIM_BITS = "bandpass.trim.bits+compressor.trim.bits+smoother.trim.bits"
 TRIM_CHANNELS = 16
 
 
-def power_chart(sources, work):
+def power_chart(sources, words, work):
     series = {pack: [] for pack in sources}
     for pack, data in sources.items():
         for design, over in FRONT_ENDS.items():
-            result = analogfe.sweep(design, data, over, work / f"{pack}-{design}.nc", changes=PACKS.get(pack))
+            changes = FOR_WORDS if pack in words else None
+            result = analogfe.sweep(design, data, over, work / f"{pack}-{design}.nc", changes=changes)
             print(result, end="\n\n")
             table = result.table
             intervals = table[["accuracy_low", "accuracy_high"]]
@@ -71,17 +72,18 @@ def trim_chart(pack, data, dies, work):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("data")
+    parser.add_argument("data", nargs="+")
+    parser.add_argument("--words", nargs="+", default=[], help="datasets whose classes need time order")
     parser.add_argument("--figures", type=Path, default=Path(__file__).parents[1] / "docs" / "figures")
     parser.add_argument("--work", type=Path, help="where to keep the sweeps; a temporary folder by default")
-    parser.add_argument("--dies", type=int, default=12)
+    parser.add_argument("--dies", type=int, default=20)
     options = parser.parse_args()
-    paths = {"synthetic demo": "demo"} if options.data == "demo" else {pack: Path(options.data, pack) for pack in PACKS}
-    sources = {pack: analogfe.open_dataset(path) for pack, path in paths.items()}
+    sources = {Path(path).name: analogfe.open_dataset(path) for path in options.data + options.words}
+    words = [Path(path).name for path in options.words]
     options.figures.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         work = options.work or Path(scratch)
-        figure([power_chart(sources, work)]).savefig(options.figures / "power-accuracy.png", dpi=130)
+        figure([power_chart(sources, words, work)]).savefig(options.figures / "power-accuracy.png", dpi=130)
         chart = trim_chart(*next(iter(sources.items())), options.dies, work)
         figure([chart]).savefig(options.figures / "yield-trim.png", dpi=130)
 

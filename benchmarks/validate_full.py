@@ -1,7 +1,7 @@
 """`validate --full` over presets, processes, corners, temperatures and seeded random designs.
 
 With `--words FOLDER` it runs `validate --audio` instead, on recordings drawn from that folder, at 12 to 64 channels on
-both processes. Prints the tables of docs/validation.md, and exits 1 if any check fails.
+both processes. Prints the tables of docs/results.md, and exits 1 if any check fails.
 """
 
 import argparse
