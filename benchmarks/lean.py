@@ -2,8 +2,8 @@
 
     python benchmarks/lean.py DATA [cpu|cuda]
 
-A fifth of DATA is held out, as `optimize` holds it out, and scores classifiers that were trained on the rest at 65 dB SPL.
-The last line alone uses all folds, as `evaluate` does. On 1,600 clips it takes about two CPU minutes.
+A fifth of DATA is held out, as `optimize` holds it out, and scores classifiers that were trained on the rest at
+65 dB SPL. The last line alone uses all folds, as `evaluate` does. 1,600 clips take about two CPU minutes.
 """
 
 import sys

@@ -2,8 +2,8 @@
 
     python benchmarks/tradeoffs.py DATA [DATA ...] [--words DATA]
 
-Each dataset gets a panel, and the first also gives the yield. The sweeps are kept in --work, so a second run carries on.
-Empty that folder after changing a preset or a block.
+Each dataset gets a panel, and the first also gives the yield. The sweeps are kept in --work, so a second run carries
+on. Empty that folder after changing a preset or a block.
 """
 
 import argparse
