@@ -2,11 +2,11 @@
 
 import math
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from analogfe.engine.intrinsics import FAST_MATH
+from analogfe.engine.intrinsics import INLINED, KERNEL_ARGUMENTS
 from analogfe.engine.kernels import load_kernel, load_module
 from analogfe.engine.program import Program
 from analogfe.engine.resampling import MARGIN, interpolator
@@ -16,6 +16,16 @@ from analogfe.parallel import in_threads
 
 _NARROW_CHANNELS = 32
 _SAMPLES_PER_CLIP = 125_000  # longer clips make smaller batches
+
+
+class Kernel(NamedTuple):
+    """A pass's own code, and what the driver must know to lay out its lanes' numbers."""
+
+    run: Any
+    coefficients: int
+    states: int
+    flicker_sources: tuple[int, ...]
+    wires: int
 
 
 class Cpu(Target):
@@ -44,29 +54,39 @@ class Cpu(Target):
     def empty_signal(self, jobs: int, frames: int, channels: int) -> Any:
         return _empty(frames, channels, jobs).transpose(2, 0, 1)
 
-    def kernel(self, program: Program) -> Any:
-        helpers = {name: getattr(load_module("cpu_windows"), name) for name in ("cut", "upsample", "fill_inputs")}
-        options = {"forceinline": True, "fastmath": FAST_MATH, "error_model": "numpy"}
-        return load_kernel(program, "cpu", LANES, helpers, options).run
+    def kernel(self, program: Program) -> Kernel:
+        module = load_kernel(program, "cpu", LANES, INLINED)
+        flicker_sources = tuple(source for _, source in program.flicker_sums)
+        return Kernel(module.run, program.coefficients, program.states, flicker_sources, program.wires)
 
-    def run(self, kernel: Any, work: Work, out: Any) -> Any:
+    def run(self, kernel: Kernel, work: Work, out: Any) -> Any:
         layout, (x, signals, lengths, mirrored, scale), (source_start, *span), jobs, coefficients, start = work
         in_order = np.array_equal(signals, np.arange(len(x)))
         source = _by_time(x), signals, in_order, lengths, mirrored, scale
         end = np.empty((len(jobs), *start.shape[1:]), np.float32)
         frames = _by_time(out).reshape(out.shape[1], out.shape[2] * len(jobs))
+        drive, compiled = load_module("cpu_driver").drive, _compiled(kernel)
 
         def run(groups: np.ndarray) -> None:
             parents = tuple(tuple(layout.parents[first : first + count].tolist()) for first, count in groups[:, :2])
             top = int(groups[:, 3].max())
-            inputs = source, source_start, top, _folded_taps(top), groups, *lay_out(parents, len(jobs))
-            kernel(*inputs, jobs, coefficients, start, end, frames, layout.shifts, layout.reaches, *span)
+            inputs = compiled, source, source_start, top, _folded_taps(top), groups, *lay_out(parents, len(jobs))
+            drive(*inputs, jobs, coefficients, start, end, frames, layout.shifts, layout.reaches, *span)
 
         if self._threads > 1 and len(layout.groups) > 1:
             list(in_threads(run, layout.groups[::-1, None].copy(), self._threads))  # the highest rate first
         else:
             run(layout.groups)
         return end
+
+
+@cache
+def _compiled(kernel: Kernel) -> tuple[int, int, int, np.ndarray, int]:
+    """A kernel as the driver takes it, with the address of its machine code."""
+    kernel.run.compile(KERNEL_ARGUMENTS)
+    result = kernel.run.overloads[KERNEL_ARGUMENTS]
+    address = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
+    return address, kernel.coefficients, kernel.states, np.array(kernel.flicker_sources, np.int64), kernel.wires
 
 
 def _empty(*shape: int) -> np.ndarray:
@@ -81,7 +101,7 @@ def _transposed(rows: np.ndarray) -> np.ndarray:
     if 1 in rows.shape:
         return np.ascontiguousarray(rows.T)
     columns = _empty(*rows.shape[::-1])
-    load_module("cpu_windows").transpose(np.ascontiguousarray(rows), columns)  # several times as fast as numpy's copy
+    load_module("cpu_driver").transpose(np.ascontiguousarray(rows), columns)  # several times as fast as numpy's copy
     return columns
 
 

@@ -101,7 +101,7 @@ class Cuda(Target):
         return _empty(jobs, frames, channels)
 
     def kernel(self, program: Program) -> Any:
-        return load_kernel(program, "cuda", _LANES, {}, {"fastmath": True}).run
+        return load_kernel(program, "cuda", _LANES, {"fastmath": True}).run
 
     def run(self, kernel: Any, work: Work, out: Any) -> Any:
         layout, _, span, jobs, coefficients, start = work

@@ -16,8 +16,37 @@ FAST_MATH = {"nnan", "ninf", "nsz", "contract"}
 _FEATURES = cpu_target.target_context.codegen().magic_tuple()[2]  # of the processor that numba compiles for
 WIDE_LANES = 64 if "+avx512f" in _FEATURES else 32  # about four registers
 
+INLINED = {"forceinline": True, "fastmath": FAST_MATH, "error_model": "numpy", "_nrt": False}
+
+# Only `call_kernel` calls a kernel, so it needs no wrapper for Python or C.
+KERNEL_OPTIONS = {"fastmath": FAST_MATH, "error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_FLOATS, _KEYS, _INTEGERS = (types.CPointer(kind) for kind in (types.float32, types.uint32, types.intp))
+KERNEL_ARGUMENTS = (  # of `run` in cpu.py.jinja
+    *(_FLOATS, _KEYS, _KEYS, _FLOATS, _KEYS, _FLOATS, _FLOATS, _INTEGERS, _INTEGERS),
+    *(types.UniTuple(types.intp, count) for count in (4, 2, 2, 6)),
+)
+
 _INT32 = ir.IntType(32)
 _RUN = ir.VectorType(ir.FloatType(), RUN_LANES)
+
+
+@intrinsic
+def call_kernel(typing: Any, address: Any, arguments: Any) -> Any:
+    """Call the machine code at an address with `KERNEL_ARGUMENTS`. An array is passed as a pointer to its start."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        passed = []
+        for value, kind in zip(cgutils.unpack_tuple(builder, values[1]), arguments, strict=True):
+            if isinstance(kind, types.Array):
+                value = context.make_array(kind)(context, builder, value).data
+            passed.append(value)
+        convention = context.call_conv
+        kernel = builder.inttoptr(values[0], convention.get_function_type(types.none, KERNEL_ARGUMENTS).as_pointer())
+        status, _ = convention.call_function(builder, kernel, types.none, KERNEL_ARGUMENTS, passed)
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+
+    return types.void(types.intp, arguments), generate
 
 
 @intrinsic(prefer_literal=True)
@@ -27,9 +56,12 @@ def for_lanes(typing: Any, count: Any, width: Any, body: Any, arguments: Any) ->
     A step is a long chain of dependent operations. Left to itself, LLVM runs one register of lanes down the whole
     chain, and the processor waits on each link.
     """
-    called = body.get_call_type(typing, (types.uintp, *arguments), {})
+    called = body.get_call_type(typing, (types.intp, *arguments), {})
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        # The caller keeps a stack frame of its own, aligned so that no spilled register straddles two cache lines.
+        builder.function.attributes.add("noinline")
+        builder.function.attributes.alignstack = 64
         module, entry = builder.module, builder.block
         loop, after = builder.append_basic_block("lanes"), builder.append_basic_block("lanes.done")
         lanes = values[0]

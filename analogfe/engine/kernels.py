@@ -4,7 +4,6 @@ import hashlib
 import re
 import sys
 import threading
-from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -30,15 +29,14 @@ def _engine_digest() -> str:
     return f"{hashlib.sha256(sources).hexdigest()} {numba.__version__} {FLICKER_OCTAVES} {FLICKER_SHIFT_BITS}"
 
 
-def load_kernel(
-    program: Program, target: str, lanes: int, helpers: dict[str, Any], jit_options: dict[str, Any]
-) -> ModuleType:
+def load_kernel(program: Program, target: str, lanes: int, jit_options: dict[str, Any]) -> ModuleType:
     """The module of a program's kernel. Its name is a hash of the engine, the program, and every step and callee."""
     steps = Steps(**jit_options)
-    objects = helpers | {name: steps.adopt(value) for name, value in program.objects.items()}
+    with _loading:
+        objects = {name: steps.adopt(value) for name, value in program.objects.items()}
     layout = {key: value for key, value in vars(program).items() if key not in ("objects", "shifts")}
     identity = layout, len(program.shifts), steps.fingerprint
-    return load_module(target, identity, {"p": program, "LANES": lanes}, objects, steps.register)
+    return load_module(target, identity, {"p": program, "LANES": lanes}, objects)
 
 
 def load_module(
@@ -46,7 +44,6 @@ def load_module(
     identity: object = None,
     values: dict[str, Any] | None = None,
     objects: dict[str, Any] | None = None,
-    on_load: Callable[[], None] = lambda: None,
 ) -> ModuleType:
     """Render a template into the cache folder, where numba may keep its machine code, and import it."""
     name = f"analogfe_{template}_{hashlib.sha256(repr((_engine_digest(), identity)).encode()).hexdigest()[:24]}"
@@ -59,7 +56,6 @@ def load_module(
                     scratch.write_text(_render(template, values or {}), encoding="utf-8")
             module = ModuleType(name)
             vars(module).update(objects or {}, __file__=str(path))
-            on_load()
             exec(compile(path.read_bytes(), path, "exec"), vars(module))  # an import would trust an unchecked .pyc
             check_caches_of(module)
             sys.modules[name] = module
@@ -71,7 +67,16 @@ def _render(template: str, values: dict[str, Any]) -> str:
 
     templates = jinja2.Environment(loader=jinja2.FileSystemLoader(_HERE), trim_blocks=True, lstrip_blocks=True)
     text = templates.get_template(f"{template}.py.jinja").render(values, MARGIN=MARGIN, OCTAVES=FLICKER_OCTAVES)
-    # A CPU tile holds each number for all its lanes. A GPU thread has one lane, in registers.
-    number = rf"w[np.uint64((\1) * {values['LANES']}) + np.uint64(lane)]" if template == "cpu" else r"w[\1]"
-    text = re.sub(r"\bW\(([^()]+)\)", number, text)
-    return re.sub(r"WIRE\((\d+), (\w+)\)", r"wire\1[at + np.uint64(lane) + np.uint64(\2)]", text)
+    return _with_numbers(text, template, values.get("LANES", 0))
+
+
+def _with_numbers(text: str, template: str, lanes: int) -> str:
+    """Spell out `W(i)`, a lane's i-th number, and `WIRE(i, shift)`, a wire of the lane or of its neighbour."""
+    number, wire = r"\bW\(([^()]+)\)", r"WIRE\((\d+), (\w+)\)"
+    if template == "cpu":  # a tile holds each number for all its lanes
+        text = re.sub(number, lambda found: f"w[lane + {int(found[1]) * lanes}]", text)
+        return re.sub(wire, r"wires[wire\1 + at + lane + \2]", text)
+    if template == "cpu_driver":
+        return re.sub(number, r"w[np.uint64((\1) * LANES + lane)]", text)
+    text = re.sub(number, r"w[\1]", text)  # a GPU thread has one lane, in registers
+    return re.sub(wire, r"wire\1[at + np.uint64(lane) + np.uint64(\2)]", text)

@@ -51,11 +51,6 @@ class Pass:
         return any(group.oversampling > 1 for group in self.groups)
 
     @property
-    def may_oversample(self) -> bool:
-        """Whether it does, or would with other parameters."""
-        return self.oversamples or any(np.any(stage.behaviour.fastest_hz(stage.signal)) for stage in self.stages)
-
-    @property
     def settle_s(self) -> float:
         return max(stage.behaviour.settle_s(stage.signal) for stage in self.stages)
 

@@ -40,7 +40,6 @@ class Program:
     coefficients: int
     states: int
     averages: bool
-    may_oversample: bool
     segments: list[Segment] = field(default_factory=lambda: [Segment()])
     state_stages: list[int] = field(default_factory=list)
     shifts: list[int] = field(default_factory=list)
@@ -60,7 +59,7 @@ class Program:
 def write_program(current: Pass, trees: list[tuple[Any, Any]]) -> Program:
     """Lay out a pass, given an example of each stage's coefficients and state."""
     coefficient_count, state_count = (len(list(leaves(part))) for part in zip(*trees, strict=True))
-    program = Program(coefficient_count, state_count, current.averages, current.may_oversample)
+    program = Program(coefficient_count, state_count, current.averages)
     coefficient_slots, state_slots = iter(range(program.coefficients)), iter(range(program.coefficients, sys.maxsize))
     made = {current.source: ("x0", program.segments[0])}  # each stage's variable, and the segment that has it
     wires: dict[str, int] = {}

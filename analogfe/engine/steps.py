@@ -2,11 +2,14 @@
 
 import math
 import types
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
 import numpy as np
 from numba.extending import register_jitable
+
+# Each copy by its code and all that it reads. Kernels that share a step share its copy, which numba then compiles once.
+_copies: dict[Hashable, Callable[..., Any]] = {}
 
 
 class Steps:
@@ -21,25 +24,22 @@ class Steps:
         """A copy of a function whose float constants are float32, since one float64 would halve the SIMD width."""
         return self._value(value, ())
 
-    def register(self) -> None:
-        """Let compiled code call the copies."""
-        for function in self._done.values():
-            register_jitable(**self._options)(function)
-
     def _function(self, function: Any) -> Callable[..., Any]:
         if function in self._done:
             return self._done[function]
         self.fingerprint.append(function.__module__)  # numba imports it again to load a cached kernel
         code = self._code(function.__code__)
         names = tuple(dict.fromkeys(_names(code)))
-        scope = {"__builtins__": function.__builtins__, "__name__": function.__module__}
-        scope |= {
-            name: self._value(function.__globals__[name], names) for name in names if name in function.__globals__
-        }
-        cells = tuple(types.CellType(self._value(cell.cell_contents, names)) for cell in function.__closure__ or ())
+        scope = {name: self._value(function.__globals__[name], names) for name in names if name in function.__globals__}
+        enclosed = tuple(self._value(cell.cell_contents, names) for cell in function.__closure__ or ())
         defaults = self._value(function.__defaults__, names)
-        self._done[function] = types.FunctionType(code, scope, function.__name__, defaults, cells)
-        return self._done[function]
+        key = function.__code__, function.__module__, repr(self._options), _key((*scope.values(), enclosed, defaults))
+        if key not in _copies:
+            scope |= {"__builtins__": function.__builtins__, "__name__": function.__module__}
+            copy = types.FunctionType(code, scope, function.__name__, defaults, tuple(map(types.CellType, enclosed)))
+            _copies[key] = register_jitable(**self._options)(copy)
+        self._done[function] = _copies[key]
+        return _copies[key]
 
     def _code(self, code: types.CodeType) -> types.CodeType:
         self.fingerprint.append((code.co_code, code.co_names, code.co_argcount))
@@ -62,6 +62,17 @@ class Steps:
             return tuple(self._value(item, names) for item in value)
         self.fingerprint.append(_describe(value))
         return np.float32(value) if isinstance(value, float) else value
+
+
+def _key(value: Any) -> Hashable:
+    """Equal for adopted values that compile alike."""
+    if isinstance(value, types.FunctionType | type) or value is math or value is np:
+        return value
+    if isinstance(value, types.ModuleType):
+        return _key(tuple(vars(value).items()))
+    if type(value) is tuple:
+        return tuple(_key(item) for item in value)
+    return type(value), repr(_describe(value))
 
 
 def _describe(value: Any) -> Any:

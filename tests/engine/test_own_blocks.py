@@ -191,7 +191,7 @@ class Mine(Block):
 
 simulator = Simulator(chip_of(from_toml("[mine]")), first="mine")
 value = simulator.run([np.ones(4, np.float32)], [0])[0].max()
-kernel = simulator._cohorts[0].runners[0]._kernel
+kernel = simulator._cohorts[0].runners[0]._kernel.run
 cached = bool(kernel.stats.cache_hits)
 print(value, cached, cached or " x float>" in next(iter(kernel.inspect_llvm().values())).partition("fmul")[2][:60])
 """
