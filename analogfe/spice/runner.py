@@ -20,6 +20,8 @@ from analogfe.spice.text import spice_number
 OPTIONS = ".options gmin=1e-15 abstol=1e-16 vntol=1e-8 reltol=1e-4 chgtol=1e-18 method=gear noinit norefvalue"
 RAW_NAME = "analogfe.raw"
 
+# BSIM3 rewrites one of these for every size of transistor in every analysis, which on a disk can outlast the analysis.
+_PARAMETER_LOGS = "b3v3check.log", "b3v3_1check.log", "b3v33check.log"
 _STOPPED = re.compile(r"simulation\(?s?\)? (aborted|interrupted)|^\s*(fatal )?error\b", re.I | re.M)
 _IGNORED = re.compile(r"unrecognized parameter \(([a-z]\w*)\)")
 _CHATTER = re.compile(
@@ -77,6 +79,9 @@ def run(deck: str, *, stage: str, files: Mapping[str, str] | None = None, timeou
         for relative, text in {**(files or {}), command[-1]: deck}.items():
             (folder / relative).parent.mkdir(parents=True, exist_ok=True)
             (folder / relative).write_text(text, encoding="utf-8")
+        if sys.platform != "win32":  # there, links need a privilege
+            for log in _PARAMETER_LOGS:
+                (folder / log).symlink_to(os.devnull)
         try:
             done = subprocess.run(
                 command, cwd=folder, env=environment, input=b"", capture_output=True, timeout=timeout_s, check=False

@@ -28,7 +28,9 @@ class _Slow(SpiceComparison):
         vars(self).update(vars(comparison))
         self._step_s = 1 / (STEPS_PER_CYCLE * fastest_hz)
 
-    def transient(self, first: str, last: str, channel: int, x: np.ndarray, step_s: float | None = None) -> Traces:
+    def transient(
+        self, first: str, last: str, channel: int, x: np.ndarray, step_s: float | None = None, top_hz: float = np.inf
+    ) -> Traces:
         return super().transient(first, last, channel, x, step_s or self._step_s)
 
 

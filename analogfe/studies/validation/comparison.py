@@ -14,6 +14,11 @@ from analogfe.engine.plan import plan
 from analogfe.spice import Plot, run
 
 STEPS_PER_CYCLE = 40
+# At that step the trapezoidal rule detunes a filter by 0.2 %, a quarter of what Gear's method does. So it can keep
+# ngspice's usual truncation tolerance of 7, which a file source would tighten to 1 at twice the number of steps.
+# Slow stimuli, whose steps are longer than the circuit's time constants, keep Gear's method, which does not ring.
+_RESOLVED_OPTIONS = ".options method=trap xtrtol=7"
+_STEPS_PER_DRIVE_CYCLE = 6  # at the top of its band
 _DRIVE_OVERSAMPLING = 16  # ngspice joins the drive's samples with straight lines
 _DRIVE_REACH = 40  # samples to each side that the interpolation reads
 _IMPULSE_DRIVE_V = 0.01
@@ -108,22 +113,32 @@ class SpiceComparison:
         after = [(stages[name], k) for name, k in part.live if self.path(name, first)[0].name == first]
         return max(float(np.broadcast_to(s.behaviour.fastest_hz(s.signal), s.signal.channels)[k]) for s, k in after)
 
-    def transient(self, first: str, last: str, channel: int, x: np.ndarray, step_s: float | None = None) -> Traces:
-        """Both simulators' answer to a stimulus of (time, channel). `step_s` is for stimuli that are slow."""
-        return self.transients(first, last, [channel], x, step_s)[0]
+    def transient(
+        self, first: str, last: str, channel: int, x: np.ndarray, step_s: float | None = None, top_hz: float = np.inf
+    ) -> Traces:
+        """Both simulators' answer to a stimulus of (time, channel).
+
+        `step_s` is for stimuli that are slow, and `top_hz` for those that do not fill the band.
+        """
+        return self.transients(first, last, [channel], x, step_s, top_hz)[0]
 
     def transients(
-        self, first: str, last: str, channels: Sequence[int], x: np.ndarray, step_s: float | None = None
+        self,
+        first: str,
+        last: str,
+        channels: Sequence[int],
+        x: np.ndarray,
+        step_s: float | None = None,
+        top_hz: float = np.inf,
     ) -> list[Traces]:
         """The same for several output channels in one deck."""
         part = slice_of(self.chip, [(last, k) for k in channels], first)
         source, signal = self.chip.stages[first].source, self.chip.stages[last].signal
-        needed_hz, least_hz = STEPS_PER_CYCLE * self.fastest_hz(first, part), 3 * source.rate_hz
-        # A file source tightens ngspice's trtol from 7 to 1. Where steps are far finer than needed, that only costs.
         lines, files = [], {}
-        if not step_s and least_hz > 5 * needed_hz:
-            lines.append(".options xtrtol=7")
-        step_s = step_s or 1 / max(needed_hz, least_hz)
+        if step_s is None:
+            drive_hz = _STEPS_PER_DRIVE_CYCLE * min(top_hz, source.rate_hz / 2)
+            step_s = 1 / max(STEPS_PER_CYCLE * self.fastest_hz(first, part), drive_hz)
+            lines.append(_RESOLVED_OPTIONS)
         for driven in part.driven:
             wire = drive_net(driven)
             files[f"{wire}.txt"] = _waveform(x[:, driven[1]] / self.decks.drive_unit(driven), source.rate_hz)

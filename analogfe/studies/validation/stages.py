@@ -21,6 +21,7 @@ Figures = dict[str, tuple[float, str, str]]  # value, unit and the name of its l
 
 _RAMP_SAMPLES = 2000
 _STEP_A = 300e-12
+_TONE_HARMONICS = 20  # that a tone's steps resolve, since a circuit distorts it
 _LEAD = 32  # samples of silence before a stimulus
 
 
@@ -166,7 +167,8 @@ def tone_steps(
         envelope[start:] += rise * _fade(len(envelope) - start, fade)
         weights[i, start + hold - fade // 2 - window :][:window] = np.hanning(window + 2)[1:-1]
     phase = 2 * np.pi * tone_hz / rate_hz * np.arange(len(envelope))
-    traces = comparison.transient(name, name, channel, comparison.only(name, channel, envelope * np.sin(phase)))
+    x = comparison.only(name, channel, envelope * np.sin(phase))
+    traces = comparison.transient(name, name, channel, x, top_hz=_TONE_HARMONICS * tone_hz)
     return traces, weights / weights.sum(axis=1, keepdims=True), phase
 
 
