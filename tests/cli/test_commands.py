@@ -76,8 +76,9 @@ def test_a_shown_design_can_be_edited_and_used(cli, tmp_path):
         (["evaluate", "nraf", "demo", "--device", "cuda"], "NVIDIA GPU"),
     ],
 )
-def test_bad_input_exits_with_2_and_one_message(cli, arguments, words):
-    done = cli(*arguments, code=2, env=os.environ | {"CUDA_VISIBLE_DEVICES": "-1"})
+def test_bad_input_exits_with_2_and_one_message(cli, monkeypatch, arguments, words):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "-1")
+    done = cli(*arguments, code=2)
     assert words in done.stderr and len(done.stderr.splitlines()) == 1 and not done.stdout
 
 

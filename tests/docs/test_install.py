@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 from importlib.metadata import distributions
 from pathlib import Path
 
@@ -38,6 +39,17 @@ def contents(folder):
     return {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
 
 
+def lend_bytecode(libraries):
+    """Spare each command from compiling its libraries. Python checks every file's bytecode against its source."""
+    ours = Path(sysconfig.get_path("purelib"))
+    for folder, _, _ in os.walk(libraries):
+        bytecode = list((ours / Path(folder).relative_to(libraries) / "__pycache__").glob("*.pyc"))
+        if bytecode and Path(folder) != libraries:
+            (cache := Path(folder, "__pycache__")).mkdir()
+            for path in bytecode:
+                (cache / path.name).symlink_to(path)
+
+
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_demo_and_netlist_work_when_installed(source, repository, tmp_path):
     if source == "wheel":
@@ -55,6 +67,7 @@ def test_demo_and_netlist_work_when_installed(source, repository, tmp_path):
     there = {"cwd": work, "env": clean | {"PYTHONDONTWRITEBYTECODE": "1"}}
     package = Path(run(venv / "bin/python", "-c", "import analogfe; print(analogfe.__path__[0])", **there).strip())
     assert package.is_relative_to(venv)
+    lend_bytecode(package.parent)
 
     # Folders alone are locked, since uv links the files to its cache. Root ignores that, hence the comparison.
     folders = [venv, *(path for path in venv.rglob("*") if path.is_dir() and not path.is_symlink())]

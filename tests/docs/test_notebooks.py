@@ -11,6 +11,7 @@ def test_there_are_six():
     assert [path.name[0] for path in NOTEBOOKS] == list("123456")
 
 
+@pytest.mark.usefixtures("ngspice_once")  # one validates nraf, as tests/validation does
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_notebook_is_stored_clean_and_runs_and_draws(path, tmp_path, monkeypatch):
     notebook = nbformat.read(path, 4)

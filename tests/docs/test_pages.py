@@ -68,13 +68,13 @@ def is_runnable(line, folder):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if fenced(page, "python")], ids=named)
-def test_python_examples_run(page, tmp_path):
+def test_python_examples_run(page, python, tmp_path):
     script = ""
     for lines_above, block in fenced(page, "python"):
         script += "\n" * (lines_above - script.count("\n")) + block  # so that a traceback gives the page's line
     (tmp_path / "example.py").write_text(script, encoding="utf-8")
     (folder := tmp_path / "empty").mkdir()
-    done = subprocess.run([sys.executable, tmp_path / "example.py"], cwd=folder, capture_output=True, text=True)
+    done = python(tmp_path / "example.py", cwd=folder)
     assert done.returncode == 0, done.stderr
 
 

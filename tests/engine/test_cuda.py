@@ -9,7 +9,8 @@ import pytest
 SIMULATED = """
 import numpy as np
 from analogfe.design import chip_of, load_design
-from analogfe.engine import Simulator
+from analogfe.engine import Simulator, cuda
+cuda._LANES = cuda._WINDOW_THREADS = 8  # each is a Python thread here, and even so half of the lanes are spare
 quick = {"smoother.tau": "0.4 ms", "smoother.capacitor": "2 pF", "readout.frame": "0.5 ms", "bandpass.q": 0.8}
 chip = chip_of(load_design("nraf", {"channels": 2, "bandpass.low": 1000, "bandpass.high": 7000, **quick}))
 clips = [0.05 * np.random.default_rng(0).standard_normal(n, dtype=np.float32) for n in (24, 17)]
@@ -21,6 +22,8 @@ for ours, theirs in zip(cpu.run(clips, [3, 4]), gpu.run(clips, [3, 4])):
 
 # The simulator runs plain Python, so it accepts functions that a GPU does not have.
 COMPILED = """
+import gc
+gc.set_threshold(100_000)
 from types import SimpleNamespace
 import numba.cuda.dispatcher
 from numba import boolean, cuda, float32, int64

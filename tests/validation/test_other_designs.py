@@ -76,6 +76,7 @@ def scaled(figures, path, factor):
         ("smoother", "corner_hz", 1.08, "time constant"),
     ],
 )
+@pytest.mark.usefixtures("ngspice_once")  # only the model is wrong, so the decks are the same
 def test_a_wrong_model_fails_the_check_that_covers_it(monkeypatch, stage, figure, factor, quantity):
     comparison = SpiceComparison(chip_of(load_design("nraf", LOW_BANK)))
     behaviour = comparison.chip.stages[stage].behaviour

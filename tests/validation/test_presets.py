@@ -13,6 +13,7 @@ from analogfe.studies.validation.checks import rms
 from analogfe.studies.validation.comparison import mean
 
 
+@pytest.mark.usefixtures("ngspice_once")
 def test_nraf_passes_every_check(cli, tmp_path):
     result = json.loads(cli("validate", "nraf", "--json", "--jobs", 1, "--report", "page.html").stdout)
     assert result["passed"] and all(check["error"] <= check["limit"] for check in result["checks"])
