@@ -4,7 +4,8 @@
     d(low)/dt  = ω range f(band / range)
 
 f is the OTAs' `Curve`. Their own poles undo some damping, which is the middle term. The input OTA has the least bias
-and hears the whole band, so it also slews (`slewing`).
+and hears the whole band, so it also slews (`slewing`). The output is the band net's voltage, of which half passes the
+`lag` of that OTA's mirror.
 """
 
 from collections.abc import Sequence
@@ -15,6 +16,7 @@ import numpy as np
 
 from analogfe.behaviours.base import LEAST_STEPS_PER_CYCLE, AnalogBehaviour, StepLimit, slow_limit
 from analogfe.behaviours.clock import Clock, NoiseScales
+from analogfe.behaviours.lag import MIRROR_SHARE, Lag, discretise_lag, lag_equations, lag_step
 from analogfe.behaviours.overdrive import overdrive_limit
 from analogfe.behaviours.saturation import Curve, saturated
 from analogfe.behaviours.slewing import (
@@ -32,6 +34,14 @@ _QUIET_RMS_PER_RANGE = 0.19  # speech up to this stays near the OTAs' linear ran
 _MOST_STRAY = 0.33  # near where ngspice compresses 1 dB before the model: `benchmarks/constants.py region`
 
 
+class Imbalances(NamedTuple):
+    """Each OTA's imbalance at rest, towards the side that a positive argument of its f turns on."""
+
+    drive: Value = 0.0
+    back: Value = 0.0
+    forward: Value = 0.0
+
+
 class BandpassFigures(NamedTuple):
     """The figures of the equations above."""
 
@@ -44,6 +54,8 @@ class BandpassFigures(NamedTuple):
     low_noise: Noise = Noise()  # reaches the output through the low-pass response
     stray: Value = 0.0  # the capacitance under an OTA's inputs and on its mirror, over the integrating one
     slewing: Slewing = Slewing()
+    imbalances: Imbalances = Imbalances()
+    lag_s: Value = 0.0
 
 
 class _Coefficients(NamedTuple):
@@ -52,7 +64,10 @@ class _Coefficients(NamedTuple):
     saturates: bool
     slews: bool
     is_wide: bool
+    lags: bool
     slewing: SlewingCoefficients
+    imbalances: Imbalances
+    lag: Lag
     per_volt: Value
     half_feedback: Value
     prediction: Value  # how far the low net moves the input OTA's error by the middle of a step
@@ -71,7 +86,7 @@ class BandpassFilter(AnalogBehaviour[BandpassFigures]):
     """Filters at the signal's frequencies, with unity gain at the centre, whose OTAs have this curve."""
 
     noise_sources = (2, 1)
-    parasitic_figures = ("stray", "slewing")
+    parasitic_figures = ("stray", "slewing", "lag_s")
 
     q: float
     curve: Curve
@@ -80,20 +95,22 @@ class BandpassFilter(AnalogBehaviour[BandpassFigures]):
         return BandpassFigures(signal.frequency_hz, signal.frequency_hz / self.q, self.curve.usual_range_v)
 
     def resting_state(self, figures: BandpassFigures) -> Sequence[float]:
-        return 0.0, 0.0, 0.0
+        return 0.0, 0.0, 0.0, 0.0
 
     def equations(self, figures: BandpassFigures, state: Sequence[float], x: float) -> tuple[Sequence[float], float]:
-        band, low, slewed = state
+        band, low, slewed, lagged = state
         range_v, f = figures.range_v, self.curve.at
         centre, width = 2 * np.pi * figures.centre_hz, 2 * np.pi * figures.bandwidth_hz
         # Where the output follows the input, both sides of the pair slew and nearly cancel. Where it does not, the
         # input's side slews alone. So half of the output is taken off before the slewing, and half after.
         behind_v = x - band / 2 - slewed
-        steered = f((slewed - band / 2) / range_v)
+        steered = f((slewed - band / 2) / range_v, figures.imbalances.drive)
         slewing, drive = slewing_equations(figures.slewing, self.curve, range_v, behind_v, steered)
         driven_v = figures.gain * range_v * drive + (figures.gain - 1) * band
-        band_slope = width * driven_v - centre * range_v * f(low / range_v)
-        return (band_slope, centre * range_v * f(band / range_v), slewing), band + figures.offset_v
+        band_slope = width * driven_v - centre * range_v * f(low / range_v, figures.imbalances.back)
+        low_slope = centre * range_v * f(band / range_v, figures.imbalances.forward)
+        (lag_slope,), output_v = lag_equations(figures.lag_s, MIRROR_SHARE, lagged, band)
+        return (band_slope, low_slope, slewing, lag_slope), output_v + figures.offset_v
 
     def discretise(self, figures: BandpassFigures, clock: Clock) -> tuple[_Coefficients, tuple[float, ...]]:
         # The leapfrog step has the analog response on the frequency axis 2 sin(ω h / 2). Warp f0 and Q onto it.
@@ -113,7 +130,10 @@ class BandpassFilter(AnalogBehaviour[BandpassFigures]):
             saturates=self.saturation,
             slews=slews,
             is_wide=self.curve.is_wide,
+            lags=bool(np.any(figures.lag_s)),
             slewing=slewing,
+            imbalances=figures.imbalances,
+            lag=discretise_lag(figures.lag_s, clock, MIRROR_SHARE),
             per_volt=feedback / unit_v,
             half_feedback=feedback / 2,
             prediction=feedback * forward_gain / 2,
@@ -126,27 +146,28 @@ class BandpassFilter(AnalogBehaviour[BandpassFigures]):
             band_white=drive_gain * clock.white(figures.band_noise.white) / unit_v,
             low_noise=clock.scales(figures.low_noise, forward_gain / unit_v),
         )
-        return coefficients, (0.0, 0.0, 0.0, 0.0)
+        return coefficients, (0.0,) * 5
 
     @staticmethod
     def step(c: _Coefficients, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
-        band, low, slewed, steered = state  # the last two are y and f of `slewing`
+        band, low, slewed, steered, lagged = state  # `slewed` and `steered` are y and f of `slewing`
         before_slewing = x * c.per_volt - c.half_feedback * band
         rise = slewing_rise(c.slewing, c.is_wide, before_slewing - slewed, steered) if c.slews else 0.0
-        returned = saturated(c.is_wide, low) if c.saturates else low
+        returned = saturated(c.is_wide, low, c.imbalances.back) if c.saturates else low
         after_slewing = c.prediction * returned - c.half_feedback * band
         undriven = band - c.leak * band + c.band_white * white[0] - c.back_gain * returned
         if c.slews:
             undriven = undriven - c.slewing.bend * (steered * steered) + c.slewing.lead * rise
             slewed += rise
-            steered = saturated(c.is_wide, slewed + after_slewing)
+            steered = saturated(c.is_wide, slewed + after_slewing, c.imbalances.drive)
             band = undriven + steered * (c.drive_gain + c.slewing.bend * steered)
         else:
             error = before_slewing + after_slewing
-            band = undriven + c.drive_gain * (saturated(c.is_wide, error) if c.saturates else error)
+            band = undriven + c.drive_gain * (saturated(c.is_wide, error, c.imbalances.drive) if c.saturates else error)
         low = low + c.low_noise.flicker * pink[0] + c.low_noise.white * white[1]
-        low += c.forward_gain * (saturated(c.is_wide, band) if c.saturates else band)
-        return (band, low, slewed, steered), band * c.unit_v + c.offset_v
+        low += c.forward_gain * (saturated(c.is_wide, band, c.imbalances.forward) if c.saturates else band)
+        lagged, output = lag_step(c.lag, lagged, band) if c.lags else (lagged, band)
+        return (band, low, slewed, steered, lagged), output * c.unit_v + c.offset_v
 
     def fastest_hz(self, signal: Signal) -> Value:
         return signal.frequency_hz * max(1, _WIDE_Q / self.q)

@@ -10,6 +10,7 @@ import numpy as np
 from analogfe.behaviours.clock import Clock
 from analogfe.circuit import Signal, Value
 
+MIRROR_SHARE = 0.5  # of a differential signal, that passes the mirror which turns one side round
 _MOST_RADIANS = 0.4  # of lag at a channel's frequency; `benchmarks/constants.py region` shows the errors beyond it
 
 
@@ -22,7 +23,14 @@ class Lag(NamedTuple):
 
 def lag_equations(lag_s: float, share: float, state: float, x: float) -> tuple[list[float], float]:
     """The state's slope, and the output."""
+    if not lag_s:
+        return [0.0], x
     return [(x - state) / lag_s], x - share * (x - state)
+
+
+def lag_response(lag_s: Value, share: float, hertz: Value) -> Value:
+    """The complex gain at a frequency."""
+    return 1 - share + share / (1 + 2j * np.pi * hertz * lag_s)
 
 
 def discretise_lag(lag_s: Value, clock: Clock, share: float = 1.0) -> Lag:

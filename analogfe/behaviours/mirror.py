@@ -9,10 +9,8 @@ from typing import Any, NamedTuple
 
 from analogfe.behaviours.base import AnalogBehaviour
 from analogfe.behaviours.clock import Clock, NoiseScales
-from analogfe.behaviours.lag import Lag, discretise_lag, lag_equations, lag_step, slow_mirror
+from analogfe.behaviours.lag import MIRROR_SHARE, Lag, discretise_lag, lag_equations, lag_step, slow_mirror
 from analogfe.circuit import Noise, Signal, Value
-
-_LAGGING_SHARE = 0.5
 
 
 class MirrorFigures(NamedTuple):
@@ -56,7 +54,7 @@ class CurrentCopy(AnalogBehaviour[MirrorFigures]):
         return [figures.rest_a]
 
     def equations(self, figures: MirrorFigures, state: Sequence[float], x: Any) -> tuple[Sequence[float], float]:
-        return lag_equations(figures.lag_s, _LAGGING_SHARE, state[0], figures.offset_a + figures.own_gain * x)
+        return lag_equations(figures.lag_s, MIRROR_SHARE, state[0], figures.offset_a + figures.own_gain * x)
 
     def discretise(self, figures: MirrorFigures, clock: Clock) -> tuple[_Coefficients, Value]:
         coefficients = _Coefficients(
@@ -64,7 +62,7 @@ class CurrentCopy(AnalogBehaviour[MirrorFigures]):
             own_gain=figures.own_gain,
             neighbour_gain=figures.neighbour_gain,
             offset_a=figures.offset_a,
-            lag=discretise_lag(figures.lag_s, clock, _LAGGING_SHARE),
+            lag=discretise_lag(figures.lag_s, clock, MIRROR_SHARE),
             noise=clock.scales(figures.output_noise),
         )
         return coefficients, figures.rest_a
@@ -88,7 +86,7 @@ class CurrentDifference(CurrentCopy):
 
     def equations(self, figures: MirrorFigures, state: Sequence[float], x: Any) -> tuple[Sequence[float], float]:
         amps = figures.offset_a + figures.own_gain * x[0] + figures.neighbour_gain * x[1]
-        return lag_equations(figures.lag_s, _LAGGING_SHARE, state[0], amps)
+        return lag_equations(figures.lag_s, MIRROR_SHARE, state[0], amps)
 
     @staticmethod
     def step(c: _Coefficients, state: float, x: Any, white: Any, pink: Any) -> tuple[float, float]:

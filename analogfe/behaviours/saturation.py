@@ -5,6 +5,9 @@ For an input of z times the OTA's range, which is its tail current over its gm, 
     a plain pair:  f(z) = tanh(z)
     a wide OTA:    f(z) = g(scale z) / scale,  g(u) = u + u³ ((|u| - centre)² - depth), with u kept within ± limit
 
+A mismatched pair rests with an `imbalance` f0 between its two sides. Measured from there, and with the gm that it has
+there, its curve is tanh(z) / (1 + f0 tanh(z)). A wide OTA's curve is straight there, so an imbalance does nothing.
+
 The polynomial is fitted to the wide OTA's transistors by `benchmarks/constants.py curves`.
 """
 
@@ -29,14 +32,11 @@ class Curve(NamedTuple):
         """What `saturated` has on its input and output. A step folds it into its coefficients."""
         return WIDE_SCALE if self.is_wide else 1.0
 
-    @property
-    def bump(self) -> float:
-        """The share of the tail current that a bump branch takes at rest."""
-        return 0.5 if self.is_wide else 0.0
-
-    def at(self, z: Value) -> Value:
+    def at(self, z: Value, imbalance: Value = 0.0) -> Value:
         """f(z), for numbers or arrays."""
-        return wide_curve(z, WIDE_LIMIT, WIDE_CENTRE, WIDE_DEPTH) if self.is_wide else np.tanh(z)
+        if self.is_wide:
+            return wide_curve(z, WIDE_LIMIT, WIDE_CENTRE, WIDE_DEPTH)
+        return np.tanh(z) / (1 + imbalance * np.tanh(z))
 
 
 PAIR = Curve(is_wide=False, usual_range_v=0.08)  # 2 n U_T, with a slope factor n of about 1.5
@@ -58,10 +58,11 @@ def wide_curve(z: Value, limit: float, centre: float, depth: float) -> Value:
     return (u + u**3 * ((np.abs(u) - centre) ** 2 - depth)) / WIDE_SCALE
 
 
-def saturated(is_wide: bool, u: float) -> float:
+def saturated(is_wide: bool, u: float, imbalance: float) -> float:
     """scale × f(u / scale), for a step."""
     if not is_wide:
-        return tanh(u)
+        balanced = tanh(u)
+        return balanced / (1.0 + imbalance * balanced)
     u = clip(u, WIDE_LIMIT)
     beyond = abs(u) - WIDE_CENTRE
     return u + u * (u * u) * (beyond * beyond - WIDE_DEPTH)
@@ -75,4 +76,4 @@ def discretise_ota(curve: Curve, saturates: bool, range_v: Value, largest: Value
 def ota_output(c: Ota, volts: float) -> float:
     """An OTA's output for an input voltage."""
     u = volts * c.per_volt
-    return c.unit * (saturated(c.is_wide, u) if c.saturates else u)
+    return c.unit * (saturated(c.is_wide, u, 0.0) if c.saturates else u)

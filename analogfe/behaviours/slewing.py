@@ -3,11 +3,13 @@
 Those nets follow the input x as a source follower does: quickly upwards, but downwards only as fast as the current J
 in the input's branch empties them. With y as the input that they stand for, and f as the OTA's output over its tail,
 
-    lag dy/dt = knee J (exp((x - y) / knee) - 1)        J = (1 + f) (1 + bump f), which is 1 at rest
+    lag dy/dt = knee J (exp((x - y) / knee) - 1)        J = (1 + f) (1 + f / 2), which is 1 at rest
     output    = f + (lag + bend f) dy/dt / range        f = curve((y - other input) / range)
 
 Small signals pass unchanged. Loud, fast ones lift the mean of y, so the OTA demodulates them: a filter at 180 Hz hears
 the pitch of a vowel's formants. No figure here is fitted; a topology reads them off its operating point.
+
+That is a wide OTA. A plain pair has no net under one input alone, so y is x, and only `bend` is left.
 """
 
 import math
@@ -20,6 +22,8 @@ from analogfe.behaviours.clock import Clock
 from analogfe.behaviours.saturation import WIDE_SCALE, Curve
 from analogfe.circuit import Signal, Value
 
+_BRANCH_SLOPE = 1.5  # dJ/df at rest
+BRANCH_CURVATURE = 1.25  # -d²(ln J)/df² at rest
 _MOST_STEP_TIMES_LAG_S2 = 4.5e-9  # at 16 kHz, a pole under 2.2 kHz takes two steps a sample
 _FINE_STEP_S = 8e-6  # enough for any lag
 _LEAST_LAG_S = 1e-7  # stands for none: it is 0.3 degrees at 8 kHz
@@ -45,7 +49,7 @@ class SlewingCoefficients(NamedTuple):
 
 def slewing_equations(figures: Slewing, curve: Curve, range_v: float, behind_v: float, f: float) -> tuple[float, float]:
     """dy/dt, and the output over the tail current, if y is `behind_v` the input."""
-    branch, lag_s = (1 + f) * (1 + curve.bump * f), max(figures.lag_s, _LEAST_LAG_S)
+    branch, lag_s = (1 + f) * (1 + f / 2) if curve.is_wide else 1.0, max(figures.lag_s, _LEAST_LAG_S)
     slope = figures.knee_v * branch * math.expm1(behind_v / figures.knee_v) / lag_s
     return slope, f + (lag_s + figures.bend_s * f) * slope / range_v
 
@@ -69,12 +73,10 @@ def discretise_slewing(
     lag_s = np.maximum(figures.lag_s, clock.step_s / _MOST_STEP_PER_LAG)
     share = 0.5 + 0.25 * np.exp(-clock.step_s / lag_s)
     knee, lag_steps = 2 * share**2 * figures.knee_v * per_volt, share * lag_s / clock.step_s
-    branch_slope = 1 + curve.bump  # dJ/df at rest
-    bend_s = figures.bend_s + branch_slope * (1 - share) * figures.lag_s  # makes up for the rest of the lag
-    branch_at_rest = 2 * WIDE_SCALE**2 if curve.is_wide else 1
+    bend_s = figures.bend_s + _BRANCH_SLOPE * (1 - share) * figures.lag_s  # makes up for the rest of the lag
     return SlewingCoefficients(
         half_knee=knee / 2,
-        fall=knee / lag_steps / branch_at_rest,
+        fall=knee / lag_steps / (2 * WIDE_SCALE**2),
         lead=weight * lag_steps,
         bend=weight * bend_s / (2 * curve.scale * clock.step_s),
     )
@@ -82,7 +84,9 @@ def discretise_slewing(
 
 def slewing_rise(c: SlewingCoefficients, is_wide: bool, behind: float, output: float) -> float:
     """How far y moves in a step, if it is `behind` the input and `saturated` last gave `output`."""
-    branch = output * output + (3.0 * WIDE_SCALE * output + 2.0 * WIDE_SCALE * WIDE_SCALE) if is_wide else 1.0 + output
+    if not is_wide:
+        return behind
+    branch = output * output + (3.0 * WIDE_SCALE * output + 2.0 * WIDE_SCALE * WIDE_SCALE)
     fastest_fall = c.fall * branch
     middle = c.half_knee + 0.5 * (fastest_fall - behind)
     return math.sqrt(middle * middle + fastest_fall * behind) - middle

@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from analogfe.behaviours.bandpass import BandpassFigures
-from analogfe.circuit import Capacitor, Cell, Device, Noise, Reference, Signal, Trim
+from analogfe.behaviours.bandpass import BandpassFigures, Imbalances
+from analogfe.circuit import Capacitor, Cell, Device, Noise, Reference, Signal, Trim, Value
 from analogfe.errors import ConfigError
 from analogfe.topologies.base import Surroundings, Topology
-from analogfe.topologies.biquad_fit import BAND_PASS, estimate_biquad, fit_biquad
+from analogfe.topologies.biquad_fit import BAND_PASS, estimate_biquad, fit_biquad, fit_lagged_bandpass
 from analogfe.topologies.cells import biased
 from analogfe.topologies.otas import SimpleOtas
 
@@ -41,6 +41,9 @@ class GmCBandpass(Topology[BandpassFigures]):
         seen = cell.reduce("out", "lowpass", "in", load=around.load_f)
         response = partial(cell.transfer, "in", "out", load=around.load_f)
         fitted = fit_biquad(response, *estimate_biquad(seen), BAND_PASS)
+        lag_s: Value = 0.0
+        if self.otas.has_slow_mirror:
+            fitted, lag_s = fit_lagged_bandpass(response, fitted)
         if not fitted.is_stable.all():
             raise ConfigError("the filter oscillates. Lower q, raise the capacitor, or shrink the pair and mirror")
         drive_s, forward_s = seen.g[0, 2], seen.g[1, 0]
@@ -55,4 +58,10 @@ class GmCBandpass(Topology[BandpassFigures]):
             low_noise=seen.noise(0, 1).through(1 / forward_s),
             stray=self.otas.inner_f(cell, "forward") / seen.c[1, 1],
             slewing=self.otas.slewing(cell, "drive", range_v),
+            imbalances=Imbalances(
+                drive=self.otas.imbalance(cell, "drive"),
+                back=-self.otas.imbalance(cell, "back"),  # the low net is on its minus input
+                forward=self.otas.imbalance(cell, "forward"),
+            ),
+            lag_s=lag_s,
         )

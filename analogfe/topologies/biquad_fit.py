@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analogfe.behaviours.lag import MIRROR_SHARE, lag_response
 from analogfe.circuit import Array, Reduced
 
 HIGH_PASS, BAND_PASS, LOW_PASS = 2, 1, 0  # the power of s in the numerator
@@ -16,6 +17,8 @@ HIGH_PASS, BAND_PASS, LOW_PASS = 2, 1, 0  # the power of s in the numerator
 # The outer points lie bandwidth / 2.4 from the middle one, or 0.83 of the way to the half-power edges. That is
 # between the three-point nodes with the least rms error over the band (0.77) and with the least largest one (0.87).
 _BANDWIDTHS_PER_SPACING = 2.4
+_LAG_ROUNDS = 2  # the second corrects the lag by about 5 %
+_LEAST_LAG_S = 1e-9
 
 
 class FittedBiquad(NamedTuple):
@@ -48,6 +51,20 @@ def fit_biquad(response: Callable[[Array], Array], centre_hz: Array, bandwidth_h
     high, band, low = np.sqrt(np.abs([a, damping_squared, c]))
     pass_band = {HIGH_PASS: high, BAND_PASS: band, LOW_PASS: low}[power]
     return FittedBiquad(centre_hz * np.sqrt(low / high), centre_hz * band / high, 1 / pass_band, is_stable)
+
+
+def fit_lagged_bandpass(response: Callable[[Array], Array], start: FittedBiquad) -> tuple[FittedBiquad, Array]:
+    """A band-pass biquad followed by a mirror's lag, whose length gives the response its phase at the centre."""
+    fitted, lag_s = start, np.zeros_like(start.centre_hz)
+
+    def without_lag(hertz: Array) -> Array:
+        return response(hertz) / lag_response(lag_s, MIRROR_SHARE, hertz)
+
+    for _ in range(_LAG_ROUNDS):
+        delay_s = -np.angle(without_lag(fitted.centre_hz[None])[0]) / (2 * np.pi * fitted.centre_hz)
+        lag_s = np.maximum(lag_s + delay_s / MIRROR_SHARE, _LEAST_LAG_S)
+        fitted = fit_biquad(without_lag, fitted.centre_hz, fitted.bandwidth_hz, BAND_PASS)
+    return fitted, lag_s
 
 
 def _parabola(x: Array, y: Array) -> tuple[Array, Array, Array]:

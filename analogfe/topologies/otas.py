@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from analogfe.behaviours.saturation import PAIR, WIDE, Curve
-from analogfe.behaviours.slewing import Slewing
+from analogfe.behaviours.slewing import BRANCH_CURVATURE, Slewing
 from analogfe.circuit import Cell, Device, Fet, Reference, Size, Value
 from analogfe.topologies.cells import biased, diode_charge
 
@@ -14,6 +14,7 @@ class SimpleOtas:
     """Makes five-transistor OTAs of these sizes. Their output is a tanh of their input."""
 
     curve: ClassVar[Curve] = PAIR
+    has_slow_mirror: ClassVar[bool] = True  # a third of a wide OTA's current makes its mirror three times as slow
     nets_under_pair: ClassVar[tuple[str, ...]] = ("common",)
     sources: ClassVar[tuple[str, str]] = ("common", "common")  # of the plus and the minus input
 
@@ -44,6 +45,11 @@ class SimpleOtas:
         """The capacitance under an OTA's inputs and on its mirror."""
         return cell.grounded_f(*(f"{name}_{net}" for net in self.nets_under_pair)) + cell.capacitance_f(f"{name}_diode")
 
+    def imbalance(self, cell: Cell, name: str) -> Value:
+        """The difference between the currents in an OTA's two sides at rest, over their sum."""
+        plus_a, minus_a = cell.amps(f"{name}_plus"), cell.amps(f"{name}_minus")
+        return (plus_a - minus_a) / (plus_a + minus_a)
+
     def slewing(self, cell: Cell, name: str, range_v: Value) -> Slewing:
         """How an OTA follows a fast input. Its only net under the pair is emptied by the tail, so it has no lag."""
         plus = f"{name}_plus"
@@ -56,6 +62,7 @@ class WideOtas(SimpleOtas):
     """Makes OTAs with three times the range: a diode under each input, and a bump branch against the cubic term."""
 
     curve = WIDE
+    has_slow_mirror = False
     nets_under_pair = ("common", "left", "right", "bump")
     sources = ("left", "right")
 
@@ -77,13 +84,12 @@ class WideOtas(SimpleOtas):
         following = cell.gm(under) / cell.gs(under)
         swings = {"left": mean + apart, "right": mean - apart, "bump": following * (mean + apart)}
         farads = {net: cell.grounded_f(f"{name}_{net}") for net in self.nets_under_pair}
-        # The tail's share that charges the common net is steered by f. The mirror's charge goes with ln J, whose
-        # curvature at rest is 1 + bump².
+        # The tail's share that charges the common net is steered by f. The mirror's charge goes with ln J.
         common_c = (farads["common"] + farads["bump"]) * following * mean * range_v
         return Slewing(
             lag_s=sum(farads[net] * swing for net, swing in swings.items()) / cell.gm(plus),
             knee_v=cell.amps(plus) / cell.gm(plus),
-            bend_s=(common_c + (1 + self.curve.bump**2) * _mirror_charge(cell, name)) / cell.amps(f"{name}_tail"),
+            bend_s=(common_c + BRANCH_CURVATURE * _mirror_charge(cell, name)) / cell.amps(f"{name}_tail"),
         )
 
 
