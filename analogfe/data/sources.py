@@ -3,6 +3,9 @@
 import io
 import re
 from contextlib import ExitStack
+from copy import deepcopy
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import soundfile
@@ -29,6 +32,9 @@ class UnusedColumnsError(ConfigError):
     """Columns were named for data that has no clip table."""
 
 
+_demo_corpus = cache(demo_corpus)  # it takes most of a second to make
+
+
 def open_dataset(source: DataSource, columns: Columns = None) -> Dataset:
     """Open labelled audio without decoding it.
 
@@ -50,7 +56,8 @@ def open_dataset(source: DataSource, columns: Columns = None) -> Dataset:
         ) from None
     if source == "demo" or (path == Path("demo") and not path.exists()):
         _refuse_unused(named, "the demo corpus")
-        return demo_corpus()
+        kept = _demo_corpus()
+        return replace(kept, clips=deepcopy(kept.clips), _checked=set())  # a caller may change the samples
     if not path.exists() and (corpus := CORPORA.get(str(source))):
         if not corpus.downloaded:
             raise DataError(f"{source} has not been downloaded. Run: analogfe data get {source}")

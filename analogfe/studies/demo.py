@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from analogfe.data import demo_corpus
+from analogfe.data import open_dataset
 from analogfe.report import Part, Table, interval, percent
 from analogfe.studies.evaluation import Evaluation, evaluate
 from analogfe.studies.wording import yield_sentence
@@ -58,6 +58,6 @@ def demo(
     `changes` apply to `nraf`.
     """
     options: dict[str, Any] = {"dies": DIES, "seed": seed, "noise_seed": noise_seed, "jobs": jobs}
-    corpus = demo_corpus()
+    corpus = open_dataset("demo")
     problem = evaluate(PROBLEM, corpus, changes=changes, **options)
     return Demo(**vars(problem), cure=evaluate(CURE, corpus, **options))
