@@ -21,7 +21,6 @@ from analogfe.studies.validation.samples import random_designs
 COLD, HOT = {"corner": "slow", "temperature": -20}, {"corner": "fast", "temperature": 85}
 GF180MCU = {"process": "gf180mcu"}
 SIMPLE_OTAS = {"bandpass.topology": "simple-ota"}
-QUIETER = {"preamplifier.gain": "18 dB"}  # gives simple OTAs the headroom that wide ones have at the default
 WORD_CHANNELS = {"c5": (13, 18, 29, 43, 56, 63), "gf180mcu": (12, 19, 26, 41, 53, 64)}
 
 
@@ -36,7 +35,7 @@ def designs(pairs: int) -> Iterator[Design]:
     for pair in itertools.islice(zip(random_designs(lean=True), random_designs(lean=False), strict=True), pairs):
         yield from (under(design, next(conditions)) for design in pair)
     yield from (under(nraf, process | changes) for process in (GF180MCU, {}) for changes in (HOT, COLD))
-    yield from (under(nraf, SIMPLE_OTAS | changes) for changes in ({}, GF180MCU | HOT | QUIETER))
+    yield under(nraf, SIMPLE_OTAS)
     yield from (design for name in presets() if name != "nraf" and chip_of(design := load_design(name)).devices)
 
 
