@@ -1,7 +1,7 @@
 """Run Python in a new process without paying for its libraries' imports, which take longer than most commands.
 
-Run as a script, this imports those libraries and then forks once for each line that it reads. It never imports
-analogfe, so each child loads that afresh, as a user's process does.
+Run as a script, this imports those libraries and then forks once for each line that it reads. Of analogfe it
+imports only the definitions of designs, which every command needs. Each child loads the rest as a user's process does.
 """
 
 import atexit
@@ -16,6 +16,7 @@ import traceback
 from pathlib import Path
 
 LIBRARIES = [
+    "analogfe.design",
     "av",
     "cma",
     "h5netcdf",
@@ -42,7 +43,7 @@ def serve():
     gc.disable()
     for name in LIBRARIES:
         importlib.import_module(name)
-    importlib.import_module("numba.core.registry").cpu_target.target_context.refresh()  # numba's own late imports
+    sys.modules["numba"].njit(lambda: 0)()  # numba sets most of itself up on first use
     gc.freeze()  # so that no child copies all this memory by scanning it
     gc.enable()
     for line in sys.stdin:

@@ -4,16 +4,21 @@ numba runs whatever it finds in its cache, so one changed bit there could crash 
 """
 
 import hashlib
+import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from io import BytesIO
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from numba.core.caching import IndexDataCacheFile
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import CPUDispatcher
 
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
+_PATIENCE_S = 30.0  # with another process that is compiling; it may have been suspended
 
 
 def check_caches_of(module: ModuleType) -> None:
@@ -22,6 +27,33 @@ def check_caches_of(module: ModuleType) -> None:
         cache: Any = getattr(function, "_cache", None)  # numba has no public hook
         if hasattr(cache, "_cache_file"):
             cache._cache_file = _CheckedFiles(cache._cache_file)
+
+
+def compile_in_turn(module: ModuleType) -> None:
+    """Where several processes need one of the module's functions at once, let one compile it and the rest load it."""
+    for function in vars(module).values():
+        if isinstance(function, CPUDispatcher):
+            vars(function)["compile"] = _turn_at(Path(str(module.__file__)))(function.compile)
+
+
+@contextmanager
+def _turn_at(source: Path) -> Iterator[None]:
+    """Hold a lock on a file, where the system has such locks."""
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    with global_compiler_lock, ExitStack() as held:
+        with suppress(OSError):
+            file, deadline_s = held.enter_context(source.open("rb")), time.monotonic() + _PATIENCE_S
+            while time.monotonic() < deadline_s:
+                with suppress(BlockingIOError):
+                    fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    held.callback(fcntl.flock, file, fcntl.LOCK_UN)  # closing would not do if a fork has a copy
+                    break
+                time.sleep(0.02)
+        yield
 
 
 class _CheckedFiles(IndexDataCacheFile):

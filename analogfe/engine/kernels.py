@@ -12,7 +12,7 @@ from typing import Any
 import numba
 
 from analogfe.behaviours.clock import FLICKER_OCTAVES, FLICKER_SHIFT_BITS
-from analogfe.engine.kernel_cache import check_caches_of
+from analogfe.engine.kernel_cache import check_caches_of, compile_in_turn
 from analogfe.engine.program import Program
 from analogfe.engine.resampling import MARGIN
 from analogfe.engine.steps import Steps
@@ -58,6 +58,7 @@ def load_module(
             vars(module).update(objects or {}, __file__=str(path))
             exec(compile(path.read_bytes(), path, "exec"), vars(module))  # an import would trust an unchecked .pyc
             check_caches_of(module)
+            compile_in_turn(module)
             sys.modules[name] = module
         return sys.modules[name]
 

@@ -133,4 +133,6 @@ class Transistors:
         return np.log1p(vds / self.thermal_v)
 
     def _broadcast(self, *values: ArrayLike) -> tuple[np.ndarray, ...]:
-        return np.broadcast_arrays(*(np.asarray(value, float) for value in values), self._squares)[:-1]
+        arrays = tuple(np.asarray(value, float) for value in values)
+        shape = np.broadcast(*arrays, self._squares).shape
+        return tuple(array if array.shape == shape else np.broadcast_to(array, shape) for array in arrays)

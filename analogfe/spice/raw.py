@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -55,25 +56,32 @@ def read_raw(path: Path) -> list[Plot]:
 
 def _read_plot(stream: io.BytesIO) -> Plot:
     header: dict[str, str] = {}
-    names = []
+    listing = []
     for raw_line in stream:
-        line = raw_line.decode(errors="replace").rstrip()
-        if line == "Binary:":
+        if raw_line.startswith(b"\t"):
+            listing.append(raw_line)
+        elif (line := raw_line.decode(errors="replace").rstrip()) == "Binary:":
             break
-        if line.startswith("\t"):
-            names.append(line.split()[1].lower())
         else:
             key, _, value = line.partition(":")
             header[key] = value.strip()
+    names = _names(b"".join(listing))
     dtype = np.dtype(complex if "complex" in header["Flags"] else float)
     shape = int(header["No. Points"]), len(names)
     values = np.frombuffer(stream.read(shape[0] * shape[1] * dtype.itemsize), dtype).reshape(shape)
     title = header["Plotname"]
     analysis = next((short for start, short in _ANALYSES.items() if title.startswith(start)), title)
-    vectors: dict[str, np.ndarray] = {}
-    for index, (name, vector) in enumerate(zip(names, values.T, strict=True)):
-        # Names may repeat: the PSP model calls two of its noise sources "flicker".
-        vectors[f"{name}#{index}" if name in vectors else name] = vector
+    vectors = dict(zip(names, values.T, strict=True))
     if "frequency" in vectors:  # its imaginary part is uninitialised memory
         vectors["frequency"] = vectors["frequency"].real
     return Plot(analysis, vectors)
+
+
+@lru_cache(maxsize=4)  # a characterisation's file has hundreds of plots of the same vectors
+def _names(listing: bytes) -> tuple[str, ...]:
+    """The vectors' names, made unique: the PSP model calls two of its noise sources "flicker"."""
+    names: dict[str, None] = {}
+    for index, line in enumerate(listing.splitlines()):
+        name = line.decode(errors="replace").split()[1].lower()
+        names[f"{name}#{index}" if name in names else name] = None
+    return tuple(names)

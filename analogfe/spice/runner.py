@@ -21,7 +21,7 @@ OPTIONS = ".options gmin=1e-15 abstol=1e-16 vntol=1e-8 reltol=1e-4 chgtol=1e-18 
 RAW_NAME = "analogfe.raw"
 
 # BSIM3 rewrites one of these for every size of transistor in every analysis, which on a disk can outlast the analysis.
-_PARAMETER_LOGS = "b3v3check.log", "b3v3_1check.log", "b3v33check.log"
+_PARAMETER_LOGS = "b3v3_1check.log", "b3v32check.log", "b3v33check.log"
 _STOPPED = re.compile(r"simulation\(?s?\)? (aborted|interrupted)|^\s*(fatal )?error\b", re.I | re.M)
 _IGNORED = re.compile(r"unrecognized parameter \(([a-z]\w*)\)")
 _CHATTER = re.compile(

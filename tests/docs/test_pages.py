@@ -3,8 +3,6 @@
 import re
 import runpy
 import shlex
-import subprocess
-import sys
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -126,6 +124,9 @@ def test_api_reference_is_current():
     assert script["PAGE"].read_text(encoding="utf-8") == script["page"](), "run python docs/make_api.py"
 
 
-def test_the_benchmarks_still_import():
+def test_the_benchmarks_still_import(python, tmp_path):
     names = [path.stem for path in sorted(ROOT.glob("benchmarks/*.py"))]
-    subprocess.run([sys.executable, "-B", "-c", f"import {', '.join(names)}"], cwd=ROOT / "benchmarks", check=True)
+    script = f"import sys\nsys.dont_write_bytecode = True\nsys.path[0] = '.'\nimport {', '.join(names)}"
+    (tmp_path / "imports.py").write_text(script)
+    done = python(tmp_path / "imports.py", cwd=ROOT / "benchmarks")
+    assert done.returncode == 0, done.stderr

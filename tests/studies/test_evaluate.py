@@ -1,5 +1,3 @@
-import subprocess
-import sys
 import tracemalloc
 from dataclasses import replace
 from types import SimpleNamespace
@@ -60,7 +58,7 @@ def test_jobs_order_and_the_number_of_dies_change_nothing(plain, corpus):
     assert_array_equal(other.die_accuracy, plain.die_accuracy[:2])
 
 
-def test_blas_threads_and_jobs_change_no_bit():
+def test_blas_threads_and_jobs_change_no_bit(python, tmp_path):
     # A fresh process each, since tables and chips are cached. A rounded coefficient can tip a GMM's fit.
     code = """
 import hashlib, sys, numpy as np, threadpoolctl
@@ -75,8 +73,10 @@ with threadpoolctl.threadpool_limits(threads):
     for arrays in (voltages, [trial.class_scores], [die.scores for die in trial.dies(range(3))]):
         print(hashlib.sha256(b"".join(array.tobytes() for array in arrays)).hexdigest())
 """
-    one, two = (subprocess.check_output([sys.executable, "-c", code, threads], text=True).split() for threads in "12")
-    assert one == two and len(one) == 3
+    (script := tmp_path / "digests.py").write_text(code)
+    one, two = (python(script, threads, cwd=tmp_path) for threads in "12")
+    assert one.returncode == two.returncode == 0, one.stderr + two.stderr
+    assert one.stdout == two.stdout and len(one.stdout.split()) == 3
 
 
 @pytest.mark.parametrize(("training", "share"), [("nominal", 1), ("nominal", 0.75), ("per-die", 1)])

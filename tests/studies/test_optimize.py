@@ -1,5 +1,4 @@
 import csv
-import json
 import subprocess
 import sys
 import time
@@ -92,7 +91,7 @@ def test_a_dead_winner_is_called_so(data):
 
 
 def test_nesting_scores_every_clip_and_removes_the_optimism():
-    result = optimize("nraf-ideal", tones(tone=0), nested=True, **OPTIONS)
+    result = optimize("nraf-ideal", tones(tone=0), nested=True, jobs=1, **OPTIONS)
     assert len(result.searches) == 6 and len(set(result.clips)) == result.confusion.sum() == 100
     assert result.accuracy_ci[0] < 0.5 < result.accuracy_ci[1]
     assert np.mean([one.winner.accuracy for one in result.searches]) > result.accuracy
@@ -106,7 +105,7 @@ def test_invalid_designs_are_drawn_again(data):
         optimize("nraf-ideal", data, **OPTIONS | {"over": "bandpass.high=10k:20k"})
 
 
-def test_a_killed_command_carries_on_to_the_same_files(data, tmp_path):
+def test_a_killed_command_carries_on_to_the_same_files(data, cli, tmp_path):
     write_dataset(data, tmp_path / "data")
     command = [sys.executable, "-m", "analogfe", "optimize", "nraf-ideal", tmp_path / "data", "--json"]
     command += [f"--set={key}={value}" for key, value in DEAF.items()] + [f"--over={text}" for text in OPTIONS["over"]]
@@ -119,7 +118,7 @@ def test_a_killed_command_carries_on_to_the_same_files(data, tmp_path):
         process.kill()
     assert not (killed / "best.toml").exists()
     stamp = (killed / "state" / "main-2.json").stat().st_mtime_ns
-    printed = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    printed = cli(*command[3:]).json
     result = optimize("nraf-ideal", tmp_path / "data", whole, **OPTIONS | {"generations": 12})
     assert (killed / "state" / "main-2.json").stat().st_mtime_ns == stamp
     assert printed == result.to_dict() and load_design(killed / "best.toml") == result.design
@@ -207,6 +206,7 @@ def test_bad_options_are_refused_before_anything_is_written(design, options, cau
 def test_co_design_cuts_power_inside_the_region_and_traces_a_front(tmp_path):
     data, over = tones(tone=0.06), ["preamplifier.noise_density=50n:10u", "compressor.bias=0.1n:20n"]
     options = {"generations": 2, "population": 4, "dies": 2, "fresh_dies": 5, "validate": False, "changes": SMALL}
+    options["jobs"] = 1
     result = optimize("nraf", data, tmp_path, over=over, min_accuracy=0.6, training="per-die", pareto=True, **options)
     figures = result.to_dict()
     assert result.feasible and figures["origin"]["settings"]["level_spread"] == 10

@@ -16,7 +16,7 @@ from analogfe.studies.reproduction import published
 from analogfe.studies.reproduction.ams import response_db
 
 SMALL = {"channels": 8, "classifier.components": 2}
-TINY_SEARCH = {"generations": 1, "population": 3}
+TINY_SEARCH = {"generations": 1, "population": 3, "jobs": 1}
 
 
 def relabelled(corpus, names):

@@ -13,12 +13,12 @@ from analogfe.engine import Simulator
 from analogfe.engine.plan import plan
 from analogfe.spice import Plot, run
 
-STEPS_PER_CYCLE = 40
-# At that step the trapezoidal rule detunes a filter by 0.2 %, a quarter of what Gear's method does. So it can keep
-# ngspice's usual truncation tolerance of 7, which a file source would tighten to 1 at twice the number of steps.
-# Slow stimuli, whose steps are longer than the circuit's time constants, keep Gear's method, which does not ring.
+STEPS_PER_CYCLE = 40  # with Gear's method, which does not ring where a slow stimulus takes long steps
+# Steps that resolve the whole circuit use the trapezoidal rule, which detunes a filter a quarter as much: 0.4 % here.
+# So they can keep ngspice's usual truncation tolerance of 7, which a file source would tighten to 1.
 _RESOLVED_OPTIONS = ".options method=trap xtrtol=7"
-_STEPS_PER_DRIVE_CYCLE = 6  # at the top of its band
+_RESOLVED_STEPS_PER_CYCLE = 30
+_STEPS_PER_DRIVE_CYCLE = 4  # at the top of its band
 _DRIVE_OVERSAMPLING = 16  # ngspice joins the drive's samples with straight lines
 _DRIVE_REACH = 40  # samples to each side that the interpolation reads
 _IMPULSE_DRIVE_V = 0.01
@@ -137,7 +137,7 @@ class SpiceComparison:
         lines, files = [], {}
         if step_s is None:
             drive_hz = _STEPS_PER_DRIVE_CYCLE * min(top_hz, source.rate_hz / 2)
-            step_s = 1 / max(STEPS_PER_CYCLE * self.fastest_hz(first, part), drive_hz)
+            step_s = 1 / max(_RESOLVED_STEPS_PER_CYCLE * self.fastest_hz(first, part), drive_hz)
             lines.append(_RESOLVED_OPTIONS)
         for driven in part.driven:
             wire = drive_net(driven)
