@@ -18,6 +18,10 @@ settings.load_profile("seeded")
 gc.set_threshold(100_000)  # as the command line does: imports and numba make many objects, and little garbage
 
 
+def pytest_collection_finish():
+    gc.freeze()  # what has been imported stays, so no collection need scan it again
+
+
 @pytest.fixture(scope="session")
 def corpus():
     """80 synthetic clips in four classes."""

@@ -20,8 +20,8 @@ from analogfe.spice.text import spice_number
 OPTIONS = ".options gmin=1e-15 abstol=1e-16 vntol=1e-8 reltol=1e-4 chgtol=1e-18 method=gear noinit norefvalue"
 RAW_NAME = "analogfe.raw"
 
-# BSIM3 rewrites one of these for every size of transistor in every analysis, which on a disk can outlast the analysis.
-_PARAMETER_LOGS = "b3v3_1check.log", "b3v32check.log", "b3v33check.log"
+# BSIM rewrites one of these for every size of transistor in every analysis, which on a disk can outlast the analysis.
+_PARAMETER_LOGS = "b3v3_1check.log", "b3v32check.log", "b3v33check.log", "bsim4.out", "bsim4v5.out"
 _STOPPED = re.compile(r"simulation\(?s?\)? (aborted|interrupted)|^\s*(fatal )?error\b", re.I | re.M)
 _IGNORED = re.compile(r"unrecognized parameter \(([a-z]\w*)\)")
 _CHATTER = re.compile(

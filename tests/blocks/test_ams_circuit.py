@@ -91,7 +91,7 @@ def test_a_saturated_servo_rests_at_its_operating_point():
     chip = chip_of(load_design("ams", {"noise": False, "rectifier.servo_bias": "0.5 nA"}))
     dies = chip.dies(range(16))
     model = dies.figures["rectifier"]
-    assert (model.input_rest_a < -1.5 * model.servo_limit_a).any()
+    assert (model.core.input_rest_a < -1.5 * model.core.servo_limit_a).any()
     (silent,) = Simulator(chip, dies, stage="rectifier").run([np.zeros(RATE // 4, "f")], [0])
     assert_allclose(silent[:, -1], dies.rest["rectifier"], rtol=0.004, atol=2e-12)
 

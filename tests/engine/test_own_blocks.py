@@ -2,6 +2,7 @@
 
 import math
 import os
+import shutil
 import subprocess
 import sys
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from analogfe.blocks import NUMBER, Block, Signal, register
 from analogfe.design import chip_of, from_toml
 from analogfe.engine import Simulator
 from analogfe.errors import ConfigError
+from analogfe.files import cache_folder
 
 
 class Share(NamedTuple):
@@ -198,6 +200,12 @@ print(value, cached, cached or " x float>" in next(iter(kernel.inspect_llvm().va
 
 
 def test_kernels_are_vectorised_cached_and_never_stale(tmp_path):
+    # The driver is the same for every kernel, so it need not be compiled again.
+    Simulator(chip_of(from_toml("[preamplifier]"))).run([np.zeros(4, np.float32)], [0])
+    for path in cache_folder().glob("kernels/**/analogfe_cpu_driver_*"):
+        (copy := tmp_path / "cache" / path.relative_to(cache_folder())).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy2(path, copy)
+
     def run(gain):
         (tmp_path / "helper.py").write_text(f"GAIN = {gain}\ndef law(x):\n    return GAIN * x\n")
         environment = os.environ | {"ANALOGFE_CACHE": str(tmp_path / "cache")}
