@@ -7,8 +7,6 @@ SYNC := $(BIN)/uv sync --quiet --locked --inexact --compile-bytecode --python $(
 .PHONY: demo install test test-oldest lint validate-full dev ngspice
 
 test test-oldest: export OMP_NUM_THREADS = 1
-# glibc then keeps freed memory, and asks for huge pages. That spares most page faults, which are slow in a virtual machine.
-test test-oldest: export GLIBC_TUNABLES = glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216:glibc.malloc.mmap_threshold=33554432
 
 demo: install
 	$(BIN)/analogfe demo

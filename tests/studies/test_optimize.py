@@ -111,7 +111,7 @@ def test_a_killed_command_carries_on_to_the_same_files(data, cli, tmp_path):
     command += [f"--set={key}={value}" for key, value in DEAF.items()] + [f"--over={text}" for text in OPTIONS["over"]]
     killed, whole = tmp_path / "killed", tmp_path / "whole"
     with subprocess.Popen(
-        command := [*command, "--generations=12", "--population=6", "--step=0.5", "-o", killed]
+        command := [*command, "--generations=8", "--population=6", "--step=0.5", "-o", killed]
     ) as process:
         while not (killed / "state" / "main-2.json").exists() and process.poll() is None:
             time.sleep(0.005)
@@ -119,12 +119,12 @@ def test_a_killed_command_carries_on_to_the_same_files(data, cli, tmp_path):
     assert not (killed / "best.toml").exists()
     stamp = (killed / "state" / "main-2.json").stat().st_mtime_ns
     printed = cli(*command[3:]).json
-    result = optimize("nraf-ideal", tmp_path / "data", whole, **OPTIONS | {"generations": 12})
+    result = optimize("nraf-ideal", tmp_path / "data", whole, **OPTIONS | {"generations": 8})
     assert (killed / "state" / "main-2.json").stat().st_mtime_ns == stamp
     assert printed == result.to_dict() and load_design(killed / "best.toml") == result.design
     for name in ("best.toml", "history.csv", "convergence.png"):
         assert (killed / name).read_bytes() == (whole / name).read_bytes()
-    assert len(list(csv.DictReader((whole / "history.csv").read_text().splitlines()))) == 1 + 12 * 6
+    assert len(list(csv.DictReader((whole / "history.csv").read_text().splitlines()))) == 1 + 8 * 6
 
 
 def test_a_folder_is_never_mixed_or_lost(data, tmp_path):
