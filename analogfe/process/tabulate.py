@@ -89,7 +89,7 @@ def _plans(tester: DeviceTester, bins: Sequence[Bin]) -> list[_Plan]:
     return [
         _Plan("thresholds and leakage", _thresholds, close_m, fine, 64),
         _Plan("currents", _currents, close_m, fine, 16, fine.thinned(8, 5), TEMPERATURES_C),
-        _Plan("capacitances", _capacitances, apart_m, coarse, 8, coarse.thinned(5, 3)),
+        _Plan("capacitances", _capacitances, apart_m, coarse, 4, coarse.thinned(5, 3)),
         _Plan("noise", _noise, apart_m, coarse, 8, coarse.thinned(10, 2)),
     ]
 

@@ -2,11 +2,12 @@
 
 import resource
 import sys
+import time
 
 import numpy as np
 import pytest
 
-from analogfe.engine import kernels
+from analogfe.engine import kernel_cache, kernels
 
 SOURCE = "from numba import njit\n\n@njit(cache=True)\ndef triple(x):\n    return 3 * x\n"
 DAMAGE = {
@@ -57,3 +58,13 @@ def test_a_full_disk_costs_a_compilation_and_never_runs_other_code(start, tmp_pa
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert index.exists() and start(2.5) and not start(2.5)
+
+
+def test_a_process_waits_for_another_that_is_compiling_but_not_for_ever(start, tmp_path, monkeypatch):
+    fcntl = pytest.importorskip("fcntl")
+    monkeypatch.setattr(kernel_cache, "_PATIENCE_S", 0.3)
+    start()
+    with next(tmp_path.rglob("*.py")).open() as source:
+        fcntl.flock(source, fcntl.LOCK_EX | fcntl.LOCK_NB)  # raises if the first start has kept its lock
+        began_s = time.monotonic()
+        assert not start() and time.monotonic() - began_s >= 0.3
