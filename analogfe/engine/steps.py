@@ -72,7 +72,7 @@ def _key(value: Any) -> Hashable:
         return _key(tuple(vars(value).items()))
     if type(value) is tuple:
         return tuple(_key(item) for item in value)
-    return type(value), repr(_describe(value))
+    return _key(type(value)), repr(_describe(value))
 
 
 def _describe(value: Any) -> Any:

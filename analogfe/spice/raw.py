@@ -71,7 +71,7 @@ def _read_plot(stream: io.BytesIO) -> Plot:
     values = np.frombuffer(stream.read(shape[0] * shape[1] * dtype.itemsize), dtype).reshape(shape)
     title = header["Plotname"]
     analysis = next((short for start, short in _ANALYSES.items() if title.startswith(start)), title)
-    vectors = dict(zip(names, values.T, strict=True))
+    vectors: dict[str, np.ndarray] = dict(zip(names, values.T, strict=True))
     if "frequency" in vectors:  # its imaginary part is uninitialised memory
         vectors["frequency"] = vectors["frequency"].real
     return Plot(analysis, vectors)
