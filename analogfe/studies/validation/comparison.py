@@ -16,7 +16,8 @@ from analogfe.spice import Plot, run
 STEPS_PER_CYCLE = 40  # with Gear's method, which does not ring where a slow stimulus takes long steps
 # Steps that resolve the whole circuit use the trapezoidal rule, which detunes a filter a quarter as much: 0.4 % here.
 # So they can keep ngspice's usual truncation tolerance of 7, which a file source would tighten to 1.
-_RESOLVED_OPTIONS = ".options method=trap xtrtol=7"
+# A current need only converge to 0.1 pA there, since Newton's last iteration lands far closer than it moved.
+_RESOLVED_OPTIONS = ".options method=trap xtrtol=7 abstol=1e-13"
 _RESOLVED_STEPS_PER_CYCLE = 30
 _STEPS_PER_DRIVE_CYCLE = 4  # at the top of its band
 _DRIVE_OVERSAMPLING = 16  # ngspice joins the drive's samples with straight lines
