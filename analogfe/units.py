@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated, Any
 
 from pydantic import GetCoreSchemaHandler
@@ -37,6 +38,7 @@ def parse(value: object, unit: str) -> float:
     return number
 
 
+@lru_cache(maxsize=4096)  # a search reads and writes the same values for every candidate
 def _parse_text(text: str, unit: str) -> float:
     bare = text.strip().replace("−", "-")
     if not unit and bare.endswith("%"):
@@ -62,6 +64,11 @@ def render(value: float, unit: str, digits: int = 3) -> str:
     """Write a value with an SI prefix, to `digits` significant figures."""
     if unit in _SPELLINGS or unit in ("", "dB"):
         return f"{value:.{max(digits, 4)}g} {unit}".strip()
+    return _with_prefix(float(value), unit, digits)
+
+
+@lru_cache(maxsize=4096)
+def _with_prefix(value: float, unit: str, digits: int) -> str:
     return str(_Quantity(value, unit).render(prec=digits - 1))
 
 
