@@ -72,13 +72,12 @@ class Subcircuit:
 
     def text(self, for_noise: bool = False) -> str:
         """The definition. Its defaults, and its hints for the operating point, are those of the middle channel."""
-        # Through its package, which adds the elements' methods last: another thread may be importing it.
-        from PySpice.Spice import Netlist
+        from analogfe.spice.circuits import SubCircuit
 
         cell = self.dies.cells[self.stage]
         middle = cell.shape[1] // 2
         defaults = self.parameters(middle)
-        circuit = Netlist.SubCircuit(self.name, *map(_node, self.pins), **defaults)
+        circuit = SubCircuit(self.name, *map(_node, self.pins), **defaults)
         for device in self.devices:
             self._add(circuit, device, defaults, for_noise)
         fixed = rails(self.chip.technology)

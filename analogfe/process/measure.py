@@ -143,7 +143,7 @@ class DeviceTester:
         return devices, lines
 
     def _run(self, devices: list, lines: list[str]) -> list[Plot]:
-        from PySpice.Spice.Netlist import Circuit
+        from analogfe.spice.circuits import Circuit
 
         circuit = Circuit("device tables")
         for k, (size, nodes) in enumerate(devices):
