@@ -44,8 +44,9 @@ def lend_bytecode(libraries):
     ours = Path(sysconfig.get_path("purelib"))
     for folder, _, _ in os.walk(libraries):
         bytecode = list((ours / Path(folder).relative_to(libraries) / "__pycache__").glob("*.pyc"))
-        if bytecode and Path(folder) != libraries:
-            (cache := Path(folder, "__pycache__")).mkdir()
+        cache = Path(folder, "__pycache__")
+        if bytecode and Path(folder) != libraries and not cache.exists():
+            cache.mkdir()
             for path in bytecode:
                 (cache / path.name).symlink_to(path)
 
