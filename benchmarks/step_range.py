@@ -15,13 +15,14 @@ from analogfe.design import change, load_design
 from analogfe.errors import ConfigError
 from analogfe.studies.validation.step_error import TOLERANCE, legal_ranges, random_changes, step_errors
 
-PRESETS = ("nraf", "nraf-lean", "nraf-ideal", "mfcc-analog", "ams")
+PRESETS = ("nraf", "nraf-lean", "nraf-ideal", "mfcc-analog", "ams", "simple-ota")
+VARIANTS = {"simple-ota": ("nraf", {"bandpass.topology": "simple-ota"})}
 SWITCHED_SHARE = 0.1  # of the draws, for each of saturation and parasitics
 
 
 def row(name: str, rounds: int, seed: int) -> list[object]:
     """Draw a preset's designs, and print those that pass the tolerance."""
-    design, rng = load_design(name), np.random.default_rng([seed, *name.encode()])
+    design, rng = load_design(*VARIANTS.get(name, [name])), np.random.default_rng([seed, *name.encode()])
     keys, errors, refused, for_steps = list(legal_ranges(design)), [], 0, 0
     for key in keys * rounds:
         changes = random_changes(design, rng, [key, *map(str, rng.choice(keys, rng.integers(4)))])

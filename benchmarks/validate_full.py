@@ -35,7 +35,7 @@ def designs(pairs: int) -> Iterator[Design]:
     for pair in itertools.islice(zip(random_designs(lean=True), random_designs(lean=False), strict=True), pairs):
         yield from (under(design, next(conditions)) for design in pair)
     yield from (under(nraf, process | changes) for process in (GF180MCU, {}) for changes in (HOT, COLD))
-    yield under(nraf, SIMPLE_OTAS)
+    yield from (under(nraf, SIMPLE_OTAS | changes) for changes in ({}, GF180MCU | HOT))
     yield from (design for name in presets() if name != "nraf" and chip_of(design := load_design(name)).devices)
 
 

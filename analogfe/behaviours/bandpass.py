@@ -3,9 +3,9 @@
     d(band)/dt = gain B range f((x - band) / range) + (gain - 1) B band - ω range f(low / range)
     d(low)/dt  = ω range f(band / range)
 
-f is the OTAs' `Curve`. Their own poles undo some damping, which is the middle term. The input OTA has the least bias
-and hears the whole band, so it also slews (`slewing`). The output is the band net's voltage, of which half passes the
-`lag` of that OTA's mirror.
+f is the OTAs' `Curve`. Their own poles undo some damping, which is the middle term. With simple OTAs that term is
+large, and saturates as they do. The input OTA has the least bias and hears the whole band, so it also slews
+(`slewing`). The output is the band net's voltage, of which half passes the `lag` of that OTA's mirror.
 """
 
 from collections.abc import Sequence
@@ -28,6 +28,7 @@ from analogfe.behaviours.slewing import (
     slewing_rise,
 )
 from analogfe.circuit import Noise, Signal, Value
+from analogfe.errors import ConfigError
 
 _WIDE_Q = 1.3  # a wider filter changes faster than its centre frequency says
 _QUIET_RMS_PER_RANGE = 0.19  # speech up to this stays near the OTAs' linear range
@@ -106,7 +107,8 @@ class BandpassFilter(AnalogBehaviour[BandpassFigures]):
         behind_v = x - band / 2 - slewed
         steered = f((slewed - band / 2) / range_v, figures.imbalances.drive)
         slewing, drive = slewing_equations(figures.slewing, self.curve, range_v, behind_v, steered)
-        driven_v = figures.gain * range_v * drive + (figures.gain - 1) * band
+        undamped_v = band if self.curve.is_wide else range_v * f(band / range_v)
+        driven_v = figures.gain * range_v * drive + (figures.gain - 1) * undamped_v
         band_slope = width * driven_v - centre * range_v * f(low / range_v, figures.imbalances.back)
         low_slope = centre * range_v * f(band / range_v, figures.imbalances.forward)
         (lag_slope,), output_v = lag_equations(figures.lag_s, MIRROR_SHARE, lagged, band)
@@ -155,7 +157,8 @@ class BandpassFilter(AnalogBehaviour[BandpassFigures]):
         rise = slewing_rise(c.slewing, c.is_wide, before_slewing - slewed, steered) if c.slews else 0.0
         returned = saturated(c.is_wide, low, c.imbalances.back) if c.saturates else low
         after_slewing = c.prediction * returned - c.half_feedback * band
-        undriven = band - c.leak * band + c.band_white * white[0] - c.back_gain * returned
+        leaking = saturated(c.is_wide, band, 0.0) if c.saturates and not c.is_wide else band
+        undriven = band - c.leak * leaking + c.band_white * white[0] - c.back_gain * returned
         if c.slews:
             undriven = undriven - c.slewing.bend * (steered * steered) + c.slewing.lead * rise
             slewed += rise
@@ -173,6 +176,11 @@ class BandpassFilter(AnalogBehaviour[BandpassFigures]):
         return signal.frequency_hz * max(1, _WIDE_Q / self.q)
 
     def step_limits(self, figures: BandpassFigures, signal: Signal, input_rms: float) -> list[StepLimit]:
+        if self.saturation and not self.curve.is_wide and self.q < _WIDE_Q:
+            raise ConfigError(
+                f"with simple OTAs and a q under {_WIDE_Q:g}, ever shorter steps agree too slowly on its distortion; "
+                "raise q, or use wide OTAs"
+            )
         fastest_hz = np.maximum(figures.centre_hz, _WIDE_Q * figures.bandwidth_hz)
         decay_s = 1 / (np.pi * figures.bandwidth_hz)
         limits = [
@@ -180,9 +188,8 @@ class BandpassFilter(AnalogBehaviour[BandpassFigures]):
             slow_limit("its lowest channel", "raise low, or lower q or sample_rate", decay_s),
         ]
         if self.saturation:
-            limits.append(
-                overdrive_limit(input_rms, _QUIET_RMS_PER_RANGE * self.curve.usual_range_v, fastest_hz, signal)
-            )
+            quiet_v = _QUIET_RMS_PER_RANGE * self.curve.usual_range_v
+            limits.append(overdrive_limit(self.curve, input_rms, quiet_v, fastest_hz, signal))
         if self.saturation and self.parasitics:
             limits.append(slewing_limit(figures.slewing, signal))
         return limits

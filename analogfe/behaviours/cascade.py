@@ -214,5 +214,5 @@ class AudioCascade(BiquadCascade):
     def step_limits(self, figures: CascadeFigures, signal: Signal, input_rms: float) -> list[StepLimit]:
         limits = super().step_limits(figures, signal, input_rms)
         if self.saturation:
-            limits.append(overdrive_limit(input_rms, _QUIET_RMS_V, self.high_hz, signal))
+            limits.append(overdrive_limit(WIDE, input_rms, _QUIET_RMS_V, self.high_hz, signal))
         return limits

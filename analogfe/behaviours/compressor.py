@@ -18,7 +18,7 @@ from analogfe.behaviours.overdrive import switching_limit
 from analogfe.behaviours.saturation import PAIR
 from analogfe.circuit import Noise, Signal, Value
 
-_SMOOTH_RMS_PER_RANGE = 2.0  # the usual steps resolve the edges of an input up to this
+_SMOOTH_RMS_PER_RANGE = 0.7  # the usual steps resolve the edges of an input up to this, even after the widest filters
 _MOST_SHARPNESS = 64.0  # enough for a perfect square wave
 
 

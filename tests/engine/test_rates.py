@@ -63,6 +63,12 @@ def test_random_designs_from_the_whole_legal_range(name, examples):
     agrees()
 
 
+def test_simple_otas_stay_bounded_on_a_clip_far_louder_than_the_design_expects():
+    chip = chip_of(load_design("nraf", FEW | {"bandpass.topology": "simple-ota", "process": "gf180mcu"}))
+    (output,) = Simulator(chip, stage="bandpass").run([20 * speech_like(0.5, RATE)], [0])
+    assert np.abs(output).max() < 1  # volts; an undamped filter grows without end
+
+
 def test_a_fast_servo_oscillates_in_silence_as_in_ngspice():
     chip = chip_of(load_design("nraf", {"channels": 8, "rectifier.capacitor": "100 fF"}))
     comparison = SpiceComparison(chip)
@@ -86,6 +92,8 @@ def test_the_fastest_servo_agrees_with_finer_steps_and_still_tells_sounds_apart(
     [
         ("nraf", {"rectifier.capacitor": "10 fF", "rectifier.servo_bias": "1 uA"}, "rectifier: .*lower servo_bias"),
         ("nraf", {"level": 110}, "bandpass: .*overdrives .*lower level"),
+        ("nraf", {"bandpass.topology": "simple-ota", "bandpass.q": 1}, "bandpass: .*raise q"),
+        ("nraf", {"bandpass.topology": "simple-ota", "level": 80}, "bandpass: .*overdrives .*lower level"),
         ("nraf-ideal", {"smoother.tau": "100 s"}, "smoother: .*too slow .*lower tau"),
         ("ams-ideal", {"bands.edges": [74, 74.001, 10000]}, "bands: .*too slow .*edges"),
     ],
