@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from analogfe.behaviours.base import LEAST_STEPS_PER_CYCLE, AnalogBehaviour, StepLimit, slow_limit
+from analogfe.behaviours.base import LEAST_STEPS_PER_CYCLE, UNUSED, AnalogBehaviour, StepLimit, slow_limit
 from analogfe.behaviours.clock import Clock, NoiseScales
 from analogfe.behaviours.lag import MIRROR_SHARE, Lag, discretise_lag, lag_equations, lag_step
 from analogfe.behaviours.overdrive import overdrive_limit
@@ -128,14 +128,15 @@ class BandpassFilter(AnalogBehaviour[BandpassFigures]):
         slews, slewing = self.saturation and self.parasitics, SlewingCoefficients()
         if slews:
             slewing = discretise_slewing(figures.slewing, self.curve, clock, feedback / unit_v, drive_gain / feedback)
+        lags = bool(np.any(figures.lag_s))
         coefficients = _Coefficients(
             saturates=self.saturation,
             slews=slews,
             is_wide=self.curve.is_wide,
-            lags=bool(np.any(figures.lag_s)),
+            lags=lags,
             slewing=slewing,
-            imbalances=figures.imbalances,
-            lag=discretise_lag(figures.lag_s, clock, MIRROR_SHARE),
+            imbalances=Imbalances(UNUSED, UNUSED, UNUSED) if self.curve.is_wide else figures.imbalances,
+            lag=discretise_lag(figures.lag_s, clock, MIRROR_SHARE) if lags else Lag(UNUSED, UNUSED),
             per_volt=feedback / unit_v,
             half_feedback=feedback / 2,
             prediction=feedback * forward_gain / 2,

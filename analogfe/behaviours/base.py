@@ -12,6 +12,7 @@ from analogfe.circuit import Noise, Signal, Value
 
 F = TypeVar("F")
 
+UNUSED = False  # for a coefficient that a step will not read: a bool is compiled in, so it takes no room in a kernel
 LEAST_STEPS_PER_CYCLE = 5.5  # of a filter's measured frequency, whatever `samples_per_cycle` is
 _MOST_STEPS_PER_TIME_CONSTANT = 2**20  # float32 has 23 bits, so a step is then at least 8 units in the last place
 
