@@ -88,11 +88,11 @@ tar -xf "$run" && cat stdout && cat stderr >&2
 
 @pytest.fixture
 def ngspice_once(tmp_path_factory, monkeypatch):
-    """Tests that use this share their ngspice runs: a deck that one has run in this session is not run again."""
+    """Tests that use this share their ngspice runs: a deck that one of them has run is not run again."""
     if sys.platform != "linux":
         return
-    session = tmp_path_factory.getbasetemp()
-    runs = (session.parent if "PYTEST_XDIST_WORKER" in os.environ else session) / "ngspice-runs"
+    base = tmp_path_factory.getbasetemp()
+    runs = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "ngspice-runs"
     runs.mkdir(exist_ok=True)
     program = tmp_path_factory.mktemp("program") / "ngspice"
     paths = {"ngspice": shlex.quote(find_ngspice()), "runs": shlex.quote(str(runs))}
