@@ -30,7 +30,7 @@ from analogfe.behaviours.slewing import (
 from analogfe.circuit import Noise, Signal, Value
 from analogfe.errors import ConfigError
 
-_WIDE_Q = 1.3  # a wider filter changes faster than its centre frequency says
+_BROAD_Q = 1.3  # a broader filter changes faster than its centre frequency says
 _QUIET_RMS_PER_RANGE = 0.19  # speech up to this stays near the OTAs' linear range
 _MOST_STRAY = 0.33  # near where ngspice compresses 1 dB before the model: `benchmarks/constants.py region`
 
@@ -174,15 +174,15 @@ class BandpassFilter(AnalogBehaviour[BandpassFigures]):
         return (band, low, slewed, steered, lagged), output * c.unit_v + c.offset_v
 
     def fastest_hz(self, signal: Signal) -> Value:
-        return signal.frequency_hz * max(1, _WIDE_Q / self.q)
+        return signal.frequency_hz * max(1, _BROAD_Q / self.q)
 
     def step_limits(self, figures: BandpassFigures, signal: Signal, input_rms: float) -> list[StepLimit]:
-        if self.saturation and not self.curve.is_wide and self.q < _WIDE_Q:
+        if self.saturation and not self.curve.is_wide and self.q < _BROAD_Q:
             raise ConfigError(
-                f"with simple OTAs and a q under {_WIDE_Q:g}, ever shorter steps agree too slowly on its distortion; "
+                f"with simple OTAs and a q under {_BROAD_Q:g}, ever shorter steps agree too slowly on its distortion; "
                 "raise q, or use wide OTAs"
             )
-        fastest_hz = np.maximum(figures.centre_hz, _WIDE_Q * figures.bandwidth_hz)
+        fastest_hz = np.maximum(figures.centre_hz, _BROAD_Q * figures.bandwidth_hz)
         decay_s = 1 / (np.pi * figures.bandwidth_hz)
         limits = [
             StepLimit("its top channel", "lower high, or raise sample_rate", 1 / (LEAST_STEPS_PER_CYCLE * fastest_hz)),

@@ -21,7 +21,8 @@ def switching_limit(part: str, sharpness: Value, fastest_hz: Value, signal: Sign
 
 def overdrive_limit(curve: Curve, input_rms_v: float, quiet_v: float, fastest_hz: Value, signal: Signal) -> StepLimit:
     """Above `quiet_v` an input switches an OTA within a step, and every channel hears harmonics of the whole band."""
-    overdrive, most = input_rms_v / quiet_v, _MOST_WIDE_OVERDRIVE if curve.is_wide else _MOST_PAIR_OVERDRIVE
+    overdrive = input_rms_v / quiet_v
+    most = _MOST_WIDE_OVERDRIVE if curve.is_wide else _MOST_PAIR_OVERDRIVE
     if overdrive > most:
         raise ConfigError(
             f"at {render(input_rms_v, 'V')} rms, over {render(most * quiet_v, 'V')}, its input "

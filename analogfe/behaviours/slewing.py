@@ -49,7 +49,8 @@ class SlewingCoefficients(NamedTuple):
 
 def slewing_equations(figures: Slewing, curve: Curve, range_v: float, behind_v: float, f: float) -> tuple[float, float]:
     """dy/dt, and the output over the tail current, if y is `behind_v` the input."""
-    branch, lag_s = (1 + f) * (1 + f / 2) if curve.is_wide else 1.0, max(figures.lag_s, _LEAST_LAG_S)
+    branch = (1 + f) * (1 + f / 2) if curve.is_wide else 1.0
+    lag_s = max(figures.lag_s, _LEAST_LAG_S)
     slope = figures.knee_v * branch * math.expm1(behind_v / figures.knee_v) / lag_s
     return slope, f + (lag_s + figures.bend_s * f) * slope / range_v
 

@@ -7,7 +7,6 @@ import numpy as np
 from pydantic import Field
 
 from analogfe.behaviours.cascade import AudioCascade, BiquadCascade
-from analogfe.behaviours.digital import ChebyshevLowpass
 from analogfe.behaviours.log_domain import LogEnvelopeFilter
 from analogfe.behaviours.logarithm import LogLevel, LogPowerLaw
 from analogfe.behaviours.rectifier import FullWaveRectification
@@ -158,10 +157,10 @@ class LogEnvelope(Envelope):
     source: Size = Field(um(12, 24), description="PMOS bias mirror")
 
     def build(self, place: Placement) -> Parts:
-        signal, stop_hz = super().build(place).signal, self.stop_hz(place)
+        signal, digital, _ = super().build(place)
         behaviour = LogEnvelopeFilter(
-            corner_hz=chebyshev_corner_hz(stop_hz, self.attenuation),
-            settling_s=ChebyshevLowpass(stop_hz, self.attenuation).settle_s(signal),
+            corner_hz=chebyshev_corner_hz(self.stop_hz(place), self.attenuation),
+            settling_s=digital.settle_s(signal),
             **self._effects(),
         )
         poles = LogPoles(behaviour.pole_hz, self.capacitor, self.loop, self.mirror, self.source)
