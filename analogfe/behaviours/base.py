@@ -3,12 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 import numpy as np
 
 from analogfe.behaviours.clock import Clock
 from analogfe.circuit import Noise, Signal, Value
+from analogfe.errors import ConfigError
 
 F = TypeVar("F")
 
@@ -36,12 +37,12 @@ def slow_limit(part: str, remedy: str, time_constant_s: Value) -> StepLimit:
     return StepLimit(part, remedy, shortest_s=time_constant_s / _MOST_STEPS_PER_TIME_CONSTANT)
 
 
-class Behaviour(ABC, Generic[F]):
+class Behaviour(Generic[F]):
     """Equations, and a step that follows them.
 
     The numbers in the equations are its *figures*: a NamedTuple in which each is a number, an array over
     (dies, channels), or another such record. `ideal` gives those that were asked for, and a topology reads those that
-    a circuit has.
+    a circuit has. This base class has no equations, and stands for a circuit that only the transistor engine runs.
     """
 
     noise_sources: ClassVar[tuple[int, int]] = (0, 0)
@@ -51,24 +52,29 @@ class Behaviour(ABC, Generic[F]):
     rectifies: ClassVar[bool] = False
     """Whether small signals do not pass it linearly, so that `validate` checks no frequency response after it."""
 
-    @abstractmethod
+    @property
+    def has_step(self) -> bool:
+        """Whether the behavioural engine can run it."""
+        return type(self).step is not Behaviour.step
+
     def ideal(self, signal: Signal) -> F:
         """The figures that the parameters ask for."""
+        return cast(F, ())
 
-    @abstractmethod
     def discretise(self, figures: F, clock: Clock) -> tuple[Any, Any]:
         """The step's coefficients and its state at rest, as numbers, arrays or nested tuples of them.
 
         A `bool` coefficient is compiled in, so a branch on it costs nothing.
         """
+        raise ConfigError(f"{type(self).__name__} has a `step`, so it needs a `discretise` method")
 
     @staticmethod
-    @abstractmethod
     def step(c: Any, state: Any, x: Any, white: Any, pink: Any) -> tuple[Any, float]:
         """Advance one channel by one sample with the coefficients `c`, and return the new state and the output.
 
         `x` is a tuple if there are several inputs or shifts. Write constants as floats (`2.0`): they become float32.
         """
+        raise NotImplementedError
 
     def fastest_hz(self, signal: Signal) -> Value:
         """The frequency per channel that the step must resolve. The engine oversamples to suit it."""
@@ -103,7 +109,7 @@ class Behaviour(ABC, Generic[F]):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class AnalogBehaviour(Behaviour[F]):
+class AnalogBehaviour(Behaviour[F], ABC):
     """The behaviour of a built-in circuit, which also states its equations in a form that SciPy can integrate."""
 
     saturation: bool

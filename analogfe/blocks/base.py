@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, NamedTuple, TypedDict, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, TypedDict, TypeVar
 
 import numpy as np
 from pydantic import BeforeValidator, Field
@@ -14,6 +14,8 @@ from analogfe.errors import ConfigError
 from analogfe.topologies import Topology
 
 SWITCHES = ("noise", "mismatch", "saturation", "parasitics")
+
+Engine = Literal["behavioural", "transistor"]
 
 B = TypeVar("B", bound="BaseBlock")
 StageNames = Annotated[tuple[str, ...], BeforeValidator(lambda names: (names,) if isinstance(names, str) else names)]
@@ -62,6 +64,7 @@ class BaseBlock(Settings):
     """Its output port; None for the same as its input."""
 
     input: StageNames = Field((), description="stages that feed it, or 'audio'; empty for the one before")
+    engine: Engine | None = Field(None, description="behavioural or transistor, if not the design's")
     noise: bool = Field(True, description="shot and flicker noise")
     mismatch: bool = Field(True, description="local variation on a die")
     saturation: bool = Field(True, description="limits on large signals")
@@ -93,7 +96,8 @@ class BaseBlock(Settings):
 class Block(BaseBlock, Behaviour[Any], Topology[Any]):
     """A block in one class, which is its own `Behaviour` and its own `Topology`.
 
-    Give it `ideal`, `discretise` and `step`. If it is a circuit, also give it `devices` and `measure`.
+    Give it `ideal`, `discretise` and `step`. If it is a circuit, also give it `devices` and `measure`. A
+    circuit with `devices` alone runs on the transistor engine.
     """
 
     # pydantic takes any attribute for a field unless one of its own classes declares it.

@@ -4,8 +4,9 @@ Nets are named by strings. These have fixed meanings: `0`; `vdd`, the stage's su
 branches; the rails that `rails` lists; and the wires of the block's ports, `in`, `in2` and `out`.
 """
 
-from dataclasses import dataclass
-from typing import Annotated, Literal
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import Field
@@ -52,10 +53,11 @@ class Trim(Settings):
 
 @dataclass(frozen=True)
 class Fet:
-    """A transistor, with its bulk on the supply or ground.
+    """A transistor. Its `bulk` is by default the supply or ground, and its `flavour` the process's usual one.
 
-    `copies` are in parallel. A `bias` device is charged to the bias row, and a `shared` one exists once for the
-    whole bank. `role` exempts a cascode from the weak-inversion check, and a resistor from the headroom check.
+    `copies` are in parallel, and may differ between channels. A `bias` device is charged to the bias row, and a
+    `shared` one exists once for the whole bank. `role` exempts a cascode from the weak-inversion check, and a resistor
+    from the headroom check.
     """
 
     name: str
@@ -64,10 +66,17 @@ class Fet:
     gate: str
     source: str
     size: Size
-    copies: int = 1
+    copies: Value = 1
     bias: bool = False
     shared: bool = False
     role: Literal["active", "cascode", "resistor"] = "active"
+    bulk: str = ""
+    flavour: str = ""
+
+    @property
+    def kind(self) -> str:
+        """What the process's tables call it."""
+        return self.flavour or self.polarity
 
     @property
     def sign(self) -> float:
@@ -78,7 +87,11 @@ class Fet:
     def nets(self) -> tuple[str, ...]:
         """Drain, gate, source and bulk."""
         supply = "vbias" if self.bias else "vdd"
-        return self.drain, self.gate, self.source, "0" if self.polarity == "n" else supply
+        return self.drain, self.gate, self.source, self.bulk or ("0" if self.polarity == "n" else supply)
+
+    def rewired(self, name: str, nets: Sequence[str]) -> Self:
+        """The same device under another name, on other `nets`."""
+        return replace(self, name=name, drain=nets[0], gate=nets[1], source=nets[2], bulk=nets[3])
 
 
 @dataclass(frozen=True)
@@ -95,6 +108,47 @@ class Capacitor:
     @property
     def nets(self) -> tuple[str, ...]:
         return self.top, self.bottom
+
+    def rewired(self, name: str, nets: Sequence[str]) -> Self:
+        return replace(self, name=name, top=nets[0], bottom=nets[1])
+
+
+@dataclass(frozen=True)
+class Resistor:
+    """A linear resistor, with its thermal noise. `ohms` may differ between channels."""
+
+    name: str
+    top: str
+    bottom: str
+    ohms: Value
+    bias: bool = False
+    shared: bool = False
+
+    @property
+    def nets(self) -> tuple[str, ...]:
+        return self.top, self.bottom
+
+    def rewired(self, name: str, nets: Sequence[str]) -> Self:
+        return replace(self, name=name, top=nets[0], bottom=nets[1])
+
+
+@dataclass(frozen=True)
+class VoltageSource:
+    """An ideal source that holds `plus` at `volts` above `minus`. `volts` may differ between channels."""
+
+    name: str
+    plus: str
+    minus: str
+    volts: Value
+    bias: bool = False
+    shared: bool = False
+
+    @property
+    def nets(self) -> tuple[str, ...]:
+        return self.plus, self.minus
+
+    def rewired(self, name: str, nets: Sequence[str]) -> Self:
+        return replace(self, name=name, plus=nets[0], minus=nets[1])
 
 
 @dataclass(frozen=True)
@@ -115,11 +169,14 @@ class Reference:
     exponent: float = 1.0
     solved: bool = False
     trim: Trim = Trim()  # noqa: RUF009
-    bias = True
+    bias: bool = True
 
     @property
     def nets(self) -> tuple[str, ...]:
         return self.source, self.sink
 
+    def rewired(self, name: str, nets: Sequence[str]) -> Self:
+        return replace(self, name=name, source=nets[0], sink=nets[1])
 
-Device = Fet | Capacitor | Reference
+
+Device = Fet | Capacitor | Resistor | Reference | VoltageSource

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from analogfe.behaviours.base import without_parasitics
-from analogfe.circuit import VOLTAGE, Array, Capacitor, Cell, Device, Reference, Value, rails
+from analogfe.circuit import VOLTAGE, Array, Capacitor, Cell, Device, Reference, Resistor, Value, VoltageSource, rails
 from analogfe.circuit.terminals import Terminal
 from analogfe.design.graph import AUDIO, Stage, naming, wire
 from analogfe.design.schema import NOMINAL_TEMPERATURE_C, Design
@@ -170,7 +170,7 @@ class Chip:
     def _measure(self, solved: Dies, names: Iterable[str]) -> dict[str, Any]:
         """The figures of some circuit stages, each with its load in place."""
         figures = {}
-        for stage in (self.stages[name] for name in names):
+        for stage in (self.stages[name] for name in names if self.stages[name].behaviour.has_step):
             with naming(stage.name):
                 figures[stage.name] = stage.topology.measure(
                     solved.cells[stage.name], self._surroundings(stage, solved)
@@ -228,7 +228,17 @@ def chip_of(design: Design) -> Chip:
 
 
 def _drawn(device: Device) -> Value:
-    return device.farads if isinstance(device, Capacitor) else device.amps if isinstance(device, Reference) else 0.0
+    """A device's value as it is drawn. A transistor's is its threshold offset."""
+    match device:
+        case Capacitor():
+            return device.farads
+        case Resistor():
+            return device.ohms
+        case Reference():
+            return device.amps
+        case VoltageSource():
+            return device.volts
+    return 0.0
 
 
 def _correction(reference: Reference, wanted: Any, measured: Any) -> Array:

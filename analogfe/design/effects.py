@@ -14,7 +14,17 @@ from analogfe.design.schema import MAX_CHANNELS, NOMINAL_TEMPERATURE_C, Design
 
 OWN_CLASSIFIER = "a scikit-learn classifier"
 
-_OF_CIRCUITS = ("process", "corner", "temperature", "bias", "chip_variation", "mismatch", "parasitics", "budget")
+_OF_CIRCUITS = (
+    "process",
+    "corner",
+    "temperature",
+    "bias",
+    "chip_variation",
+    "mismatch",
+    "parasitics",
+    "budget",
+    "engine",
+)
 _OF_STAGES = ("sensitivity", "samples_per_cycle", "start")
 _READ_BY = {
     "classifier.components": ("gmm-all-frames", "gmm-mean-variance", "gmm-stacked"),

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from analogfe.behaviours import Behaviour
-from analogfe.blocks.base import SWITCHES, BaseBlock, Placement
+from analogfe.blocks.base import SWITCHES, BaseBlock, Engine, Placement
 from analogfe.circuit import VOLTAGE, Device, Fet, Signal
 from analogfe.circuit.terminals import Terminal
 from analogfe.design.schema import MAX_CHANNELS, Design
@@ -44,6 +44,7 @@ class Stage:
     source: Signal
     signal: Signal
     taps: tuple[Tap, ...]
+    engine: Engine
 
     @cached_property
     def terminal(self) -> Terminal:
@@ -90,11 +91,30 @@ def wire(design: Design) -> dict[str, Stage]:
             signal = signals[name] = _checked(parts.signal, source, block)
             devices = [] if design.ideal else parts.topology.devices(signal)
             _check_devices(devices, signal, parts.topology)
+            engine = _engine(design, block, parts.behaviour, devices)
         own = np.arange(signal.channels) if signal.parents is None else np.array(signal.parents)
         reads = [(origin, shift) for origin in inputs[name] for shift in block.shifts]
         taps = (Tap(origin, shift, f"in{i + 1}" if i else "in", own + shift) for i, (origin, shift) in enumerate(reads))
-        stages[name] = Stage(name, block, parts.behaviour, parts.topology, devices, source, signal, tuple(taps))
+        stages[name] = Stage(name, block, parts.behaviour, parts.topology, devices, source, signal, tuple(taps), engine)
     return stages
+
+
+def _engine(design: Design, block: BaseBlock, behaviour: Behaviour[Any], devices: list[Device]) -> Engine:
+    """The engine that a stage asks for, or else the design's where that can run it."""
+    if not devices:
+        if not behaviour.has_step:
+            why = "the design is ideal, which leaves out its devices" if design.ideal else "it lists no devices"
+            raise ConfigError(f"it has no behaviour with a step, and {why}, so neither engine can run it")
+        if block.engine == "transistor":
+            raise ConfigError('it has no transistors, so its engine cannot be "transistor"')
+        return "behavioural"
+    if block.engine == "behavioural" and not behaviour.has_step:
+        raise ConfigError('it has no behaviour with a step, so its engine cannot be "behavioural"')
+    engine = block.engine or (design.engine if behaviour.has_step else "transistor")
+    if engine == "transistor" and not (block.saturation and block.parasitics):
+        switch = "parasitics" if block.saturation else "saturation"
+        raise ConfigError(f"{switch} is false, but on the transistor engine it comes with the devices. Leave it true")
+    return engine
 
 
 def _checked(signal: Signal, source: Signal, block: BaseBlock) -> Signal:

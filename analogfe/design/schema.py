@@ -4,7 +4,7 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field, SerializeAsAny
 
-from analogfe.blocks import BaseBlock
+from analogfe.blocks.base import BaseBlock, Engine
 from analogfe.circuit import Settings
 from analogfe.units import Seconds, Unit
 
@@ -62,6 +62,7 @@ class Design(Settings):
     corner: str = Field("typical", description="process corner that it runs in; it is sized at the typical one")
     temperature: Annotated[float, Unit("°C", -273, 500)] = Field(27.0, description="it is sized and trimmed at 27 °C")
     bias: Literal["ptat", "fixed"] = Field("ptat", description="ptat (proportional to absolute temperature) or fixed")
+    engine: Engine = Field("behavioural", description="behavioural (fast), or transistor, which integrates the devices")
     channels: int = Field(128, ge=1, le=MAX_CHANNELS, description="outputs of a filter bank")
     nominal_level: SoundLevel = Field(65.0, description="loudness of a -26 dBFS rms clip, in training")
     level: SoundLevel | None = Field(None, description="the same in use, if it differs")
