@@ -1,7 +1,7 @@
 """What a block is, and the register of kinds that design files may name."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, TypedDict, TypeVar
 
@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, Field
 from analogfe.behaviours import Behaviour
 from analogfe.circuit import Port, Settings, Signal
 from analogfe.errors import ConfigError
+from analogfe.process import Process
 from analogfe.topologies import Topology
 
 SWITCHES = ("noise", "mismatch", "saturation", "parasitics")
@@ -31,11 +32,15 @@ class Parts(NamedTuple):
 
 @dataclass(frozen=True)
 class Placement:
-    """Where a block stands: the signal that feeds it, how many channels the design wants, and the design's stages."""
+    """Where a block stands: the signal that feeds it, how many channels the design wants, and the design's stages.
+
+    `process` loads the design's process.
+    """
 
     source: Signal
     channels: int
     stages: Mapping[str, "BaseBlock"]
+    process: Callable[[], Process]
 
     def linked(self, key: str, name: str, kind: type[B]) -> B:
         """The block of the stage `name`, which the parameter `key` gave. One that is not a `kind` is refused."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from analogfe.circuit.devices import Fet
-from analogfe.circuit.terminals import CurrentTerminal, GateTerminal, Terminal, VoltageTerminal
+from analogfe.circuit.terminals import CurrentTerminal, EventTerminal, GateTerminal, Terminal, VoltageTerminal
 from analogfe.circuit.values import Array
 
 
@@ -28,6 +28,8 @@ class Port:
         """How a stage with this output is solved, driven and probed. `diodes` has the one on each wire, if any."""
         if self.held_at:
             return CurrentTerminal(self.held_at, self.sign)
+        if self.unit == "Hz":
+            return EventTerminal()
         if self.unit == "V" and not diodes:
             return VoltageTerminal()
         return GateTerminal(diodes)
@@ -38,6 +40,7 @@ CURRENT = Port("a current", "A", held_at="mid")
 SINK = Port("a sunk current", "A", held_at="ref", sign=-1.0)
 MIRROR_PAIR = Port("a differential current on two mirror gates", "A", wires=("_p", "_n"))
 DIODE = Port("a current on a diode's gate", "A", rectified=True)
+EVENTS = Port("a rate of events", "Hz", rectified=True)
 NUMBER = Port("a number", "", wires=())
 LOGARITHM = Port("a logarithm", "", wires=())
 

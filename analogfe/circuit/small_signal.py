@@ -40,8 +40,8 @@ class Reduced:
 
     g: Array
     c: Array
-    transfer: Array  # (nets, transistors): the share of a transistor's noise current that reaches each net
-    densities: Noise  # of each transistor
+    transfer: Array  # (nets, devices): the share of a device's noise current that reaches each net
+    densities: Noise  # of each transistor and resistor
 
     def without_first(self, count: int) -> Self:
         """The same view with its first `count` nets held still."""

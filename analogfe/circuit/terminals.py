@@ -107,7 +107,7 @@ class VoltageTerminal(Terminal):
     def imposed(self, cell: Cell, rest: Array, channels: np.ndarray) -> Imposed:
         return Imposed({"": cell.volts("out")[:, channels]}, {})
 
-    def imposed_without_circuit(self, rail_v: Mapping[str, float]) -> Imposed:
+    def imposed_without_circuit(self, rail_v: Mapping[str, float]) -> Imposed | None:
         return Imposed({"": rail_v["ref"]}, {})
 
     def probe(self, net: str) -> Terms:
@@ -118,6 +118,22 @@ class VoltageTerminal(Terminal):
 
     def rest_lines(self, net: str, rest: float, wire_v: Mapping[str, float]) -> list[str]:
         return [f"Vrest_{net} {net} ref {rest:.6g}"]
+
+
+class EventTerminal(VoltageTerminal):
+    """Pulses. The signal is how often a second the output rises through half the supply."""
+
+    is_linear = False
+
+    def rest(self, cell: Cell) -> Array:
+        return np.zeros(cell.shape)
+
+    def imposed_without_circuit(self, rail_v: Mapping[str, float]) -> None:
+        return None
+
+    def probe(self, net: str) -> Terms:
+        """The pulses themselves, from half the supply."""
+        return {f"v({net})": 1.0, "v(vdd)": -0.5}
 
 
 @dataclass(frozen=True)

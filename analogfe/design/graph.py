@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from numbers import Integral
 from typing import Any
 
@@ -16,6 +16,7 @@ from analogfe.circuit import VOLTAGE, Device, Fet, Signal
 from analogfe.circuit.terminals import Terminal
 from analogfe.design.schema import MAX_CHANNELS, Design
 from analogfe.errors import ConfigError, unknown
+from analogfe.process import load_process
 from analogfe.topologies import Topology
 
 AUDIO = "audio"
@@ -81,13 +82,13 @@ def wire(design: Design) -> dict[str, Stage]:
         raise ConfigError(f"the stages reach {spare[AUDIO]} channels sideways in all; the limit is {MAX_REACH}")
 
     signals = {AUDIO: Signal(VOLTAGE, np.zeros(1), design.sample_rate)}
-    stages = {}
+    stages, process = {}, partial(load_process, design.process)
     for name, block in design.stages.items():
         off = {switch: False for switch in SWITCHES if design.ideal or not getattr(design, switch)}
         with naming(name):
             block = block.model_copy(update=off)
             source = _joined(block, inputs[name], signals)
-            parts = block.build(Placement(source, design.channels + spare[name], design.stages))
+            parts = block.build(Placement(source, design.channels + spare[name], design.stages, process))
             signal = signals[name] = _checked(parts.signal, source, block)
             devices = [] if design.ideal else parts.topology.devices(signal)
             _check_devices(devices, signal, parts.topology)
@@ -153,7 +154,7 @@ def _check_devices(devices: list[Device], signal: Signal, topology: Topology[Any
         raise ConfigError(f"two of its devices are named '{repeated[0]}'. Give each its own name")
     if missing := [fet for fet, _ in topology.sensed.values() if fet not in fets]:
         raise ConfigError(f"its `sensed` names '{missing[0]}', which is not one of its transistors")
-    if signal.port.wires and signal.port.unit != "V" and not (signal.port.held_at or topology.sensed):
+    if signal.port.wires and signal.port.unit == "A" and not (signal.port.held_at or topology.sensed):
         raise ConfigError(f"it gives {signal.port.name}, so its `sensed` must name the diode on each wire")
 
 
