@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import BaseModel, Field, field_validator
 
-from analogfe.errors import ConfigError
-from analogfe.process.transistors import Polarity
+from analogfe.errors import ConfigError, unknown
+from analogfe.process.passives import Passive
+from analogfe.process.transistors import POLARITIES, Polarity
 from analogfe.spice import spice_name
 from analogfe.units import Metres, Unit
 
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.-]*$")]
 BIN_SLACK_M = 0.9e-9  # ngspice counts a size within 1 nm of a bin as inside it; a little less is safe from rounding
 CAPACITOR_FACTOR = Unit("", 0.5, 2)  # a corner's capacitance over the typical one
+SIZE_LIMITS = ("min_width_m", "max_width_m", "min_length_m", "max_length_m")
+PELGROM = Unit("V·m", 1e-11, 1e-6)
 _NOT_A_DEFINITION = re.compile(r"^(?![b-z+]|\.(model|param|func|if|else|endif|subckt|ends|options)|\Z)", re.MULTILINE)
 
 
@@ -33,8 +36,8 @@ def unstated_capacitor_corners(corners: Sequence[str], stated: Container[str]) -
 class Variation(_Frozen, frozen=True):
     """Standard deviations of manufacture."""
 
-    avt_n_v_m: Annotated[float, Unit("V·m", 1e-11, 1e-6)]  # one device's threshold: σ = A / √(WL)
-    avt_p_v_m: Annotated[float, Unit("V·m", 1e-11, 1e-6)]
+    avt_n_v_m: Annotated[float, PELGROM]  # one device's threshold: σ = A / √(WL)
+    avt_p_v_m: Annotated[float, PELGROM]
     capacitor_match_m: Annotated[float, Unit("m", 0, 1e-6)]  # one capacitor: σ(ΔC/C) = A / √area
     chip_threshold_v: Annotated[float, Unit("V", 0, 0.2)]  # shared by a whole chip, as are the next two
     chip_capacitance: Annotated[float, Unit("", 0, 0.3)]  # relative
@@ -79,8 +82,34 @@ class KitDevice(_Frozen, frozen=True):
         raise ConfigError(f"{self.model} has no model for {width_m * 1e6:.4g}/{length_m * 1e6:.4g} µm.")
 
 
+class Flavour(_Frozen, frozen=True):
+    """One of a process's types of transistor, and the sizes that its tables cover."""
+
+    kind: Name  # "n" or "p" for the two default devices, else the model's name
+    polarity: Polarity
+    device: KitDevice
+    avt_v_m: Annotated[float, PELGROM] | None  # None in a process without mismatch data
+    min_width_m: Metres
+    max_width_m: Metres
+    min_length_m: Metres
+    max_length_m: Metres
+
+    @property
+    def model(self) -> str:
+        return self.device.model
+
+    @property
+    def scale_m(self) -> float:
+        """What a netlist's `w` and `l` are multiplied by to give metres."""
+        return self.device.scale_m
+
+
 class Description(_Frozen, frozen=True):
-    """The figures of a process that ngspice does not measure."""
+    """The figures of a process besides its transistor tables.
+
+    The size limits are those of the tables that the two default devices share. Each of `flavours` has tables and
+    limits of its own. A default device may be among them, and then has those for the sizes that the shared ones lack.
+    """
 
     name: Name
     supply_v: Annotated[float, Unit("V", 0.8, 6)]
@@ -96,6 +125,8 @@ class Description(_Frozen, frozen=True):
     variation: Variation | None
     nmos: KitDevice
     pmos: KitDevice
+    flavours: tuple[Flavour, ...] = ()
+    passives: tuple[Passive, ...] = ()
     cards: tuple[str, ...] = Field(repr=False)  # SPICE text by corner; none for a kit that is installed apart
     osdi: tuple[str, ...] = ()  # absolute paths of the compiled models that the cards need
 
@@ -107,12 +138,50 @@ class Description(_Frozen, frozen=True):
             raise ValueError("a card may hold only definitions")
         return cards
 
+    def flavour(self, model_or_kind: str) -> Flavour | None:
+        """The transistor with this model name, in any letter case, or "n" or "p"; None if there is none."""
+        name, flavours = model_or_kind.lower(), self._every_flavour
+        return flavours.get(name) or next((flavour for flavour in flavours.values() if flavour.model == name), None)
+
+    def passive(self, model: str) -> Passive | None:
+        """The kit's capacitor or resistor of this name, in any letter case; None if there is none."""
+        return next((passive for passive in self.passives if passive.model == model.lower()), None)
+
+    @property
+    def device_names(self) -> tuple[str, ...]:
+        """The model names of every transistor, capacitor and resistor."""
+        return *self._transistor_names, *(passive.model for passive in self.passives)
+
+    def required_flavour(self, model_or_kind: str) -> Flavour:
+        """As `flavour`, but an unknown name is refused."""
+        if flavour := self.flavour(model_or_kind):
+            return flavour
+        raise ConfigError(f"process {self.name}: {unknown('transistor', model_or_kind, self._transistor_names)}")
+
+    @property
+    def default_flavours(self) -> tuple[Flavour, ...]:
+        """The NMOS and the PMOS, with the limits of the tables that they share."""
+        limits = {key: getattr(self, key) for key in SIZE_LIMITS}
+        pelgrom_v_m = (self.variation.avt_n_v_m, self.variation.avt_p_v_m) if self.variation else (None, None)
+        return tuple(
+            Flavour(kind=polarity, polarity=polarity, device=device, avt_v_m=avt_v_m, **limits)
+            for polarity, device, avt_v_m in zip(POLARITIES, (self.nmos, self.pmos), pelgrom_v_m, strict=True)
+        )
+
+    @property
+    def _every_flavour(self) -> dict[str, Flavour]:
+        return {flavour.kind: flavour for flavour in (*self.default_flavours, *self.flavours)}
+
+    @property
+    def _transistor_names(self) -> list[str]:
+        return [flavour.model for flavour in self._every_flavour.values()]
+
     def add_transistor(
         self,
         circuit: "Netlist",
         name: str,
         nodes: Sequence[str],
-        polarity: Polarity,
+        kind: str,
         width_m: float,
         length_m: float,
         *,
@@ -126,7 +195,8 @@ class Description(_Frozen, frozen=True):
         a `.param`. Where the model has no `delvto`, a voltage source in series with the gate makes the offset.
         Set `for_noise` in a deck with a `.noise` analysis, where some kits need a series resistance to converge.
         """
-        device = self.nmos if polarity == "n" else self.pmos
+        flavour = self.required_flavour(kind)
+        device, polarity = flavour.device, flavour.polarity
         name, (drain, gate, source, bulk) = spice_name(name), (spice_name(str(node)) for node in nodes)
         width, length, diffusion = (size_m / device.scale_m for size_m in (width_m, length_m, self.diffusion_m))
         area, perimeter = width * diffusion, width + 2 * diffusion

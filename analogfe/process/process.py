@@ -14,6 +14,7 @@ from analogfe.files import shipped
 from analogfe.process.description import Description, unstated_capacitor_corners
 from analogfe.process.kits import gf180mcu_card
 from analogfe.process.osdi import loading_commands
+from analogfe.process.passives import Parameters, Value
 from analogfe.process.tables import TEMPERATURES_C, Table, thermal_voltage
 from analogfe.process.transistors import Size, Transistors
 from analogfe.units import render
@@ -79,8 +80,19 @@ class Technology:
         """What this corner multiplies every drawn capacitance by."""
         return self.process.capacitor_corners.get(self.corner, 1.0)
 
+    def passive_factor(self, model: str, parameters: Parameters | None = None) -> Value:
+        """What this corner and temperature multiply the `value` of a kit's capacitor or resistor by.
+
+        A resistor's ends change otherwise than its body, so a short one needs its instance's `parameters`.
+        """
+        process = self.process
+        if passive := process.passive(model):
+            return passive.factor(process.corners.index(self.corner), self.temperature_c, parameters)
+        known = [passive.model for passive in process.passives]
+        raise ConfigError(f"process {process.name}: {unknown('capacitor or resistor', model, known)}")
+
     def transistors(self, sizes: tuple[Size, ...]) -> Transistors:
-        """The devices with these (polarity, width, length), ready to be evaluated together."""
+        """The devices with these (kind, width, length), ready to be evaluated together."""
         return _transistors(self, sizes)
 
 
@@ -90,9 +102,11 @@ _technology = lru_cache(maxsize=256)(Technology)
 @lru_cache(maxsize=32)
 def _transistors(technology: Technology, sizes: tuple[Size, ...]) -> Transistors:
     process = technology.process
-    for _, width_m, length_m in sizes:
-        _check_size(process.name, "width", width_m, process.min_width_m, process.max_width_m)
-        _check_size(process.name, "length", length_m, process.min_length_m, process.max_length_m)
+    sizes = tuple((process.required_flavour(kind).kind, width_m, length_m) for kind, width_m, length_m in sizes)
+    for kind, width_m, length_m in sizes:
+        flavour = process.required_flavour(kind)
+        _check_size(process.name, "width", width_m, flavour.min_width_m, flavour.max_width_m)
+        _check_size(process.name, "length", length_m, flavour.min_length_m, flavour.max_length_m)
     return Transistors(sizes, partial(_select, technology, sizes), process.supply_v, technology.temperature_c)
 
 

@@ -11,7 +11,7 @@ from analogfe.process.tables import LEAKAGE_AXIS_C, Grid, Surface, grids, satura
 
 Polarity = Literal["n", "p"]
 POLARITIES: tuple[Polarity, ...] = ("n", "p")
-Size = tuple[Polarity, float, float]  # polarity, width and length in metres
+Size = tuple[str, float, float]  # a flavour's kind ("n" and "p" are the defaults), and width and length in metres
 
 CAPACITANCE_F_PER_M2 = 1e-3  # the unit of the capacitance table, per gate area
 _SATURATED_V = 0.5
