@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 BITS_PER_OCTAVE = 1 << 23
+EXP2_TERMS = (1.0, 0.6930321, 0.2413797, 0.0520323, 0.0135557)  # a polynomial for 2^x, from x = 0 to 1
 
 
 def bits(x: float) -> Any:
@@ -66,4 +67,5 @@ def exp2(x: float) -> float:
     whole = floor(x)
     f = x - whole
     scale = from_bits((np.int32(whole) + 127) << 23)
-    return scale * (1.0 + f * (0.6930321 + f * (0.2413797 + f * (0.0520323 + f * 0.0135557))))
+    a, b, c, d, e = EXP2_TERMS
+    return scale * (a + f * (b + f * (c + f * (d + f * e))))

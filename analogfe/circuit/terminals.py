@@ -18,6 +18,7 @@ from analogfe.circuit.values import Array, Value
 Terms = dict[str, float]  # a weighted sum of ngspice's vectors
 
 _AMPS_PER_DRIVE_V = 1e-9
+_DIODE_CURVE_A = np.geomspace(1e-14, 1e-5, 200)
 
 
 class Imposed(NamedTuple):
@@ -25,6 +26,16 @@ class Imposed(NamedTuple):
 
     held_v: Mapping[str, Value]
     fed_a: Mapping[str, Value]
+
+
+class Reading(NamedTuple):
+    """A signal as a weighted sum: of the voltage from `ref` to `out`, the current drawn from `out`, and the currents in
+    some transistors. One that `counts` is how often `out` rises through half the supply."""
+
+    volts: float = 0.0
+    drawn: float = 0.0
+    fets: Mapping[str, float] = {}
+    counts: bool = False
 
 
 class Terminal(ABC):
@@ -56,6 +67,18 @@ class Terminal(ABC):
     @abstractmethod
     def imposed_without_circuit(self, rail_v: Mapping[str, float]) -> Imposed | None:
         """The same for a stage that has no devices, or None if only a circuit can give this port."""
+
+    @property
+    @abstractmethod
+    def reading(self) -> Reading:
+        """Where the transistor engine finds the signal."""
+
+    def departure(self, cell: Cell | None, row: int, wire: str, change: Array) -> Array:
+        """How far the voltage or current that is `imposed` on a wire moves, on the die in one `row` of the cell.
+
+        `change` is the signal's own departure from rest, as (time, channel).
+        """
+        return change
 
     def volts_per_unit(self, cell: Cell, wire: str) -> Array:
         """How far a wire moves per unit of the signal."""
@@ -100,6 +123,7 @@ class VoltageTerminal(Terminal):
     unit_per_drive_v = 1.0
     drive_replaces_source = True
     sample_lead_steps = 0.5  # a capacitor's voltage is that at the step's end, and the input is that at its middle
+    reading = Reading(volts=1.0)
 
     def rest(self, cell: Cell) -> Array:
         return cell.volts("out") - cell.volts("ref")
@@ -124,6 +148,7 @@ class EventTerminal(VoltageTerminal):
     """Pulses. The signal is how often a second the output rises through half the supply."""
 
     is_linear = False
+    reading = Reading(counts=True)
 
     def rest(self, cell: Cell) -> Array:
         return np.zeros(cell.shape)
@@ -156,6 +181,13 @@ class CurrentTerminal(Terminal):
 
     def imposed_without_circuit(self, rail_v: Mapping[str, float]) -> Imposed:
         return Imposed({}, {"": 0.0})
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(drawn=-self.sign)
+
+    def departure(self, cell: Cell | None, row: int, wire: str, change: Array) -> Array:
+        return self.sign * change
 
     def source_admittance(self, cell: Cell, channels: np.ndarray) -> tuple[Value, Value]:
         seen = cell.reduce("out")
@@ -199,6 +231,20 @@ class GateTerminal(Terminal):
 
     def imposed_without_circuit(self, rail_v: Mapping[str, float]) -> None:
         return None
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(fets={fet.name: weight for fet, weight in self.diodes.values()})
+
+    def departure(self, cell: Cell | None, row: int, wire: str, change: Array) -> Array:
+        assert cell, "only a circuit gives this port"
+        fet, rest_a = self.diodes[wire][0], cell.amps(self.diodes[wire][0].name)[row]
+        amps = rest_a + fet.sign * self._amps_per_unit(wire) * change
+        body_v = abs(cell.volts(fet.source) - cell.volts(fet.nets[3]))[row].mean()
+        tables = cell.technology.transistors(((fet.kind, fet.size.width, fet.size.length),))
+        curve = np.log(_DIODE_CURVE_A), tables.gate_voltage(_DIODE_CURVE_A[None], body_v)[0]
+        moved_v, rest_v = (np.interp(np.log(np.maximum(a / fet.copies, 1e-20)), *curve) for a in (amps, rest_a))
+        return fet.sign * (moved_v - rest_v)
 
     def volts_per_unit(self, cell: Cell, wire: str) -> Array:
         return self._amps_per_unit(wire) / cell.gm(self.diodes[wire][0].name)

@@ -11,8 +11,8 @@ import numpy as np
 
 from analogfe.behaviours.base import without_parasitics
 from analogfe.circuit import VOLTAGE, Array, Capacitor, Cell, Device, Reference, Resistor, Value, VoltageSource, rails
-from analogfe.circuit.terminals import Terminal
-from analogfe.design.graph import AUDIO, Stage, naming, wire
+from analogfe.circuit.terminals import Imposed, Terminal
+from analogfe.design.graph import AUDIO, Stage, Tap, naming, wire
 from analogfe.design.schema import NOMINAL_TEMPERATURE_C, Design
 from analogfe.design.variation import Draws
 from analogfe.errors import ConfigError
@@ -84,6 +84,16 @@ class Chip:
     def terminal(self, name: str) -> Terminal:
         """The output of a stage, or that of the microphone."""
         return VOLTAGE.terminal({}) if name == AUDIO else self.stages[name].terminal
+
+    def imposed(self, tap: Tap, dies: Dies, rail_v: Mapping[str, float]) -> Imposed:
+        """What a stage's source does to one of its inputs at rest."""
+        terminal = self.terminal(tap.source)
+        if cell := dies.cells.get(tap.source):
+            return terminal.imposed(cell, dies.rest[tap.source], tap.channels)
+        if without_circuit := terminal.imposed_without_circuit(rail_v):
+            return without_circuit
+        port = self.stages[tap.source].signal.port
+        raise ConfigError(f"it needs {port.name} from a circuit, but {tap.source} has no devices")
 
     def simulated_figures(self, dies: Dies, name: str) -> Any:
         """A stage's figures, with its parasitics left out if they are switched off."""
@@ -188,13 +198,7 @@ class Chip:
         held_v = stage.terminal.held_outputs(rail_v)
         fed_a: dict[str, Value] = {}
         for tap in stage.taps:
-            terminal, cell = self.terminal(tap.source), solved.cells.get(tap.source)
-            if cell:
-                imposed = terminal.imposed(cell, solved.rest[tap.source], tap.channels)
-            elif without_circuit := terminal.imposed_without_circuit(rail_v):
-                imposed = without_circuit
-            else:
-                raise ConfigError(f"it needs {stage.source.port.name} from a circuit, but {tap.source} has no devices")
+            imposed = self.imposed(tap, solved, rail_v)
             held_v |= {tap.net + wire: volts for wire, volts in imposed.held_v.items()}
             fed_a |= {tap.net + wire: amps for wire, amps in imposed.fed_a.items()}
         return held_v, fed_a

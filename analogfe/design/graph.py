@@ -31,6 +31,7 @@ class Tap:
     shift: int
     net: str
     channels: np.ndarray
+    is_feedback: bool = False
 
 
 @dataclass(frozen=True, eq=False)

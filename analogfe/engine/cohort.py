@@ -1,6 +1,5 @@
 """Dies that take the same steps, and so can share a kernel's lanes."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -9,20 +8,34 @@ import numpy as np
 
 from analogfe.design import Chip, Dies
 from analogfe.engine.batch import Batch
-from analogfe.engine.plan import Pass
+from analogfe.engine.behavioural.runner import BehaviouralRunner
+from analogfe.engine.plan import Pass, frame_samples
 from analogfe.engine.runner import Jobs, Runner, State
 from analogfe.engine.target import Target
+from analogfe.engine.transistor.runner import TransistorRunner
 
 
 class Cohort:
     """The passes of a signal path, ready to run on the `rows` of `dies`. Jobs name their die by its row in `dies`."""
 
     def __init__(
-        self, passes: Sequence[Pass], chip: Chip, dies: Dies, rows: np.ndarray, target: Target, raw: bool
+        self,
+        passes: Sequence[Pass],
+        chip: Chip,
+        dies: Dies,
+        rows: np.ndarray,
+        target: Target,
+        raw: bool,
+        with_supplies: bool,
     ) -> None:
         self.rows, self.target = rows, target
-        self.runners = [Runner(current, chip, dies, target, raw, rows) for current in passes]
-        self.frame_samples = math.prod(current.hop for current in passes)
+        self.runners: list[Runner] = [
+            TransistorRunner(current, chip, dies, target, raw, rows, with_supplies)
+            if current.engine == "transistor"
+            else BehaviouralRunner(current, chip, dies, target, raw, rows)
+            for current in passes
+        ]
+        self.frame_samples = frame_samples(passes)
         self._starts = [runner.rest for runner in self.runners]
 
     def settle(self, frames: int, jobs: Jobs) -> None:
@@ -32,12 +45,18 @@ class Cohort:
         """
         samples = frames * self.frame_samples
         silence = self.target.upload_signal(np.zeros((1, samples, 1), np.float32))
-        out, self._starts = self._through(silence, np.array([samples]), jobs)
+        out, ends = self._through(silence, np.array([samples]), jobs)
+        self._starts = [end.numbers for end in ends]
         self.target.download_signal(out)  # waits for a GPU, so that other threads may read the state
 
     def run(self, batch: Batch, jobs: Jobs) -> np.ndarray:
         """The jobs' outputs as (job, frame, channel)."""
         return self.target.download_signal(self._through(batch.samples, batch.lengths, jobs)[0])
+
+    def supplied_c(self, batch: Batch, jobs: Jobs) -> dict[str, np.ndarray]:
+        """The charge that each transistor-level stage draws beyond its rest, as (job, channel)."""
+        _, ends = self._through(batch.samples, batch.lengths, jobs)
+        return {name: charge for end in ends for name, charge in (end.supplied_c or {}).items()}
 
     def stream(self, pieces: Iterator[np.ndarray], jobs: Jobs) -> Iterator[np.ndarray]:
         """The output for one recording, in pieces of (job, frame, channel)."""
@@ -50,15 +69,15 @@ class Cohort:
     def _own(self, jobs: Jobs) -> Jobs:
         return replace(jobs, dies=np.searchsorted(self.rows, jobs.dies))
 
-    def _through(self, x: Any, lengths: np.ndarray, jobs: Jobs) -> tuple[Any, list[Any]]:
+    def _through(self, x: Any, lengths: np.ndarray, jobs: Jobs) -> tuple[Any, list[State]]:
         jobs = self._own(jobs)
         ends, spans = [], np.maximum(lengths, self.frame_samples)[jobs.sources]
         for runner, start in zip(self.runners, self._starts, strict=True):
-            spans = spans // runner.plan.hop
-            span = range(-runner.lead_in, int(spans.max()) * runner.plan.hop)
+            span = range(-runner.lead_in, int(spans.max()) // runner.plan.hop * runner.plan.hop)
+            spans = runner.plan.frames(spans)
             x, end = runner.advance(x, lengths, jobs, State(start, jobs.dies), span, spans)
             lengths, jobs = spans, jobs.chained()
-            ends.append(end.numbers)
+            ends.append(end)
         return x, ends
 
     def _streamed(self, runner: Runner, pieces: Iterator[np.ndarray], jobs: Jobs, state: State) -> Iterator[np.ndarray]:
@@ -72,7 +91,9 @@ class Cohort:
             # The lead-in mirrors the start, so it must wait until that much has come.
             if stop > max(done, 0) and (piece is None or known > runner.lead_in + margin):
                 x, lengths = self.target.upload_signal(held), np.full(len(held), held.shape[1])
-                out, state = runner.advance(x, lengths, jobs, state, range(done, stop), stop, offset)
+                out, state = runner.advance(
+                    x, lengths, jobs, state, range(done, stop), runner.plan.frames(stop), offset
+                )
                 yield self.target.download_signal(out)
                 done, dropped = stop, max(stop - margin, 0) - offset
                 held, offset = held[:, dropped:], offset + dropped

@@ -6,12 +6,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from analogfe.engine.behavioural.program import Program
+from analogfe.engine.behavioural.tiles import LANES, LINE, aligned, lay_out
 from analogfe.engine.intrinsics import INLINED, KERNEL_ARGUMENTS
 from analogfe.engine.kernels import load_kernel, load_module
-from analogfe.engine.program import Program
 from analogfe.engine.resampling import MARGIN, interpolator
 from analogfe.engine.target import Target, Work
-from analogfe.engine.tiles import LANES, LINE, aligned, lay_out
+from analogfe.engine.transistor.kernel import kernel as transistor_kernel
+from analogfe.engine.transistor.lanes import LANES as VECTOR_LANES
+from analogfe.engine.transistor.rows import Circuit
+from analogfe.engine.transistor.stepping import CLOCK, Task
 from analogfe.parallel import in_threads
 
 _NARROW_CHANNELS = 32
@@ -33,6 +37,7 @@ class Cpu(Target):
 
     most_samples = 1 << 14  # a kernel cannot be interrupted
     most_jobs = LANES
+    speed = 1.0
 
     def __init__(self, threads: int = 1) -> None:
         self._threads = threads
@@ -55,7 +60,7 @@ class Cpu(Target):
         return _empty(frames, channels, jobs).transpose(2, 0, 1)
 
     def kernel(self, program: Program) -> Kernel:
-        module = load_kernel(program, "cpu", LANES, INLINED)
+        module = load_kernel(program, "behavioural/cpu", LANES, INLINED)
         flicker_sources = tuple(source for _, source in program.flicker_sums)
         return Kernel(module.run, program.coefficients, program.states, flicker_sources, program.wires)
 
@@ -65,7 +70,7 @@ class Cpu(Target):
         source = _by_time(x), signals, in_order, lengths, mirrored, scale
         end = np.empty((len(jobs), *start.shape[1:]), np.float32)
         frames = _by_time(out).reshape(out.shape[1], out.shape[2] * len(jobs))
-        drive, compiled = load_module("cpu_driver").drive, _compiled(kernel)
+        drive, compiled = load_module("behavioural/cpu_driver").drive, _compiled(kernel)
 
         def run(groups: np.ndarray) -> None:
             parents = tuple(tuple(layout.parents[first : first + count].tolist()) for first, count in groups[:, :2])
@@ -78,6 +83,17 @@ class Cpu(Target):
         else:
             run(layout.groups)
         return end
+
+    def integrate(self, circuit: Circuit, task: Task, rows: int) -> None:
+        def run(share: int) -> None:
+            own = task._replace(items=task.items[share::shares].copy(), failures=task.failures[share::shares].copy())
+            work = _empty(rows, VECTOR_LANES)
+            work[:] = 0
+            transistor_kernel("cpu")(circuit, own, work, np.zeros(VECTOR_LANES, CLOCK), np.array([0, len(own.items)]))
+            task.failures[share::shares] = own.failures
+
+        shares = min(self._threads, math.ceil(len(task.items) / VECTOR_LANES))
+        list(in_threads(run, range(shares), shares))
 
 
 @cache
@@ -101,7 +117,9 @@ def _transposed(rows: np.ndarray) -> np.ndarray:
     if 1 in rows.shape:
         return np.ascontiguousarray(rows.T)
     columns = _empty(*rows.shape[::-1])
-    load_module("cpu_driver").transpose(np.ascontiguousarray(rows), columns)  # several times as fast as numpy's copy
+    load_module("behavioural/cpu_driver").transpose(
+        np.ascontiguousarray(rows), columns
+    )  # several times as fast as numpy's copy
     return columns
 
 

@@ -11,10 +11,13 @@ from typing import Any
 import numpy as np
 from numba import config, cuda
 
+from analogfe.engine.behavioural.program import Program
 from analogfe.engine.kernels import load_kernel, load_module
-from analogfe.engine.program import Program
 from analogfe.engine.resampling import MARGIN, interpolator
 from analogfe.engine.target import Target, Work
+from analogfe.engine.transistor.kernel import kernel as transistor_kernel
+from analogfe.engine.transistor.rows import Circuit
+from analogfe.engine.transistor.stepping import CLOCK, Task
 from analogfe.errors import ConfigError
 from analogfe.parallel import thread_count
 
@@ -73,6 +76,7 @@ class Cuda(Target):
 
     most_samples = 1 << 17
     most_jobs = 2048
+    speed = 30.0
 
     def __init__(self) -> None:
         self._batch_samples = _memory_bytes() // (_BYTES_PER_SAMPLE * thread_count(None))
@@ -101,7 +105,7 @@ class Cuda(Target):
         return _empty(jobs, frames, channels)
 
     def kernel(self, program: Program) -> Any:
-        return load_kernel(program, "cuda", _LANES, {"fastmath": True}).run
+        return load_kernel(program, "behavioural/cuda", _LANES, {"fastmath": True}).run
 
     def run(self, kernel: Any, work: Work, out: Any) -> Any:
         layout, _, span, jobs, coefficients, start = work
@@ -113,11 +117,27 @@ class Cuda(Target):
             kernel[tiles, _LANES, _queue().stream](window, parents, *group, *arrays, *span[1:])
         return end
 
+    def integrate(self, circuit: Circuit, task: Task, rows: int) -> None:
+        stream, lanes = _queue().stream, len(task.items)
+        lists, own = (
+            type(record)(*(cuda.to_device(item, stream) if isinstance(item, np.ndarray) else item for item in record))
+            for record in (circuit, task)
+        )
+        work, clocks = _empty(rows, lanes), cuda.to_device(np.zeros(lanes, CLOCK), stream)
+        transistor_kernel("cuda")[math.ceil(lanes / _LANES), _LANES, stream](lists, own, work, clocks)
+        for name in "end", "out", "supplied", "failures":
+            getattr(own, name).copy_to_host(getattr(task, name), stream=stream)
+        stream.synchronize()
+
     def _window(self, work: Work) -> Any:
         """The span of the source that the work needs, at its fastest group's rate."""
         (x, signals, lengths, mirrored, scale), span = work.source, work.span
         phases = int(work.layout.groups[:, 3].max())
-        kernels, rows, margin = load_module("cuda_windows"), len(signals) * x.shape[2], MARGIN * (phases > 1)
+        kernels, rows, margin = (
+            load_module("behavioural/cuda_windows"),
+            len(signals) * x.shape[2],
+            MARGIN * (phases > 1),
+        )
         launch = rows, _WINDOW_THREADS, _queue().stream
         window, first = _empty(rows, 1, span.samples + 2 * margin), span.source_start - margin
         kernels.cut[launch](x, self.upload(signals), self.upload(lengths), mirrored, scale, first, window)

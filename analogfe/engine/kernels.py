@@ -12,8 +12,8 @@ from typing import Any
 import numba
 
 from analogfe.behaviours.clock import FLICKER_OCTAVES, FLICKER_SHIFT_BITS
+from analogfe.engine.behavioural.program import Program
 from analogfe.engine.kernel_cache import check_caches_of, compile_in_turn
-from analogfe.engine.program import Program
 from analogfe.engine.resampling import MARGIN
 from analogfe.engine.steps import Steps
 from analogfe.files import cache_folder
@@ -25,18 +25,29 @@ _loading = threading.Lock()
 
 @cache
 def _engine_digest() -> str:
-    sources = b"".join(path.read_bytes() for path in sorted(_HERE.iterdir()) if path.suffix in (".py", ".jinja"))
+    sources = b"".join(path.read_bytes() for path in sorted(_HERE.rglob("*")) if path.suffix in (".py", ".jinja"))
     return f"{hashlib.sha256(sources).hexdigest()} {numba.__version__} {FLICKER_OCTAVES} {FLICKER_SHIFT_BITS}"
 
 
-def load_kernel(program: Program, target: str, lanes: int, jit_options: dict[str, Any]) -> ModuleType:
-    """The module of a program's kernel. Its name is a hash of the engine, the program, and every step and callee."""
+def load_kernel(program: Program, template: str, lanes: int, jit_options: dict[str, Any]) -> ModuleType:
+    """The module of a behavioural program's kernel."""
+    layout = {key: value for key, value in vars(program).items() if key not in ("objects", "shifts")}
+    identity, values = (layout, len(program.shifts)), {"p": program, "LANES": lanes}
+    return load_with_steps(template, program.objects, jit_options, identity, values)
+
+
+def load_with_steps(
+    template: str,
+    objects: dict[str, Any],
+    jit_options: dict[str, Any],
+    identity: object = None,
+    values: dict[str, Any] | None = None,
+) -> ModuleType:
+    """A module that calls plain Python functions. Its name hashes the engine, the functions and their callees."""
     steps = Steps(**jit_options)
     with _loading:
-        objects = {name: steps.adopt(value) for name, value in program.objects.items()}
-    layout = {key: value for key, value in vars(program).items() if key not in ("objects", "shifts")}
-    identity = layout, len(program.shifts), steps.fingerprint
-    return load_module(target, identity, {"p": program, "LANES": lanes}, objects)
+        adopted = {name: steps.adopt(value) for name, value in objects.items()}
+    return load_module(template, (identity, steps.fingerprint), values, adopted)
 
 
 def load_module(
@@ -46,7 +57,8 @@ def load_module(
     objects: dict[str, Any] | None = None,
 ) -> ModuleType:
     """Render a template into the cache folder, where numba may keep its machine code, and import it."""
-    name = f"analogfe_{template}_{hashlib.sha256(repr((_engine_digest(), identity)).encode()).hexdigest()[:24]}"
+    digest = hashlib.sha256(repr((_engine_digest(), identity)).encode()).hexdigest()[:24]
+    name = f"analogfe_{template.replace('/', '_')}_{digest}"
     with _loading:
         if name not in sys.modules:
             path = cache_folder() / "kernels" / f"{name}.py"
@@ -74,10 +86,10 @@ def _render(template: str, values: dict[str, Any]) -> str:
 def _with_numbers(text: str, template: str, lanes: int) -> str:
     """Spell out `W(i)`, a lane's i-th number, and `WIRE(i, shift)`, a wire of the lane or of its neighbour."""
     number, wire = r"\bW\(([^()]+)\)", r"WIRE\((\d+), (\w+)\)"
-    if template == "cpu":  # a tile holds each number for all its lanes
+    if template == "behavioural/cpu":  # a tile holds each number for all its lanes
         text = re.sub(number, lambda found: f"w[lane + {int(found[1]) * lanes}]", text)
         return re.sub(wire, r"wires[wire\1 + at + lane + \2]", text)
-    if template == "cpu_driver":
+    if template == "behavioural/cpu_driver":
         return re.sub(number, r"w[np.uint64((\1) * LANES + lane)]", text)
     text = re.sub(number, r"w[\1]", text)  # a GPU thread has one lane, in registers
     return re.sub(wire, r"wire\1[at + np.uint64(lane) + np.uint64(\2)]", text)

@@ -9,17 +9,18 @@ import numpy as np
 
 from analogfe.design import Chip, Dies
 from analogfe.engine.batch import Batch
+from analogfe.engine.behavioural.rates import die_multiples
 from analogfe.engine.cohort import Cohort
 from analogfe.engine.cpu import Cpu
 from analogfe.engine.noise import text_key
-from analogfe.engine.plan import plan
-from analogfe.engine.rates import die_multiples
+from analogfe.engine.plan import Pass, frame_samples, plan
 from analogfe.engine.runner import Jobs
 from analogfe.engine.target import Target
 from analogfe.errors import ConfigError, unknown
 
 DEVICES = ("cpu", "cuda")
 _STREAM_SAMPLES = 1 << 16
+_MOST_CARRIED = 1 << 24  # numbers between two passes at a time, where they are many
 
 
 def target_for(device: str, threads: int = 1) -> Target:
@@ -40,7 +41,7 @@ class Simulator:
     next stage reads it). The input is audio with full scale at 1 or, with `first`, that stage's own input in volts or
     amperes, as (time, channel), after any decimation. `threads` share each run, for one long recording.
     A `refinement` of 2, 4, 8 and so on makes every step that many times shorter, to show the error that steps add
-    to a design without noise.
+    to a design without noise. `with_supplies` measures what each stage on the transistor engine draws.
     """
 
     def __init__(
@@ -55,6 +56,7 @@ class Simulator:
         device: str = "cpu",
         threads: int = 1,
         refinement: int = 1,
+        with_supplies: bool = False,
     ) -> None:
         if refinement < 1 or refinement.bit_count() != 1:
             raise ConfigError(f"refinement is {refinement}. Give a power of two")
@@ -62,15 +64,19 @@ class Simulator:
         self.target = target_for(device, threads)
         self.passes = plan(chip, stage, first, hop)
         self._die_keys = np.array([text_key(f"{noise_seed}/{die}") for die in dies.numbers or ["nominal"]], np.uint64)
-        self.frame_samples = math.prod(current.hop for current in self.passes)
+        self.frame_samples = frame_samples(self.passes)
         self.frame_rate_hz = self.passes[0].rate_hz / self.frame_samples
+        rates = np.cumprod([current.phases / current.hop for current in self.passes])
+        widths = (rate * p.output.channels for rate, p in zip(rates, self.passes, strict=True) if p.phases > 1)
+        self._carried = max(widths, default=0)  # numbers for each sample of a job, between engines
+        self.longest_clip = _MOST_CARRIED / self._carried if self._carried else math.inf  # in samples, unless streamed
         self.frequency_hz = self.passes[-1].output.frequency_hz
-        multiples = np.transpose([die_multiples(chip, dies, p.family, p.groups) for p in self.passes])
+        multiples = np.transpose([_die_multiples(chip, dies, current) for current in self.passes])
         self._cohorts = []
         for own in np.unique(multiples, axis=0):
             passes = [p.refined(refinement * int(multiple)) for p, multiple in zip(self.passes, own, strict=True)]
             rows = np.flatnonzero((multiples == own).all(axis=1))
-            self._cohorts.append(Cohort(passes, chip, dies, rows, self.target, raw=bool(first)))
+            self._cohorts.append(Cohort(passes, chip, dies, rows, self.target, bool(first), with_supplies))
         if chip.design.start == "silence" and not first:
             frames = max(math.ceil(max(current.settle_s for current in self.passes) * self.frame_rate_hz), 1)
             for cohort in self._cohorts:
@@ -89,12 +95,9 @@ class Simulator:
 
     def run_batch(self, batch: Batch, dies: Any = 0, clips: Any = None) -> tuple[np.ndarray, np.ndarray]:
         """Run job j as clip `clips[j]` on the `dies[j]`-th die: (job, frame, channel), and each job's frame count."""
-        jobs, most = self._jobs(batch.keys, dies, clips), self.target.most_jobs
+        jobs = self._jobs(batch.keys, dies, clips)
         counts = self.frame_counts(batch.lengths[jobs.sources])
-        parts = []
-        for cohort in self._cohorts:
-            own = np.flatnonzero(np.isin(jobs.dies, cohort.rows))
-            parts += [(cohort, own[first : first + most]) for first in range(0, len(own), most)]
+        parts = self._parts(batch, jobs)
         if len(parts) == 1:
             return parts[0][0].run(batch, jobs), counts
         out = np.zeros((len(counts), counts.max(), len(self.frequency_hz)), np.float32)
@@ -102,6 +105,15 @@ class Simulator:
             part = cohort.run(batch, jobs.part(rows))
             out[rows, : part.shape[1]] = part
         return out, counts
+
+    def supplied_a(self, batch: Batch, dies: Any = 0) -> dict[str, np.ndarray]:
+        """The mean supply current of each transistor-level stage beyond its rest, as (clip, channel)."""
+        jobs, found = self._jobs(batch.keys, dies, None), {}
+        for cohort, rows in self._parts(batch, jobs):
+            for name, charge_c in cohort.supplied_c(batch, jobs.part(rows)).items():
+                found.setdefault(name, np.zeros((len(jobs.keys), charge_c.shape[1])))[rows] = charge_c
+        seconds = self.frame_counts(batch.lengths) / self.frame_rate_hz
+        return {name: charge_c / seconds[:, None] for name, charge_c in found.items()}
 
     def stream(self, chunks: Iterable[np.ndarray], key: int) -> Iterator[np.ndarray]:
         """One recording's output in pieces of (die, frame, channel) that join to what `run` gives."""
@@ -117,7 +129,20 @@ class Simulator:
         """How many frames clips of these lengths give."""
         return np.maximum(lengths // self.frame_samples, 1)
 
+    def _parts(self, batch: Batch, jobs: Jobs) -> list[tuple[Cohort, np.ndarray]]:
+        """The jobs that run together: those of one cohort, as many as the target takes and as fit between passes."""
+        most, parts = self.target.most_jobs, []
+        if self._carried:
+            most = int(np.clip(_MOST_CARRIED // (self._carried * batch.lengths.max()), 1, most))
+        for cohort in self._cohorts:
+            own = np.flatnonzero(np.isin(jobs.dies, cohort.rows))
+            parts += [(cohort, own[first : first + most]) for first in range(0, len(own), most)]
+        return parts
+
     def _streamed(self, pieces: Iterator[np.ndarray], jobs: Jobs) -> Iterator[np.ndarray]:
+        if self._carried:
+            size = max(int(_MOST_CARRIED / (self._carried * len(jobs.keys))), 1)
+            pieces = (piece[:, start : start + size] for piece in pieces for start in range(0, piece.shape[1], size))
         shares = [(cohort, np.flatnonzero(np.isin(jobs.dies, cohort.rows))) for cohort in self._cohorts]
         shares = [(cohort, rows) for cohort, rows in shares if len(rows)]
         if len(shares) == 1:
@@ -133,6 +158,12 @@ class Simulator:
 
     def _on_each_die(self, cohort: Cohort, key: int) -> Jobs:
         return self._jobs(np.array([key], np.uint64), cohort.rows, 0)
+
+
+def _die_multiples(chip: Chip, dies: Dies, current: Pass) -> np.ndarray:
+    if current.engine == "transistor":  # each lane shortens its own steps
+        return np.ones(max(len(dies.numbers), 1), int)
+    return die_multiples(chip, dies, current.family, current.groups, current.rate_hz)
 
 
 def _side_by_side(streams: list[Iterator[np.ndarray]], order: np.ndarray) -> Iterator[np.ndarray]:

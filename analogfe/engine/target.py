@@ -4,7 +4,9 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from analogfe.engine.program import Program
+from analogfe.engine.behavioural.program import Program
+from analogfe.engine.transistor.rows import Circuit
+from analogfe.engine.transistor.stepping import Task
 
 
 class Source(NamedTuple):
@@ -34,13 +36,14 @@ class Layout(NamedTuple):
 
 
 class Span(NamedTuple):
-    """Some samples, which start at `source_start` in the source. Each `hop` of them ends a frame of the output."""
+    """Some samples, which start at `source_start` in the source. Each `hop` of them gives `per_hop` frames."""
 
     source_start: int
     first_sample: int
     samples: int
     first_frame: int
     hop: int
+    per_hop: int
 
 
 class Work(NamedTuple):
@@ -62,6 +65,7 @@ class Target(Protocol):
 
     most_samples: int  # of each job, in one call of a kernel
     most_jobs: int
+    speed: float  # roughly, over one processor core's
 
     def batch_limits(self, channels: int) -> tuple[int, int]:
         """How many clips, and how many samples in all, make a good batch for a design of this width."""
@@ -78,3 +82,6 @@ class Target(Protocol):
 
     def run(self, kernel: Any, work: Work, out: Any) -> Any:
         """Fill the span's frames of the signal `out`, and return each job's state at their end."""
+
+    def integrate(self, circuit: Circuit, task: Task, rows: int) -> None:
+        """Do a task of the transistor engine, whose arrays are the host's, in lanes that have this many rows."""

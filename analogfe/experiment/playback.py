@@ -47,7 +47,7 @@ class Limits(NamedTuple):
         return cls(
             clips,
             min(samples, batch_frames * source.frame_samples),
-            min(_STREAMED_FROM_SAMPLES, frames * source.frame_samples),
+            int(min(_STREAMED_FROM_SAMPLES, frames * source.frame_samples, source.longest_clip)),
             min(max(_STREAMED_CLIPS, _STREAMED_LANES // channels), clips, batch_frames // frames),
         )
 

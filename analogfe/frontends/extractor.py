@@ -17,6 +17,8 @@ MFCC_WINDOW_S = 0.032
 class MelSpectrum:
     """librosa's mel spectrum in dB, whose DCT is the MFCC. It answers as a `Simulator` does."""
 
+    longest_clip = np.inf
+
     def __init__(self, design: Design) -> None:
         import librosa
 

@@ -33,7 +33,7 @@ from analogfe.engine.cpu import Cpu
 from analogfe.engine.cuda import Cuda
 from analogfe.engine.kernels import load_module
 from analogfe.engine.plan import plan
-from analogfe.engine.runner import Runner
+from analogfe.engine.behavioural.runner import Runner
 
 numba.cuda.dispatcher.get_current_device = lambda: SimpleNamespace(compute_capability=(9, 0))
 cuda.jit = lambda **options: lambda function: function

@@ -106,7 +106,7 @@ class SpiceComparison:
 
     def oversampling(self, name: str, channel: int) -> int:
         """The kernel's steps per sample on a channel."""
-        return next(g.oversampling for g in plan(self.chip, name)[-1].groups if channel < g.first + g.count)
+        return next((g.oversampling for g in plan(self.chip, name)[-1].groups if channel < g.first + g.count), 1)
 
     def fastest_hz(self, first: str, part: Slice) -> float:
         """The highest frequency that the slice's stages from `first` on must resolve."""

@@ -32,9 +32,9 @@ class Group:
     oversampling: int
 
 
-def design_groups(chip: Chip, family: Sequence[Stage], channels: int) -> tuple[Group, ...]:
-    """The groups of `channels` outputs, for stages that run in one pass."""
-    rate_hz, factors = family[0].signal.rate_hz, np.ones(_narrowest(family), int)
+def design_groups(chip: Chip, family: Sequence[Stage], channels: int, rate_hz: float) -> tuple[Group, ...]:
+    """The groups of `channels` outputs, for stages that run in one pass, on samples at this rate."""
+    factors = np.ones(_narrowest(family), int)
     for stage in family:
         needed = chip.design.samples_per_cycle * stage.behaviour.fastest_hz(stage.signal) / rate_hz
         if np.max(needed) > MAX_OVERSAMPLING:
@@ -57,14 +57,14 @@ def design_groups(chip: Chip, family: Sequence[Stage], channels: int) -> tuple[G
     return tuple(Group(first, end - first, int(factors[first])) for first, end in pairwise(edges))
 
 
-def die_multiples(chip: Chip, dies: Dies, family: Sequence[Stage], groups: Sequence[Group]) -> Array:
+def die_multiples(chip: Chip, dies: Dies, family: Sequence[Stage], groups: Sequence[Group], rate_hz: float) -> Array:
     """For each die, how many times the steps of `groups` it takes."""
     factors = np.repeat([group.oversampling for group in groups], [group.count for group in groups])
     factors, multiples = factors[: _narrowest(family)], np.ones(max(len(dies.numbers), 1), int)
     if not dies.numbers:
         return multiples
     for stage, limit in _limits(chip, dies, family):
-        needed = _by_column(1 / (stage.signal.rate_hz * _DIE_ALLOWANCE * limit.longest_s), stage, family)
+        needed = _by_column(1 / (rate_hz * _DIE_ALLOWANCE * limit.longest_s), stage, family)
         beyond = ~np.all(needed <= MAX_DIE_OVERSAMPLING, axis=1)
         if beyond.any():
             die = dies.numbers[beyond.argmax()]

@@ -1,0 +1,133 @@
+"""One iteration of Newton's method on every lane's time step, and the end of that step in the lanes where it converged.
+
+Each net's charge changes by what its currents bring in the step h, by the trapezoidal rule with a little damping:
+
+    Δq = -h × ((i₁ + i₀) / 2 + DAMPING × ((i₁ - i₀) - (i₀ - i₋₁) × h / h₋₁))
+
+The rule alone rings for ever on a net that is faster than the step. The extra term is a second difference, so the
+method stays of second order and conserves charge, while such ringing falls to a third with every step.
+"""
+
+from typing import Any
+
+from analogfe.engine.transistor import rows as at
+from analogfe.engine.transistor.lanes import at_least, at_most, where
+from analogfe.engine.transistor.rows import Circuit
+from analogfe.engine.transistor.stamps import stamp_devices
+
+DAMPING = 1 / 16
+ERROR_CONSTANT = 1 / 12 + DAMPING  # a frequency comes out low by this × (ωh)²
+_LONGEST_UPDATE_V = 0.06  # under two e-folds of a subthreshold current
+
+
+def iterate(circuit: Circuit, w: Any, tolerance_v: float) -> None:
+    """A lane's step is accepted once no net is corrected by more than `tolerance_v`, unless it bent too sharply."""
+    step_ms = w[at.STEP_MS]
+    weight, ratio = step_ms * (0.5 + DAMPING), step_ms / w[at.LAST_STEP_MS]
+    _propose(circuit, w, ratio)
+    stamp_devices(circuit, w, weight)
+    for i in range(len(circuit.couplings)):
+        c = circuit.couplings[i]
+        w[c.entry] += w[c.varying] + w[c.constant]
+        w[c.net + at.LINEAR_CHARGE] += w[c.constant] * w[c.by + at.MOVE]
+    for net in circuit.unknowns:
+        w[net + at.UPDATE] = -weight * w[net + at.CURRENT] - _brought(w, net, step_ms, ratio) - _stored(w, net)
+    _solve(circuit, w)
+    _conclude(circuit, w, weight, ratio, _judge(circuit, w, ratio, tolerance_v))
+
+
+def _propose(circuit: Circuit, w: Any, ratio: Any) -> None:
+    """Set each net's voltage: a fresh step goes on in a straight line, and another takes its last correction."""
+    zero, is_fresh = w[0], w[at.IS_FRESH] > 0.0
+    for net in circuit.unknowns:
+        move = where(is_fresh, ratio * w[net + at.LAST_MOVE], w[net + at.MOVE])
+        w[net + at.MOVE], w[net + at.VOLTS] = move, w[net + at.START_V] + move
+        w[net + at.CURRENT], w[net + at.CHARGE], w[net + at.LINEAR_CHARGE] = w[net + at.FIXED], zero, zero
+    for net in circuit.meters:
+        w[net + at.CURRENT], w[net + at.CHARGE], w[net + at.LINEAR_CHARGE] = w[net + at.FIXED], zero, zero
+    _follow_ties(circuit, w)
+    for i in range(len(circuit.feeds)):
+        w[circuit.feeds[i].into + at.CURRENT] -= w[circuit.feeds[i].by + at.VOLTS]
+    for row in range(circuit.cleared[0], circuit.cleared[1]):
+        w[row] = zero
+
+
+def _follow_ties(circuit: Circuit, w: Any) -> None:
+    for i in range(len(circuit.ties)):
+        tie = circuit.ties[i]
+        w[tie.into + at.VOLTS] = w[tie.by + at.VOLTS] + w[tie.into + at.FIXED]
+
+
+def _brought(w: Any, net: int, step_ms: Any, ratio: Any) -> Any:
+    """The charge that leaves a net in this step on account of the currents before it."""
+    last = w[net + at.LAST_CURRENT]
+    return step_ms * ((0.5 - DAMPING) * last - DAMPING * ratio * (last - w[net + at.EARLIER_CURRENT]))
+
+
+def _stored(w: Any, net: int) -> Any:
+    """How much more charge a net holds than before this step."""
+    return w[net + at.CHARGE] - w[net + at.LAST_CHARGE] + w[net + at.LINEAR_CHARGE]
+
+
+def _solve(circuit: Circuit, w: Any) -> None:
+    divided = multiplied = 0
+    for phase in range(len(circuit.phases)):
+        for i in range(divided, circuit.phases[phase, 0]):
+            division = circuit.divisions[i]
+            w[division.into] /= w[division.by]
+        for i in range(multiplied, circuit.phases[phase, 1]):
+            product = circuit.products[i]
+            w[product.into] -= w[product.left] * w[product.right]
+        divided, multiplied = circuit.phases[phase, 0], circuit.phases[phase, 1]
+
+
+def _judge(circuit: Circuit, w: Any, ratio: Any, tolerance_v: float) -> Any:
+    """Take the update, and find the lanes that may accept it.
+
+    The *bend* is how far a net ends from the straight line. A pivot that is not positive means that some loop grows
+    faster than the step, which would then settle on the loop's unstable point.
+    """
+    correction_v, bend_v, least_pivot = w[0], w[0], w[0] + 1.0
+    for i in range(len(circuit.unknowns)):
+        net = circuit.unknowns[i]
+        update = at_least(at_most(w[net + at.UPDATE], _LONGEST_UPDATE_V), -_LONGEST_UPDATE_V)
+        move = w[net + at.MOVE] + update
+        w[net + at.UPDATE], w[net + at.MOVE] = update, move
+        correction_v = at_least(correction_v, abs(update))
+        bend_v = at_least(bend_v, abs(move - ratio * w[net + at.LAST_MOVE]))
+        least_pivot = at_most(least_pivot, w[circuit.pivots[i]])
+    is_accepted = (correction_v < tolerance_v) & (bend_v < w[at.MOST_BEND_V]) & (least_pivot > 0.0)
+    w[at.BEND_V], w[at.LEAST_PIVOT], w[at.IS_ACCEPTED] = bend_v, least_pivot, where(is_accepted, 1.0, 0.0)
+    return is_accepted
+
+
+def _conclude(circuit: Circuit, w: Any, weight: Any, ratio: Any, is_accepted: Any) -> None:
+    """Carry charges and currents to the corrected voltages along their slopes, and keep those accepted."""
+    step_ms, per_weight = w[at.STEP_MS], 1.0 / weight
+    for i in range(len(circuit.couplings)):
+        c = circuit.couplings[i]
+        update = w[c.by + at.UPDATE]
+        w[c.net + at.CHARGE] += w[c.varying] * update
+        w[c.net + at.LINEAR_CHARGE] += w[c.constant] * update
+    for i in range(len(circuit.metering)):
+        product = circuit.metering[i]
+        w[product.into] += w[product.left] * w[product.right] * per_weight
+    for net in circuit.meters:
+        w[net + at.CURRENT] += _stored(w, net) / step_ms
+        _keep(w, net + at.LAST_CHARGE, w[net + at.CHARGE], is_accepted)
+    for net in circuit.unknowns:
+        current = -(_brought(w, net, step_ms, ratio) + _stored(w, net)) * per_weight
+        _keep(w, net + at.EARLIER_CURRENT, w[net + at.LAST_CURRENT], is_accepted)
+        _keep(w, net + at.LAST_CURRENT, current, is_accepted)
+        _keep(w, net + at.LAST_CHARGE, w[net + at.CHARGE], is_accepted)
+        _keep(w, net + at.LAST_MOVE, w[net + at.MOVE], is_accepted)
+        # A slow net moves by less than float32 can add to its voltage, so what is rounded off is added later.
+        owed_v, start_v = w[net + at.MOVE] + w[net + at.ROUNDING_V], w[net + at.START_V]
+        w[net + at.VOLTS] = end_v = start_v + owed_v
+        _keep(w, net + at.ROUNDING_V, owed_v - (end_v - start_v), is_accepted)
+        _keep(w, net + at.START_V, end_v, is_accepted)
+    _follow_ties(circuit, w)
+
+
+def _keep(w: Any, row: int, value: Any, is_accepted: Any) -> None:
+    w[row] = where(is_accepted, value, w[row])

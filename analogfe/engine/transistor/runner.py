@@ -1,0 +1,159 @@
+"""Run a pass of transistor-level stages."""
+
+from typing import Any
+
+import numpy as np
+
+from analogfe.circuit import rails
+from analogfe.circuit.solver import MOST_FORWARD_V
+from analogfe.design import Chip, Dies
+from analogfe.engine.kernels import load_module
+from analogfe.engine.plan import CARRIED, Pass
+from analogfe.engine.resampling import MARGIN, interpolator
+from analogfe.engine.runner import Jobs, Runner, State
+from analogfe.engine.target import Target
+from analogfe.engine.transistor import stepping
+from analogfe.engine.transistor.fitting import NANO, PICO
+from analogfe.engine.transistor.layout import Layout
+from analogfe.engine.transistor.numbers import numbers
+from analogfe.engine.transistor.pace import base_steps
+from analogfe.engine.transistor.stepping import Task
+from analogfe.engine.transistor.strip import Strip
+from analogfe.errors import ConfigError
+from analogfe.parallel import one_blas_thread
+from analogfe.units import render
+
+_BESIDE = 2  # samples that the cubic between the input's points needs at each end
+_EVALUATIONS_A_CALL = 2e8  # of transistors: under a second's work, since a kernel cannot be interrupted
+_LEAST_SAMPLES = 64
+_FAILURES = {
+    stepping.UNCONVERGED: "does not converge, even in the shortest step. Give it some capacitance to ground",
+    stepping.TOO_BUSY: "oscillates or switches far above the audio band. Slow or compensate the loop that it is in",
+    stepping.FORWARD_BIASED: f"forward-biases a junction by more than {render(MOST_FORWARD_V, 'V')}, where the process "
+    "tables end. Lower the level, or keep it between its transistors' bulks",
+    stepping.BEYOND_SUPPLY: "goes further from its transistor's bulk than the supply voltage, where the process tables "
+    "end. Lower the level, or give its current a path",
+}
+
+
+class TransistorRunner(Runner):
+    """A strip's lists, with its numbers for some `rows` of the dies. `with_supplies` measures each stage's supply."""
+
+    margin = MARGIN + _BESIDE
+
+    @one_blas_thread()
+    def __init__(
+        self, current: Pass, chip: Chip, dies: Dies, target: Target, raw: bool, rows: np.ndarray, with_supplies: bool
+    ) -> None:
+        super().__init__(current, chip, target, raw)
+        self._strip, self._rows = Strip(current, chip, dies), rows
+        nominal = Strip(current, chip, chip.nominal)
+        cell = nominal.cell(0)
+        self.steps = base_steps(nominal, cell) * current.refinement
+        self._layout = layout = Layout(nominal, cell, with_supplies)
+        rail_v = rails(chip.technology)
+        self._zero_level = rail_v["vdd"] / 2 if layout.reading.counts else layout.reading.volts * rail_v["ref"]
+        self._most_across_v = rail_v["vdd"] + MOST_FORWARD_V
+        cells = (self._strip.cell(row) if dies.numbers else cell for row in rows.tolist())
+        step_s = 1 / (current.rate_hz * self.steps)
+        found = [numbers(self._strip, layout, own, step_s, self._zero_level) for own in cells]
+        self._table, self.rest, self._supplies_na = (
+            np.array(part, np.float32, order="C") for part in zip(*found, strict=True)
+        )
+
+        # Each wire of each source channel is a column of the input.
+        inlets = self._strip.inlets
+        self._wires, width = (
+            list(dict.fromkeys(inlet.wire for inlet in inlets)),
+            max(i.channels.max() for i in inlets) + 1,
+        )
+        self._columns = np.stack([self._wires.index(inlet.wire) * width + inlet.channels for inlet in inlets], axis=1)
+        self._width = int(width)
+        self._points = 1 if current.rate_hz >= CARRIED * current.stages[0].signal.rate_hz else CARRIED
+
+    def advance(
+        self, x: Any, lengths: np.ndarray, jobs: Jobs, state: State, span: range, frames: Any, offset: int = 0
+    ) -> tuple[Any, State]:
+        plan, count, channels = self.plan, len(jobs.keys), self._strip.channels
+        first_kept = max(span.start, 0)
+        out = np.zeros((count, plan.frames(max(span.stop - first_kept, 0)), channels), np.float32)
+        frames = np.broadcast_to(np.minimum(frames, out.shape[1]), count)
+        supplied_pc = np.zeros((count, channels, len(self._layout.supplies)))
+        inputs = self._inputs(self.target.download_signal(x), jobs)
+        # The longest items come first, so that lanes end together.
+        items = np.argwhere(np.ones((channels, count)))[:, ::-1]
+        items = items[np.argsort(-self.steps[items[:, 1]], kind="stable")].copy()
+        numbers, rows = state.numbers, state.rows
+        evaluations = self.steps.sum() * count * len(self._layout.fets)
+        chunk = (
+            max(max(int(self.target.speed * _EVALUATIONS_A_CALL / evaluations), _LEAST_SAMPLES) // plan.hop, 1)
+            * plan.hop
+        )
+        for start in range(span.start, span.stop, chunk):
+            samples = min(chunk, span.stop - start)
+            window = start - offset - _BESIDE, samples + 2 * _BESIDE, interpolator(self._points)
+            task = Task(
+                items=items,
+                jobs=np.stack([jobs.dies, rows, frames, jobs.keys], axis=1),
+                table=self._table,
+                start=numbers,
+                signals=load_module("transistor/windows").window(
+                    inputs, lengths[jobs.sources], self.lead_in > 0, *window
+                ),
+                columns=self._columns,
+                steps=self.steps,
+                end=np.zeros((count, *numbers.shape[1:]), np.float32),
+                out=out,
+                supplied=supplied_pc,
+                failures=np.zeros((len(items), 3), np.int64),
+                first_sample=start,
+                samples=samples,
+                first_frame=plan.frames(start - first_kept),
+                hop=plan.hop,
+                phases=plan.phases,
+                points=self._points,
+                first_point=_BESIDE * self._points - 1,
+                averages=plan.averages or self._layout.reading.counts,
+                counts=self._layout.reading.counts,
+                sample_ms=np.float32(1000 / plan.rate_hz),
+                zero_level=np.float32(self._zero_level),
+                tolerance_v=np.float32(stepping.TOLERANCE_V / plan.refinement),
+                most_across_v=np.float32(self._most_across_v),
+            )
+            self.target.integrate(self._layout.circuit, task, self._layout.rows)
+            self._raise_failure(task)
+            numbers, rows = task.end, np.arange(count)
+        resting_pc = (
+            self._supplies_na[jobs.dies] * (1000 * frames * plan.hop / plan.phases / plan.rate_hz)[:, None, None]
+        )
+        return self.target.upload_signal(out), State(numbers, rows, self._by_stage((supplied_pc - resting_pc) / PICO))
+
+    def _inputs(self, x: np.ndarray, jobs: Jobs) -> np.ndarray:
+        """How far each job moves each column from rest, as (job, column, time), in volts or nanoamperes."""
+        source, dies = self.plan.source, self._strip.dies
+        terminal, cell = self._strip.chip.terminal(source), dies.cells.get(source)
+        unit = 1.0 if self._strip.inlets[0].is_held else NANO
+        inputs = np.empty((len(jobs.keys), len(self._wires), self._width, x.shape[1]), np.float32)
+        for own, signal, row in zip(inputs, jobs.sources, self._rows[jobs.dies], strict=True):
+            change = self._scale * x[signal] - (dies.rest[source][row] if cell else 0.0)
+            own[:] = [unit * terminal.departure(cell, row, wire, change).T[: self._width] for wire in self._wires]
+        return inputs.reshape(len(inputs), -1, x.shape[1])
+
+    def _by_stage(self, supplied_c: np.ndarray) -> dict[str, np.ndarray]:
+        """(job, the stage's own channel), from (job, output channel, copy). Of a channel's copies, the first counts."""
+        found, joined, meters = {}, self._strip.joined, list(self._layout.supplies)
+        for copy in reversed(joined.copies):
+            if (net := joined.net(copy, "vdd")) in meters:
+                empty = np.zeros((len(supplied_c), joined.stages[copy.stage].signal.channels))
+                found.setdefault(copy.stage, empty)[:, joined.own_channels(copy)] = supplied_c[..., meters.index(net)]
+        return found
+
+    def _raise_failure(self, task: Task) -> None:
+        if not len(failed := np.flatnonzero(task.failures[:, 0])):
+            return
+        (job, channel), (cause, row, step) = task.items[failed[0]], task.failures[failed[0]]
+        net = next(net for net, own in self._layout.nets.items() if own == row)
+        numbers = self._strip.dies.numbers
+        die = f" on die {numbers[self._rows[task.jobs[job, 0]]]}" if numbers else ""
+        time = render(max(step, 0) / self.steps[channel] / self.plan.rate_hz, "s")
+        raise ConfigError(f"{self._strip.place(net, channel)}{die}, {time} into a clip, {_FAILURES[cause]}")
