@@ -19,9 +19,12 @@ MOST_INCLUDES = 10_000
 MOST_STATEMENTS = 1_000_000
 MOST_BYTES = 200_000_000
 
+UNREAD = "*unread"  # starts the statement that stands for an include which could not be read, and gives the reason
+
 _INCLUDE = re.compile(r"\.(?:inc|incl|include|lib)\s", re.IGNORECASE)
 _UP_TO_PATH = re.compile(rf"""\s*{_INCLUDE.pattern}\s*("[^"]*"|'[^']*'|[^\s;]+)""", re.IGNORECASE)
 _COMMENT = re.compile(r"^\s*[*#$].*|(;|\s\$|//).*")
+_COMMENTED_SUBCIRCUIT = re.compile(r"\*\*\.(subckt|ends)\b", re.IGNORECASE)  # xschem's top level
 _WORD = re.compile(r"""["']([^"']*)["']|(\S+)""")
 _MICRO = str.maketrans("µμ", "uu")
 _DEFINITIONS = (".model", ".param", ".func", ".if", ".elseif", ".else", ".endif")
@@ -68,6 +71,13 @@ class Library:
                     expansion.add(path, section)
         return list(_definitions(expansion.statements))
 
+    def statements(self) -> list[Statement]:
+        """All that the files hold outside any section, in lower case, with the includes that can be read expanded."""
+        expansion = _Expansion(self, needs_includes=False)
+        for path in self.paths:
+            expansion.add(path, "")
+        return [(place, text if text.startswith(UNREAD) else _plain(text)) for place, text in expansion.statements]
+
     def sections(self, path: Path) -> dict[str, list[Statement]]:
         """A file's statements by section; "" holds those outside every section."""
         key = Path(os.path.realpath(path))
@@ -84,8 +94,8 @@ def read_library(paths: Sequence[Path], sections: Sequence[str] = ()) -> list[st
 class _Expansion:
     """Collects statements through their includes, within the limits."""
 
-    def __init__(self, library: Library) -> None:
-        self.library = library
+    def __init__(self, library: Library, needs_includes: bool = True) -> None:
+        self.library, self.needs_includes = library, needs_includes
         self.statements: list[Statement] = []
         self._includes = self._bytes = 0
 
@@ -100,18 +110,27 @@ class _Expansion:
         self._bytes += sum(len(text) for _, text in statements)
         self._check_size(len(self.statements) + len(statements))
         for place, text in statements:
-            if _INCLUDE.match(text):
-                self.add(*self._included(path, place, text), (*callers, here))
-            else:
+            if not _INCLUDE.match(text):
                 self.statements.append((place, text))
+                continue
+            try:
+                included = self._included(path, place, text)
+            except ConfigError as error:
+                if self.needs_includes:
+                    raise
+                self._includes += 1
+                self._check_size(len(self.statements))
+                self.statements.append((place, f"{UNREAD} {error}"))
+            else:
+                self.add(*included, (*callers, here))
 
     def _included(self, path: Path, place: str, text: str) -> tuple[Path, str]:
         """The file and section that an `.include` or `.lib` statement asks for."""
         keyword, *words = _words(text)
         section = words.pop().lower() if keyword.lower() == ".lib" and len(words) > 1 else ""
         target = _located(path, " ".join(words))
-        if not target.is_file():
-            if variable := re.search(r"\$\{?(\w+)", str(target)):
+        if not os.path.isfile(target):  # noqa: PTH113  (Path.is_file raises for a folder that may not be read)
+            if variable := re.search(r"\$[{:]*(\w+)", str(target)):
                 raise ConfigError(f"{place}: the path needs the environment variable {variable[1]}, which is not set.")
             unclosed = ", nor an .endl that ends such a section" if keyword.lower() == ".lib" and not section else ""
             raise ConfigError(f"{place}: there is no file {target}{unclosed}.")
@@ -165,15 +184,17 @@ def _statements(path: Path) -> list[Statement]:
         with path.open(encoding="utf-8-sig", errors="replace") as file:
             content = file.read(MOST_BYTES + 1)
     except OSError as error:
-        raise ConfigError(f"{path}: cannot read this model file: {error.strerror}.") from None
+        raise ConfigError(f"{path}: cannot read this file: {error.strerror}.") from None
     if "\0" in content:
-        raise ConfigError(f"{path} is not UTF-8 text. Save the model card as UTF-8 or plain ASCII.")
+        raise ConfigError(f"{path} is not UTF-8 text. Save it as UTF-8 or plain ASCII.")
     if len(content) > MOST_BYTES:
-        raise ConfigError(f"{path} has more than {MOST_BYTES:,} bytes, which is too large for a model file.")
+        raise ConfigError(f"{path} has more than {MOST_BYTES:,} bytes, which is too large for a SPICE file.")
     statements: list[tuple[str, list[str]]] = []
     spectre = path.suffix.lower() == ".scs"  # such a file is in Spectre's language until it says otherwise
     for number, line in enumerate(content.split("\n"), 1):
         text = _uncommented(line)
+        if line.startswith("*+") and statements and _COMMENTED_SUBCIRCUIT.match(statements[-1][1][0]):
+            text = line[1:]
         if language := _LANGUAGE.match(text):
             spectre = language[1].lower() == "spectre"
         elif text and (spectre or _SPECTRE.match(text)):
@@ -191,14 +212,21 @@ def _statements(path: Path) -> list[Statement]:
 def _uncommented(line: str) -> str:
     if include := _UP_TO_PATH.match(line):  # in a path, `$` and `//` start no comment
         return (include[0] + _COMMENT.sub("", line[include.end() :])).strip()
+    if _COMMENTED_SUBCIRCUIT.match(line):
+        return line.strip()
     return _COMMENT.sub("", line).strip()
+
+
+def _plain(text: str) -> str:
+    """A statement in lower case, with single spaces and none around `=`."""
+    return re.sub(r" ?= ?", "=", " ".join(text.translate(_MICRO).lower().split()))
 
 
 def _definitions(statements: list[Statement]) -> Iterator[str]:
     block: list[str] = []
     depth, in_control = 0, False
     for place, written in statements:
-        text = re.sub(r" ?= ?", "=", " ".join(written.translate(_MICRO).lower().split()))
+        text = _plain(written)
         keyword = re.split(r"[ (]", text, maxsplit=1)[0]
         if in_control or keyword.startswith(".control"):
             in_control = not keyword.startswith(".endc")
