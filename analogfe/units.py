@@ -80,8 +80,12 @@ class Unit:
     low: float = -math.inf
     high: float = math.inf
 
+    def parse(self, value: object) -> float:
+        """A value in this unit, whether or not it is in range."""
+        return parse(value, self.symbol)
+
     def read(self, value: object) -> float:
-        number = parse(value, self.symbol)
+        number = self.parse(value)
         if not self.low <= number <= self.high:
             given, low, high = (render(v, self.symbol) for v in (number, self.low, self.high))
             raise ValueError(f"{given} is outside the allowed range, {low} to {high}")
@@ -90,7 +94,7 @@ class Unit:
     def write(self, value: float) -> str | float:
         """The most readable form that reads back as exactly `value`."""
         text = render(value, self.symbol, digits=12)
-        return text if self.symbol and parse(text, self.symbol) == value else value
+        return text if self.symbol and self.parse(text) == value else value
 
     def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> core_schema.CoreSchema:
         writer = core_schema.plain_serializer_function_ser_schema(self.write, when_used="json")

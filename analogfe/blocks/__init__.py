@@ -1,7 +1,7 @@
 """The stages that design files name. Subclass `Block` and decorate it with `register` to add your own."""
 
 from analogfe.behaviours import Behaviour, Clock, StepLimit
-from analogfe.blocks import ams, ams_ideal, nraf, preamplifier, readout  # noqa: F401  (they register their kinds)
+from analogfe.blocks import ams, ams_ideal, nraf, preamplifier, readout, subcircuit  # noqa: F401  (to register)
 from analogfe.blocks.base import KINDS, BaseBlock, Block, Parts, Placement, register
 from analogfe.circuit import (
     CURRENT,

@@ -4,9 +4,9 @@ Nets are named by strings. These have fixed meanings: `0`; `vdd`, the stage's su
 branches; the rails that `rails` lists; and the wires of the block's ports, `in`, `in2` and `out`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 import numpy as np
 from pydantic import Field
@@ -94,9 +94,20 @@ class Fet:
         return replace(self, name=name, drain=nets[0], gate=nets[1], source=nets[2], bulk=nets[3])
 
 
+class KitPart(NamedTuple):
+    """One of a kit's capacitors or resistors, with its instance's parameters and the area of all its copies."""
+
+    model: str
+    parameters: Mapping[str, Value]
+    area_m2: Value
+
+
 @dataclass(frozen=True)
 class Capacitor:
-    """A linear capacitor. `farads` may differ between channels."""
+    """A linear capacitor. `farads` may differ between channels.
+
+    It is the process's usual one unless it is a kit's `part`. A `stray` one is wiring, without area or variation.
+    """
 
     name: str
     top: str
@@ -104,6 +115,8 @@ class Capacitor:
     farads: Value
     bias: bool = False
     shared: bool = False
+    part: KitPart | None = None
+    stray: bool = False
 
     @property
     def nets(self) -> tuple[str, ...]:
@@ -115,7 +128,10 @@ class Capacitor:
 
 @dataclass(frozen=True)
 class Resistor:
-    """A linear resistor, with its thermal noise. `ohms` may differ between channels."""
+    """A linear resistor, with its thermal noise. `ohms` may differ between channels.
+
+    Only a kit's `part` has area and variation. A `stray` one is leakage, which nobody drew.
+    """
 
     name: str
     top: str
@@ -123,6 +139,8 @@ class Resistor:
     ohms: Value
     bias: bool = False
     shared: bool = False
+    part: KitPart | None = None
+    stray: bool = False
 
     @property
     def nets(self) -> tuple[str, ...]:
@@ -180,3 +198,17 @@ class Reference:
 
 
 Device = Fet | Capacitor | Resistor | Reference | VoltageSource
+
+
+def drawn_value(device: Device) -> Value:
+    """A device's value as it is drawn. A transistor's is its threshold offset."""
+    match device:
+        case Capacitor():
+            return device.farads
+        case Resistor():
+            return device.ohms
+        case Reference():
+            return device.amps
+        case VoltageSource():
+            return device.volts
+    return 0.0

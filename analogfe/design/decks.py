@@ -12,6 +12,7 @@ import numpy as np
 from analogfe.circuit import rails
 from analogfe.circuit.terminals import Terms
 from analogfe.design.chip import Chip, Dies
+from analogfe.design.deliveries import deliveries
 from analogfe.design.subcircuits import Subcircuit
 from analogfe.spice import OPTIONS, Plot, spice_name, wrapped
 
@@ -82,6 +83,7 @@ class Decks:
     def __init__(self, chip: Chip, dies: Dies | None = None, row: int = 0) -> None:
         self.chip, self.dies, self.row = chip, dies or chip.nominal, row
         self._rails = rails(chip.technology)
+        self._deliveries = {name: deliveries(cell) for name, cell in self.dies.cells.items()}
         self._parts = {
             (name, shared): Subcircuit(chip, self.dies, row, name, shared)
             for name in chip.devices
@@ -122,7 +124,7 @@ class Decks:
             channels = [channel for channel in part.live + part.loads if channel[0] == name]
             if channels:
                 lines += ["", f"* {name}"]
-                lines += [f"{rail.title()}_{name} {rail}_{name} 0 {self._rails[rail]:g}" for rail in ("vdd", "vbias")]
+                lines += [f"V{rail.removeprefix('v')}_{name} {rail}_{name} 0 {self._rails[rail]:g}" for rail in self._metered(name)]
                 lines += self._instance((name, 0), shared=True, metered=True)
             for channel in channels:
                 lines += self._instance(channel, shared=False, metered=channel not in part.loads)
@@ -137,7 +139,19 @@ class Decks:
         """What a stage's live channels draw without their bias, in watts. A sunk output comes from the supply too."""
         terminal = self.chip.terminal(stage)
         outputs = [vector for k in part.channels(stage) for vector in terminal.supply_probes(net((stage, k)))]
-        return dict.fromkeys([f"i(vdd_{stage})", *outputs], -self._rails["vdd"])
+        supply_v, delivered = self._rails["vdd"], self._deliveries[stage]
+        supplies = [f"i(v{rail.removeprefix('v')}_{stage})" for rail in self._metered(stage) if rail != "vbias"]
+        terms = dict.fromkeys([*supplies, *outputs], -supply_v)
+        for source, signs in delivered.signs.items():
+            for k in part.channels(stage):
+                if sign := signs[self.row, k]:
+                    terms[f"i(v.x{net((stage, k))}.v{source})"] = -float(sign) * supply_v
+        return terms
+
+    def _metered(self, stage: str) -> list[str]:
+        """The rails that have a source of their own for a stage: its supplies, and those that deliver to it."""
+        delivering = (rail for rail, amps in self._deliveries[stage].rails_a.items() if amps[self.row].any())
+        return ["vdd", "vbias", *delivering]
 
     def bias_power(self) -> Terms:
         return {f"i(vbias_{stage})": -self._rails["vbias"] for stage in self.chip.devices}
@@ -163,7 +177,8 @@ class Decks:
         stage, part = self.chip.stages[name], self._parts[name, shared]
         if not part.devices:
             return []
-        nets = {rail: f"{rail}_{name}" if metered and rail in ("vdd", "vbias") else rail for rail in self._rails}
+        own = self._metered(name) if metered else []
+        nets = {rail: f"{rail}_{name}" if rail in own else rail for rail in self._rails}
         for tap, source in zip(stage.taps, sources_of(self.chip, channel), strict=True):
             nets |= {tap.net + wire: net(source) + wire for wire in stage.source.port.wires}
         nets |= {f"out{wire}": stage.terminal.pin(net(channel)) + wire for wire in stage.signal.port.wires}

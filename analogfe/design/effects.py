@@ -7,6 +7,7 @@ import numpy as np
 
 from analogfe.behaviours import Clock
 from analogfe.blocks.base import SWITCHES, BaseBlock
+from analogfe.blocks.subcircuit import Subcircuit
 from analogfe.circuit import Trim, Value
 from analogfe.design.graph import Stage, wire
 from analogfe.design.keys import lookup
@@ -100,6 +101,8 @@ def _why_idle_in_stage(design: Design, block: BaseBlock, field: str) -> str | No
         return "the design is ideal, which turns off noise, mismatch, saturation and parasitics"
     if field in SWITCHES and getattr(block, field) and not getattr(design, field):
         return f"{field} = false turns it off in every stage"
+    if isinstance(block, Subcircuit) and (reason := block.why_idle(field)):
+        return reason
     holder, _, part = field.rpartition(".")
     if part == "range" and isinstance(trim := getattr(block, holder, None), Trim) and not trim.bits:
         return f"{holder}.bits is 0, so there is no trim"
@@ -129,7 +132,7 @@ def _behaviour(design: Design, name: str) -> Any:
     """All that the simulation and the budget take from the stages without transistors; None if `name` has some."""
     stages = wire(design)
     plain = {own: stage for own, stage in stages.items() if not stage.devices}
-    if name not in plain:
+    if name not in plain or isinstance(plain[name].block, Subcircuit):
         return None
     wiring = [
         (stage.signal.port, stage.signal.rate_hz, stage.signal.frequency_hz, stage.block.shifts)

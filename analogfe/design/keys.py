@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 from pydantic import BaseModel
 
+from analogfe.blocks.subcircuit import Subcircuit
 from analogfe.design.schema import Design
 from analogfe.errors import ConfigError, unknown
 from analogfe.units import Unit
@@ -89,9 +90,12 @@ def _declaration(design: Design, key: str) -> list[Any]:
     """The types and constraints, however deeply nested, of the last field on the way to a key."""
     node: Any = design
     found: list[Any] = []
-    for part in key.strip().lower().split("."):
+    parts = key.strip().lower().split(".")
+    for part in parts:
         if node is design and part in design.stages:
             node = design.stages[part]
+            if isinstance(node, Subcircuit) and (unit := node.unit_at(parts[1:])):
+                return [unit]
         elif isinstance(node, BaseModel) and (field := type(node).model_fields.get(part)):
             node, found = getattr(node, part), _nested(field.rebuild_annotation())
         elif isinstance(node, list | tuple):
@@ -105,7 +109,7 @@ def _nested(annotation: Any) -> list[Any]:
 
 def as_table(design: Design, mode: str = "json") -> dict[str, Any]:
     """A design as its file nests it. Mode "json" writes quantities as text, and "python" as SI numbers."""
-    stages = {name: {"block": block.kind, **block.model_dump(mode=mode)} for name, block in design.stages.items()}
+    stages = {name: {"block": block.kind, **block.model_dump(mode=mode, by_alias=True)} for name, block in design.stages.items()}
     return design.model_dump(mode=mode, exclude={"stages"}) | stages
 
 

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analogfe.circuit import Capacitor, Device, Fet, Reference
+from analogfe.circuit import Capacitor, Device, Fet, Reference, Resistor
 from analogfe.design.chip import Chip, Dies
+from analogfe.design.deliveries import deliveries
 
 # Assumed layout of a trim DAC, in squares of the process's shortest usable length.
 _DAC_UNIT_SQUARES = 4
@@ -40,7 +41,8 @@ class Battery(NamedTuple):
 def stage_w(chip: Chip, dies: Dies, name: str) -> np.ndarray:
     """What each channel of a stage draws at rest, without its bias, as (dies, channels)."""
     output_a = chip.terminal(name).supply_a(dies.rest[name])
-    return (dies.cells[name].drawn_a("vdd") + output_a) * chip.process.supply_v
+    cell = dies.cells[name]
+    return (cell.drawn_a("vdd") + output_a + deliveries(cell).total_a) * chip.process.supply_v
 
 
 def bias_w(chip: Chip, dies: Dies, name: str, channels: list[int] | slice = slice(None)) -> np.ndarray:
@@ -48,7 +50,7 @@ def bias_w(chip: Chip, dies: Dies, name: str, channels: list[int] | slice = slic
     cell = dies.cells[name]
     total_a = np.zeros(cell.shape[0])
     for device in chip.devices[name]:
-        if isinstance(device, Reference):
+        if isinstance(device, Reference) and device.bias:
             amps = np.broadcast_to(cell.values[device.name], cell.shape)
             if device.trim.bits:
                 amps = amps / dies.trims[name][device.name] * (1 + device.trim.range - device.trim.step)
@@ -101,7 +103,7 @@ def battery(chip: Chip) -> Battery:
 
 
 def area_m2(chip: Chip) -> dict[str, float]:
-    """Gates, diffusions, capacitors and trim DACs, without wiring or spacing; in the rows of `power_w`."""
+    """Gates, diffusions, capacitors, a kit's resistors and trim DACs, without wiring or spacing; in the rows of `power_w`."""
     rows = dict.fromkeys([*chip.devices, "bias"], 0.0)
     for name, devices in chip.devices.items():
         for device in devices:
@@ -113,8 +115,12 @@ def area_m2(chip: Chip) -> dict[str, float]:
 def _device_m2(chip: Chip, device: Device) -> float:
     process = chip.process
     if isinstance(device, Fet):
-        return device.copies * device.size.width * (device.size.length + 2 * process.diffusion_m)
-    if isinstance(device, Capacitor):
+        return float(np.mean(device.copies)) * device.size.width * (device.size.length + 2 * process.diffusion_m)
+    if isinstance(device, Capacitor | Resistor) and device.part:
+        return float(np.mean(device.part.area_m2))
+    if isinstance(device, Capacitor) and not device.stray:
         return float(np.mean(device.farads)) / process.capacitor_f_per_m2
+    if not isinstance(device, Reference):
+        return 0.0
     bits = device.trim.bits
     return ((2**bits - 1) * _DAC_UNIT_SQUARES + bits * _DAC_BIT_SQUARES) * process.min_length_m**2

@@ -10,6 +10,8 @@ from analogfe.circuit import Cell, Reference
 from analogfe.design.chip import Chip, Dies
 from analogfe.design.graph import AUDIO
 from analogfe.errors import AnalogFEWarning
+from analogfe.topologies import Topology
+from analogfe.topologies.imported import ImportedCircuit
 from analogfe.units import render
 
 _MAX_INVERSION = 1.0  # current over the specific current
@@ -29,7 +31,9 @@ def problems_by_die(chip: Chip, dies: Dies) -> list[list[str]]:
     found: list[list[str]] = [[] for _ in dies.numbers or ["nominal"]]
     for name, cell in dies.cells.items():
         stage = chip.stages[name]
-        for die, reasons in enumerate(_cell_problems(cell, mismatched=bool(dies.numbers))):
+        if stage.engine == "transistor":  # it follows the devices wherever they go
+            continue
+        for die, reasons in enumerate(_cell_problems(cell, bool(dies.numbers), stage.topology)):
             reasons += stage.behaviour.limits(_of_one_die(dies.figures[name], die), stage.signal)
             found[die] += [f"{name}: {reason}" for reason in reasons]
     return found
@@ -53,8 +57,10 @@ def _of_one_die(figures: Any, die: int) -> Any:
     return figures
 
 
-def _cell_problems(cell: Cell, mismatched: bool) -> list[list[str]]:
-    """Each die's breaches that any circuit can have."""
+def _cell_problems(cell: Cell, mismatched: bool, topology: Topology[Any]) -> list[list[str]]:
+    """Each die's breaches that any circuit can have, if its figures rest on how its transistors work."""
+    if isinstance(topology, ImportedCircuit):
+        return [[] for _ in range(cell.shape[0])]
     checks = _strong_inversion(cell, mismatched), _lack_of_headroom(cell), _leakage(cell)
     return [[reasons[die] for reasons in checks if die in reasons] for die in range(cell.shape[0])]
 
@@ -114,10 +120,11 @@ def _overdriven(chip: Chip, peak: float) -> list[str]:
     """Follow the peak through the broadband amplifiers to the first stage that splits it into channels."""
     reasons, peaks_v = [], {AUDIO: peak * chip.design.microphone_v_per_full_scale}
     for name, stage in chip.stages.items():
-        if (peak_v := peaks_v.get(stage.taps[0].source)) is None:
+        if (peak_v := peaks_v.get(stage.taps[0].source)) is None or not stage.behaviour.has_step:
             continue
         figures = chip.nominal.figures[name]
-        if stage.block.saturation and peak_v > (limit_v := stage.behaviour.input_limit(figures)):
+        has_limit = stage.block.saturation and stage.engine == "behavioural"
+        if has_limit and peak_v > (limit_v := stage.behaviour.input_limit(figures)):
             given, limit = render(peak_v, "V"), render(limit_v, "V")
             reasons.append(f"{name}: its input is overdriven, at {given} against {limit}; lower the level or the gain")
         if stage.signal.port == stage.source.port and stage.signal.parents is None:

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from analogfe.blocks import KINDS
+from analogfe.blocks.subcircuit import Subcircuit
 from analogfe.design.effects import why_alike, why_idle
 from analogfe.design.graph import AUDIO, naming, wire
 from analogfe.design.keys import as_table, check_depth, flattened, locate, read_toml
@@ -21,6 +22,7 @@ from analogfe.design.schema import Design
 from analogfe.design.writing import to_toml
 from analogfe.errors import AnalogFEWarning, ConfigError, unknown
 from analogfe.process import BUILT_IN
+from analogfe.spice.netlists import SpiceFile
 
 DesignLike = Design | str | os.PathLike[str]
 M = TypeVar("M", bound=BaseModel)
@@ -64,9 +66,14 @@ def _read(name: str) -> Design:
             raise ConfigError(f'not valid TOML: {error}. Values with units need quotes, as in "10 pF"') from None
         if isinstance(process := table.get("process"), str) and process.lower() not in BUILT_IN:
             table["process"] = str(path.parent / Path(process).expanduser())
+        for stage, fields in table.items():
+            if isinstance(fields, dict) and _kind(stage, fields) == Subcircuit.kind and isinstance(fields.get("file"), str):
+                fields["file"] = path.parent / os.path.expanduser(fields["file"])  # noqa: PTH111
         design = _build({"name": path.stem.encode(errors="replace").decode(), **table})
     if path.parent != _PRESETS:
         _warn_of_idle_keys(name, design)
+    for reason in dict.fromkeys(reason for file in spice_files(design).values() for reason in file.unread_of_user):
+        warnings.warn(f"{reason} It is left out.", AnalogFEWarning, stacklevel=3)
     return design
 
 
@@ -76,6 +83,11 @@ def _warn_of_idle_keys(name: str, design: Design) -> None:
     for key in (key for key in defaults if values[key] != defaults[key]):
         if reason := why_idle(design, key):
             warnings.warn(f"{name}: {key} has no effect, since {reason}.", AnalogFEWarning, stacklevel=4)
+
+
+def spice_files(design: Design) -> dict[str, SpiceFile]:
+    """The file of each stage that is a subcircuit."""
+    return {name: block.file for name, block in design.stages.items() if isinstance(block, Subcircuit)}
 
 
 def from_toml(text: str) -> Design:
@@ -89,6 +101,8 @@ def change(design: Design, changes: Mapping[str, Any]) -> Design:
     A table, such as `{"width": "9 µm"}`, changes only the keys that it has, unless it names another `block`.
     """
     table = as_table(design)
+    for name, file in spice_files(design).items():  # as they were read, so that no disk is needed
+        table[name]["file"] = file
     for key, value in single_values(changes).items():
         holder, last = locate(table, key)
         holder[last] = value
@@ -144,8 +158,8 @@ def _build(table: dict[str, Any]) -> Design:
     table = in_current_format(table)
     stages = {}
     for name in [key for key, value in table.items() if isinstance(value, dict) and key not in _KEYS]:
-        fields = dict(table.pop(name))
-        kind = str(fields.pop("block", name)).lower()
+        kind = _kind(name, table[name])
+        fields = {key: value for key, value in table.pop(name).items() if key != "block"}
         if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name) or name in _RESERVED:
             raise ConfigError(f"{name!r} cannot name a stage. Use letters, digits and _, and no top-level key")
         if kind not in KINDS:
@@ -165,6 +179,10 @@ def _build(table: dict[str, Any]) -> Design:
     return design
 
 
+def _kind(name: str, fields: dict[str, Any]) -> str:
+    return str(fields.get("block", name)).lower()
+
+
 def _validated(model: type[M], fields: dict[str, Any], prefix: tuple[str, ...]) -> M:
     # A partial table, such as `pair = { width = "30 µm" }`, keeps the rest of its default.
     for key, field in model.model_fields.items():
@@ -180,7 +198,8 @@ def _validated(model: type[M], fields: dict[str, Any], prefix: tuple[str, ...]) 
         owner: Any = model
         for part in error["loc"][:-1]:
             owner = owner.model_fields[part].annotation
-        message = unknown("key", last, [key for key in getattr(owner, "model_fields", ()) if key != "stages"])
+        known = [field.alias or key for key, field in getattr(owner, "model_fields", {}).items() if key != "stages"]
+        message = unknown("key", last, known)
     elif error["type"] not in ("value_error", "missing"):
         message = f"{message[0].lower()}{message[1:]}, not {error['input']!r}"
     raise ConfigError(f"{'.'.join([*path, last])}: {message}")

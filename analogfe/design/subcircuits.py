@@ -6,9 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from analogfe.circuit import Capacitor, Device, Fet, Reference, rails
+from analogfe.circuit import Capacitor, Device, Fet, Reference, Resistor, VoltageSource, rails
 from analogfe.design.chip import Chip, Dies
+from analogfe.design.deliveries import is_floating_current
 from analogfe.spice import spice_name, wrapped
+
+_LETTERS = {Capacitor: "C", Resistor: "R", VoltageSource: "V"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,7 +19,8 @@ class Subcircuit:
     """The `shared` or the per-channel devices of a stage, on die number `row` of `dies`.
 
     What differs between channels or dies is a parameter: `i_` for a current, `code_` for its trim, `c_` for a
-    capacitance and `dv_` for a threshold offset.
+    capacitance, `r_` for a resistance, `v_` for a voltage, `m_` for a transistor's copies and `dv_` for its threshold
+    offset. A kit's capacitors and resistors are written as plain ones, with the values that they have on the die.
     """
 
     chip: Chip
@@ -45,7 +49,7 @@ class Subcircuit:
         }
         fixed = rails(self.chip.technology)
         common = [net for net in own if net in others and net not in fixed and net not in ports]
-        if any(isinstance(device, Reference) for device in self.devices):
+        if any(isinstance(device, Reference) and device.bias for device in self.devices):
             own["vbias"] = None
         inner = common + [net for net in fixed if net in own and net != "0"]
         return inner if self.shared else ports + inner
@@ -64,10 +68,13 @@ class Subcircuit:
                 found[f"i_{device.name}"] = value / factor
                 if device.trim.bits:
                     found[f"code_{device.name}"] = device.trim.code(factor)
-            elif isinstance(device, Capacitor) and (self.dies.numbers or np.ndim(device.farads)):
-                found[f"c_{device.name}"] = value
-            elif isinstance(device, Fet) and self.dies.numbers:
-                found[f"dv_{device.name}"] = value
+            elif isinstance(device, Fet):
+                if self.dies.numbers:
+                    found[f"dv_{device.name}"] = value
+                if np.ndim(device.copies):
+                    found[f"m_{device.name}"] = device.copies
+            elif np.ndim(value):
+                found[f"{_LETTERS[type(device)].lower()}_{device.name}"] = value
         return {name: np.broadcast_to(value, cell.shape)[self.row].tolist() for name, value in found.items()}
 
     def text(self, for_noise: bool = False) -> str:
@@ -82,6 +89,7 @@ class Subcircuit:
             self._add(circuit, device, defaults, for_noise)
         fixed = rails(self.chip.technology)
         nets = dict.fromkeys(net for device in self.devices for net in device.nets if net not in fixed)
+        nets = {net: None for net in nets if cell.ties[net].root == net}  # a hint would fight a voltage source
         hinted = [net for net in nets if cell.is_free(net) and (self.shared or net not in self._shared_nets)]
         hints = " ".join(f"v({_node(net)})={cell.volts(net)[self.row, middle]:.2f}" for net in hinted)
         head, *body, end = str(circuit).splitlines()
@@ -101,12 +109,17 @@ class Subcircuit:
                 nodes[0] = f"{name}_drain"
             offset = f"dv_{name}" if f"dv_{name}" in parameters else 0.0
             size = device.size.width, device.size.length
+            copies = f"m_{name}" if f"m_{name}" in parameters else device.copies
             self.chip.process.add_transistor(
-                circuit, name, nodes, device.polarity, *size, m=device.copies, offset_v=offset, for_noise=for_noise
+                circuit, name, nodes, device.kind, *size, m=copies, offset_v=offset, for_noise=for_noise
             )
-        elif isinstance(device, Capacitor):
-            farads = self.dies.cells[self.stage].values[device.name]
-            circuit.C(name, *nodes, f"{{c_{name}}}" if f"c_{name}" in parameters else f"{farads:.6g}")
+        elif not isinstance(device, Reference):
+            letter, value = _LETTERS[type(device)], self.dies.cells[self.stage].values[device.name]
+            key = f"{letter.lower()}_{name}"
+            getattr(circuit, letter)(name, *nodes, f"{{{key}}}" if key in parameters else f"{value:.6g}")
+        elif is_floating_current(device):  # with a source that meters it, as a voltage source meters itself
+            circuit.I(name, nodes[0], f"{name}_sink", f"{{i_{name}}}")
+            circuit.V(name, nodes[1], f"{name}_sink", 0)
         elif trim := device.trim.bits and device.trim:
             # A current-steering DAC: a fixed leg, a leg per bit, and the legs that are steered away.
             lsb, code = f"i_{name}*{trim.step:.9g}", f"code_{name}"

@@ -1,14 +1,38 @@
 """One die's manufacturing variation: a draw per device, fixed by (seed, die, device path)."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 
 import numpy as np
 
-from analogfe.circuit import Array, Capacitor, Device, Fet, Value
+from analogfe.circuit import Array, Capacitor, Device, Fet, Resistor, Value, VoltageSource
 from analogfe.design.graph import Stage
 from analogfe.process import Technology
+
+# Assumed for a kit's resistors, as no process states them.
+_RESISTOR_MATCH_M = 2e-8  # one resistor: σ(ΔR/R) = A / √area, here 2 % µm
+_CHIP_RESISTANCE = 0.05  # relative, and shared by a whole chip's resistors of one kind
+
+
+def assumed_for(devices: Iterable[Device]) -> list[str]:
+    """What is assumed of these devices, beyond what their process lists."""
+    found = []
+    for device in devices:
+        if isinstance(device, Resistor) and device.part:
+            found.append("resistor matching and chip-to-chip spread")
+        elif isinstance(device, Resistor) and not device.stray:
+            found.append("plain resistors without area or variation")
+        elif isinstance(device, VoltageSource):
+            found.append("DC voltage sources without area or variation")
+    return list(dict.fromkeys(found))
+
+
+def _is_ideal(device: Device) -> bool:
+    """Whether it is the same on every die and in every corner."""
+    if isinstance(device, Resistor):
+        return not device.part
+    return isinstance(device, VoltageSource) or (isinstance(device, Capacitor) and device.stray)
 
 
 class Draws:
@@ -19,24 +43,34 @@ class Draws:
         self._chip = cache(self._whole_chip)
 
     def values(self, stage: Stage, devices: Sequence[Device], drawn: Mapping[str, Value]) -> dict[str, Value]:
-        """Each device's threshold offset, capacitance or current on each die and channel, given its `drawn` value."""
+        """Each device's threshold offset or other value on each die and channel, given its `drawn` value."""
         values = {device.name: self._varied(stage, device, drawn[device.name]) for device in devices}
-        capacitors = (device.name for device in devices if isinstance(device, Capacitor))
-        return values | {name: values[name] * self.technology.capacitor_factor for name in capacitors}
+        passives = (device for device in devices if isinstance(device, Capacitor | Resistor))
+        return values | {device.name: values[device.name] * self._corner_factor(device) for device in passives}
+
+    def _corner_factor(self, device: Capacitor | Resistor) -> Value:
+        if device.part:
+            return self.technology.passive_factor(device.part.model, device.part.parameters)
+        return 1.0 if _is_ideal(device) else self.technology.capacitor_factor
 
     def _varied(self, stage: Stage, device: Device, drawn: Value) -> Value:
         process = self.technology.process
         figures = process.variation
-        if not self.dies or figures is None:
+        if not self.dies or figures is None or _is_ideal(device):
             return drawn
         if isinstance(device, Fet):
-            pelgrom_v_m = figures.avt_n_v_m if device.polarity == "n" else figures.avt_p_v_m
+            pelgrom_v_m = process.required_flavour(device.kind).avt_v_m
             sigma = pelgrom_v_m / np.sqrt(device.size.width * device.size.length * device.copies)
             shift = figures.chip_threshold_v * self._chip(f"threshold_{device.polarity}")
             return shift + sigma * self._local(stage, device)
         if isinstance(device, Capacitor):
-            sigma = figures.capacitor_match_m / np.sqrt(drawn / process.capacitor_f_per_m2)
+            area_m2 = device.part.area_m2 if device.part else drawn / process.capacitor_f_per_m2
+            sigma = figures.capacitor_match_m / np.sqrt(area_m2)
             shift = figures.chip_capacitance * self._chip("capacitance")
+            return drawn * np.exp(shift + sigma * self._local(stage, device))
+        if isinstance(device, Resistor) and device.part:
+            sigma = _RESISTOR_MATCH_M / np.sqrt(device.part.area_m2)
+            shift = _CHIP_RESISTANCE * self._chip(f"resistance_{device.part.model}")
             return drawn * np.exp(shift + sigma * self._local(stage, device))
         return drawn * np.exp(figures.chip_bias * self._chip("bias"))
 

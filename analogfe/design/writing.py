@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from analogfe.blocks import BaseBlock
 from analogfe.design.keys import as_table
 from analogfe.design.schema import FORMAT, Design
+from analogfe.spice.netlists import SpiceFile
 
 _COMMENT_COLUMN = 30
 
@@ -34,7 +35,10 @@ def to_toml(design: Design) -> str:
 
 def _add_keys(table: Any, section: BaseModel, values: dict[str, Any], keys: Iterable[str]) -> None:
     for key in keys:
-        meaning = type(section).model_fields[key].description
+        field = type(section).model_fields[key]
+        meaning, held, key = field.description, getattr(section, key), field.alias or key
+        if isinstance(held, SpiceFile):  # so that a result's origin, and a search's settings, tell its content
+            meaning = f"{meaning}; with its includes, its digest is {held.digest}"
         if values[key] is None:  # TOML has no such value, so the line is there to be filled in
             table.add(tomlkit.comment(f"{f'{key} =':<{_COMMENT_COLUMN - 2}}  # {meaning}" if meaning else f"{key} ="))
             continue

@@ -1,7 +1,7 @@
 """A subcircuit as a flat list of elements, with every nested subcircuit opened and every value worked out."""
 
-from collections.abc import Container, Mapping
-from dataclasses import dataclass
+from collections.abc import Sequence, Mapping
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
@@ -14,8 +14,8 @@ from analogfe.spice.scopes import Scope
 MOST_ELEMENTS = 20_000
 MOST_DEPTH = 30
 GROUND = "0"
+GROUNDS = (GROUND, "gnd")
 
-_GROUNDS = (GROUND, "gnd")
 _WHAT_IS_READ = "A subcircuit may hold the process's devices, other subcircuits, R, C, and DC sources"
 _NOT_READ = {
     "b": "a behavioural source",
@@ -46,7 +46,7 @@ class Element:
     copies: Any
     value: Any = 0.0
     model: str = ""
-    parameters: Mapping[str, Any] | None = None
+    parameters: Mapping[str, Any] = field(default_factory=dict)
 
 
 def top_scope(file: SpiceFile, definition: Definition, given: Mapping[str, Any]) -> Scope:
@@ -57,7 +57,7 @@ def top_scope(file: SpiceFile, definition: Definition, given: Mapping[str, Any])
     return Scope(definition.parameters, definition.functions, outer, own)
 
 
-def flatten(file: SpiceFile, name: str, given: Mapping[str, Any], devices: Container[str]) -> list[Element]:
+def flatten(file: SpiceFile, name: str, given: Mapping[str, Any], devices: Sequence[str]) -> list[Element]:
     """The elements of a subcircuit. `devices` names the process's, whose definitions in the file are ignored."""
     definition, flattener = file.subcircuit(name), _Flattener(file, devices)
     flattener.add(_Instance((definition,), "", {}, top_scope(file, definition, given), 1.0, ""))
@@ -75,7 +75,7 @@ class _Instance:
 
 
 class _Flattener:
-    def __init__(self, file: SpiceFile, devices: Container[str]) -> None:
+    def __init__(self, file: SpiceFile, devices: Sequence[str]) -> None:
         self._file, self._devices, self._count = file, devices, 0
         self.elements: list[Element] = []
 
@@ -114,11 +114,17 @@ class _Flattener:
         elif letter == "x" and (definition := instance.definitions[-1].find(words[-1])):
             return self._called(instance, place, line, definition)
         else:
-            raise UnknownDeviceError(place, words[-1], self._file.unread_hint if letter == "x" else "")
+            raise self._unknown(words[-1], self._file.unread_hint if letter == "x" else "")
         return None
 
+    def _unknown(self, model: str, hint: str = "") -> ConfigError:
+        return ConfigError(
+            f"'{model[:60]}' is no subcircuit of the file, and no device of the design's process, which has "
+            f"{', '.join(self._devices)}{hint}"
+        )
+
     def _net(self, instance: _Instance, net: str) -> str:
-        if net in _GROUNDS:
+        if net in GROUNDS:
             return GROUND
         if net in self._file.global_nets:
             return net
@@ -164,21 +170,13 @@ class _Flattener:
             pairs.pop("dc", None)
         words += [pairs.pop(key) for key in _VALUE_KEYS[kind] if key in pairs]
         if kind in "rc" and words and words[-1].isidentifier() and (len(words) > 1 or {"w", "l"} & set(pairs)):
-            raise UnknownDeviceError(place, words[-1], "")
+            raise self._unknown(words[-1])
         if len(words) != 1:
             raise ConfigError(f"{name} needs two nets and one value")
         if extra := [key for key, text in pairs.items() if text != "0"]:
             raise ConfigError(f"{name} has `{extra[0]}`, which is not read. Give it only a value, and `m` if need be")
         nets = self._net(instance, first), self._net(instance, second)
         return Element(place, instance.prefix + name, kind, nets, copies, instance.scope.number(words[0]))
-
-
-class UnknownDeviceError(Exception):
-    """A line names a model that is neither one of the process's devices nor a subcircuit of the file."""
-
-    def __init__(self, place: str, model: str, hint: str) -> None:
-        super().__init__(place, model, hint)
-        self.place, self.model, self.hint = place, model, hint
 
 
 def _count(scope: Scope, text: str) -> Any:

@@ -16,6 +16,7 @@ from analogfe.spice.library import UNREAD, Library, Statement
 from analogfe.spice.lines import PlacedError, at, split
 
 _FUNCTION = re.compile(r"\.(?:func|param) (\w+) ?\(([\w, ]*)\)[ =]?(.+)")
+_KIT_FILE = re.compile(r"\.(lib|ngspice|lib\.spice)[.,]( nor .*)?$")
 _SCALE = re.compile(r"\bscale=(\S+)")
 _HARMLESS = (".model", ".save", ".probe", ".nodeset", ".end")  # inside a subcircuit, they do not change it
 _MOST_NAMES_SHOWN = 12
@@ -77,6 +78,12 @@ class SpiceFile:
             refusal = unknown("subcircuit", name, list(known)[-_MOST_NAMES_SHOWN:]).removesuffix(".")
             raise ConfigError(f"{self.path}: {refusal}{self.unread_hint}")
         return known[name] if name else next(iter(known.values()))
+
+    @property
+    def unread_of_user(self) -> list[str]:
+        """Those of `unread` that do not look like a kit's: its files lie elsewhere, or are named as libraries are."""
+        near = (reason for reason in self.unread if f"no file {self.path.parent}" in reason or ".param" in reason)
+        return [reason for reason in near if not _KIT_FILE.search(reason)]
 
     @property
     def unread_hint(self) -> str:

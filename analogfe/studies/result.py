@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from analogfe.design import Design, chip_of, to_toml
+from analogfe.design.variation import assumed_for
 from analogfe.files import PathLike
 from analogfe.outputs import Outputs
 from analogfe.report import Chart, Listing, Part
@@ -42,8 +43,9 @@ class Origin:
 
     @classmethod
     def of(cls, study: str, design: Design, data: "Dataset | None" = None, **settings: Any) -> "Origin":
-        process = chip_of(design).process
-        assumed = () if design.ideal else tuple(process.assumed)
+        chip = chip_of(design)
+        process, devices = chip.process, (device for devices in chip.devices.values() for device in devices)
+        assumed = () if design.ideal else (*process.assumed, *assumed_for(devices))
         description, fingerprint = (data.description, data.fingerprint) if data else (None, None)
         origin = cls(
             study, to_toml(design), f"{process.name} {process.digest}", assumed, settings, description, fingerprint

@@ -13,6 +13,7 @@ import numpy as np
 from analogfe.classifiers import metrics
 from analogfe.design import Design, change, chip_of, region
 from analogfe.design.power import Costs
+from analogfe.design.storage import spice_files
 from analogfe.errors import AnalogFEError, ConfigError
 from analogfe.experiment import Experiment, run_trial
 from analogfe.experiment.conditions import Conditions
@@ -123,7 +124,10 @@ def _point(designs: Mapping[str, Design], values: list[tuple[SweepAxis, Any]], s
     except ConfigError as error:
         return failure(error)
     blocks = [(name, _identity(type(block))) for name, block in design.stages.items()]
-    rests_on = [design.model_dump(exclude={"process"}), blocks, process.digest, snr, shared]
+    keys = design.model_dump(exclude={"process"})
+    for name, file in spice_files(design).items():  # a file counts by its content, wherever it lies
+        keys["stages"][name]["file"] = file.digest
+    rests_on = [keys, blocks, process.digest, snr, shared]
     key = hashlib.sha256(json.dumps(rests_on, sort_keys=True, default=repr).encode()).hexdigest()[:32]
     return Point(f"p{key}", design, None if snr == CLEAN else snr, process.digest)
 

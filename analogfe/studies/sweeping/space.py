@@ -15,7 +15,7 @@ from analogfe.design.graph import naming
 from analogfe.design.keys import type_of, unit_of
 from analogfe.errors import ConfigError
 from analogfe.experiment import ranges
-from analogfe.units import parse
+from analogfe.units import Unit
 
 MAX_POINTS = 10_000
 MAX_AXES = 24
@@ -33,6 +33,7 @@ class SweepAxis:
     values: tuple[Any, ...] = ()
     span: tuple[float, float] = (0.0, 0.0)
     logarithmic: bool = False
+    reader: Unit = Unit("")  # noqa: RUF009
 
     @property
     def keys(self) -> list[str]:
@@ -80,10 +81,11 @@ def named(over: ranges.Over, fixed: Iterable[str]) -> dict[str, Any]:
 
 def read_axis(name: str, given: Any, design: Design | None = None) -> SweepAxis:
     """An axis from a sequence of values, or from text in the grammar of `--over`."""
-    kinds = {_kind(key, design) for key in name.split("+")}
-    if len(kinds) > 1:
+    kinds = [_kind(key, design) for key in name.split("+")]
+    if len({(kind, unit.symbol) for kind, unit in kinds}) > 1:
         raise ConfigError(f"{name}: joined keys must have the same type and unit")
-    axis = SweepAxis(name, *kinds.pop())
+    kind, unit = kinds[0]
+    axis = SweepAxis(name, kind, unit.symbol, reader=unit)
     with naming(name):
         if isinstance(given, str) or (given is None and name != "snr"):
             given = ranges.read_given(given, axis.kind)
@@ -146,7 +148,7 @@ def _read(axis: SweepAxis, value: Any) -> Any:
             raise ConfigError(f"{value!r} is neither true nor false")
         return str(value).lower() == "true"
     try:
-        number = parse(value, axis.unit)
+        number = axis.reader.parse(value)
     except ValueError as error:
         raise ConfigError(str(error)) from None
     if axis.kind is int and not number.is_integer():
@@ -154,11 +156,11 @@ def _read(axis: SweepAxis, value: Any) -> Any:
     return axis.kind(number)
 
 
-def _kind(key: str, design: Design | None) -> tuple[type, str]:
+def _kind(key: str, design: Design | None) -> tuple[type, Unit]:
     """The type and unit of a key's values."""
     if key == "snr":
-        return float, "dB"
+        return float, Unit("dB")
     if design is None:
-        return str, ""
+        return str, Unit("")
     kind = type_of(design, key)
-    return kind, unit_of(design, key).symbol if kind is float else ""
+    return kind, unit_of(design, key) if kind is float else Unit("")
