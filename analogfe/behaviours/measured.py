@@ -133,7 +133,9 @@ class MeasuredLowpass(AnalogBehaviour[LowpassFigures]):
 
     def noise_and_peak(self, figures: LowpassFigures) -> tuple[Value, Value]:
         gain = np.abs(figures.gain)
-        return gain * figures.input_noise.lowpass_rms(figures.corner_hz), gain * np.minimum(figures.range_v, figures.swing_v)
+        return gain * figures.input_noise.lowpass_rms(figures.corner_hz), gain * np.minimum(
+            figures.range_v, figures.swing_v
+        )
 
     def largest_output(self, figures: LowpassFigures, input_level: float) -> float:
         level = np.minimum(input_level, figures.swing_v) if self.saturation else input_level

@@ -12,7 +12,8 @@ from analogfe.spice.text import spice_number
 from analogfe.units import Unit, parse
 
 _QUANTITY = re.compile(
-    r"(?P<number>[-+−]?[\d.,]+(?:e[-+]?\d+)?) ?(?P<prefix>meg|[tgmkuµμnpf]|a(?=f))??(?P<unit>(?-i:F)|(?<=[a-zµμ])[fm]|[avs%]|hz|ohms?|Ω|)",
+    r"(?P<number>[-+−]?[\d.,]+(?:e[-+]?\d+)?) ?(?P<prefix>meg|[tgmkuµμnpf]|a(?=f))??"
+    r"(?P<unit>(?-i:F)|(?<=[a-zµμ])[fm]|[avs%]|hz|ohms?|Ω|)",
     re.IGNORECASE,
 )
 _UNITS = {"f": "F", "a": "A", "v": "V", "hz": "Hz", "ohm": "Ω", "ohms": "Ω", "ω": "Ω"}
@@ -27,7 +28,7 @@ class ParameterUnit(Unit):
             return parse(value, "")
         found = _QUANTITY.fullmatch(" ".join(value.split()))
         if not found:
-            raise ValueError(f"'{value}' is not a number or a quantity, such as 2e-12, \"2 pF\" or \"2p\"")
+            raise ValueError(f'\'{value}\' is not a number or a quantity, such as 2e-12, "2 pF" or "2p"')
         number, prefix, unit = found["number"], found["prefix"] or "", found["unit"].lower()
         if self.symbol and unit and _UNITS.get(unit, unit) != self.symbol:
             raise ValueError(f"'{value}' is not a value in {self.symbol}")

@@ -145,4 +145,6 @@ class Counter(Converter):
     def ideal(self, signal: Signal) -> Conversion:
         return self._conversion(signal.rate_hz, 2.0**self.bits - 1)
 
-    step = staticmethod(Adc.step)
+    @staticmethod
+    def step(c: Conversion, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
+        return state, _converted(c, x * c.per_unit)

@@ -157,12 +157,16 @@ class Subcircuit(BaseBlock):
         differs = any(isinstance(value, tuple) for value in self.parameters.values())
         fans_out = differs and source.channels == 1 and place.channels > 1
         if fans_out and source.port != VOLTAGE:
-            raise ConfigError("its channels cannot share one current. Fan out in an earlier stage, which takes a voltage")
+            raise ConfigError(
+                "its channels cannot share one current. Fan out in an earlier stage, which takes a voltage"
+            )
         if self.behaviour != "none" and (source.port, port, self._inputs) != (VOLTAGE, VOLTAGE, ("in",)):
             raise ConfigError(f"the {self.behaviour} behaviour takes one voltage and gives a voltage")
         channels = place.channels if fans_out else source.channels
         # A channel that already has a frequency keeps it through a stage that is not known to filter.
-        seeks_frequency = self.frequency is None and source.port == VOLTAGE and (fans_out or not source.frequency_hz.any())
+        seeks_frequency = (
+            self.frequency is None and source.port == VOLTAGE and (fans_out or not source.frequency_hz.any())
+        )
         behaviour, topology, own_hz = _built(self, place.process(), source.port, channels, seeks_frequency)
         inherited_hz = np.broadcast_to(source.frequency_hz, channels)
         frequency_hz = np.where(np.isfinite(own_hz), own_hz, inherited_hz)
@@ -170,7 +174,9 @@ class Subcircuit(BaseBlock):
             frequency_hz = by_channel("frequency", self.frequency, channels) * np.ones(channels)
         elif self.behaviour == "lowpass" and not fans_out:
             frequency_hz = np.array(inherited_hz)
-        return Parts(Signal(port, frequency_hz, source.rate_hz, (0,) * channels if fans_out else None), behaviour, topology)
+        return Parts(
+            Signal(port, frequency_hz, source.rate_hz, (0,) * channels if fans_out else None), behaviour, topology
+        )
 
     @property
     def _inputs(self) -> tuple[str, ...]:
@@ -184,7 +190,11 @@ class Subcircuit(BaseBlock):
         # Only bias branches may draw on `vbias`, since its current is counted from their references.
         fixed = [rail for rail in rails(process.at()) if rail != "vbias"]
         self._check_pins(elements, fixed)
-        held = {*fixed, *(self._inputs if source == VOLTAGE else ()), *(["out"] if self.output_kind == "current" else ())}
+        held = {
+            *fixed,
+            *(self._inputs if source == VOLTAGE else ()),
+            *(["out"] if self.output_kind == "current" else ()),
+        }
         scale_m = None
         if scale := self.file.scale:
             with at(scale.place):

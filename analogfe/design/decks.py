@@ -124,7 +124,10 @@ class Decks:
             channels = [channel for channel in part.live + part.loads if channel[0] == name]
             if channels:
                 lines += ["", f"* {name}"]
-                lines += [f"V{rail.removeprefix('v')}_{name} {rail}_{name} 0 {self._rails[rail]:g}" for rail in self._metered(name)]
+                lines += [
+                    f"V{rail.removeprefix('v')}_{name} {rail}_{name} 0 {self._rails[rail]:g}"
+                    for rail in self._metered(name)
+                ]
                 lines += self._instance((name, 0), shared=True, metered=True)
             for channel in channels:
                 lines += self._instance(channel, shared=False, metered=channel not in part.loads)

@@ -109,7 +109,10 @@ def _nested(annotation: Any) -> list[Any]:
 
 def as_table(design: Design, mode: str = "json") -> dict[str, Any]:
     """A design as its file nests it. Mode "json" writes quantities as text, and "python" as SI numbers."""
-    stages = {name: {"block": block.kind, **block.model_dump(mode=mode, by_alias=True)} for name, block in design.stages.items()}
+    stages = {
+        name: {"block": block.kind, **block.model_dump(mode=mode, by_alias=True)}
+        for name, block in design.stages.items()
+    }
     return design.model_dump(mode=mode, exclude={"stages"}) | stages
 
 

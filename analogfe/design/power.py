@@ -103,7 +103,7 @@ def battery(chip: Chip) -> Battery:
 
 
 def area_m2(chip: Chip) -> dict[str, float]:
-    """Gates, diffusions, capacitors, a kit's resistors and trim DACs, without wiring or spacing; in the rows of `power_w`."""
+    """Transistors, capacitors, a kit's resistors and trim DACs, without wiring or spacing; in the rows of `power_w`."""
     rows = dict.fromkeys([*chip.devices, "bias"], 0.0)
     for name, devices in chip.devices.items():
         for device in devices:

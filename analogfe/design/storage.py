@@ -67,7 +67,11 @@ def _read(name: str) -> Design:
         if isinstance(process := table.get("process"), str) and process.lower() not in BUILT_IN:
             table["process"] = str(path.parent / Path(process).expanduser())
         for stage, fields in table.items():
-            if isinstance(fields, dict) and _kind(stage, fields) == Subcircuit.kind and isinstance(fields.get("file"), str):
+            if (
+                isinstance(fields, dict)
+                and _kind(stage, fields) == Subcircuit.kind
+                and isinstance(fields.get("file"), str)
+            ):
                 fields["file"] = path.parent / os.path.expanduser(fields["file"])  # noqa: PTH111
         design = _build({"name": path.stem.encode(errors="replace").decode(), **table})
     if path.parent != _PRESETS:

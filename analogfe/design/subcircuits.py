@@ -93,6 +93,7 @@ class Subcircuit:
         hinted = [net for net in nets if cell.is_free(net) and (self.shared or net not in self._shared_nets)]
         hints = " ".join(f"v({_node(net)})={cell.volts(net)[self.row, middle]:.2f}" for net in hinted)
         head, *body, end = str(circuit).splitlines()
+        body = [_with_copies(line, defaults) for line in body]
         if hints:
             body.append(f".nodeset {hints}")
         return wrapped([head, *body, end])
@@ -109,7 +110,7 @@ class Subcircuit:
                 nodes[0] = f"{name}_drain"
             offset = f"dv_{name}" if f"dv_{name}" in parameters else 0.0
             size = device.size.width, device.size.length
-            copies = f"m_{name}" if f"m_{name}" in parameters else device.copies
+            copies = 1 if f"m_{name}" in parameters else device.copies
             self.chip.process.add_transistor(
                 circuit, name, nodes, device.kind, *size, m=copies, offset_v=offset, for_noise=for_noise
             )
@@ -130,6 +131,12 @@ class Subcircuit:
             circuit.I(f"{name}_spare", "vbias", "0", f"{{{lsb}*({2**trim.bits - 1}-{code})}}")
         else:
             circuit.I(name, *nodes, f"{{i_{name}}}")
+
+
+def _with_copies(line: str, parameters: dict[str, str]) -> str:
+    """An element's line, with its `m` if it is a transistor that has a parameter for that."""
+    key = f"m_{line.partition(' ')[0][1:]}"
+    return f"{line} m={{{key}}}" if key in parameters else line
 
 
 def _node(net: str) -> str:

@@ -107,7 +107,7 @@ class _Parser:
         return expression
 
     def _chain(self, level: int, leads: bool) -> Expression:
-        """As in ngspice, a minus that `leads` subtracts, so -2^2 is -4. After an operator it is a sign: 3*-2^2 is 12."""
+        """As in ngspice, a minus that `leads` subtracts, so -2^2 is -4. Any other is a sign: 3*-2^2 is 12."""
         if level == len(_LEVELS):
             return self._operand()
         if level == _PRODUCTS and leads and self._take("-"):

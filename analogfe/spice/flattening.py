@@ -1,6 +1,6 @@
 """A subcircuit as a flat list of elements, with every nested subcircuit opened and every value worked out."""
 
-from collections.abc import Sequence, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 

@@ -164,7 +164,9 @@ class _Reader:
         definition = Definition(words[0], place, tuple(words[1:]), tuple(pairs), self._open)
         definition.parameters = {name: Formula(place, value) for name, value in pairs.items()}
         if self._conditions:
-            definition.faults.append(f"{place}: the subcircuit {definition.name} stands under an .if, which is not read")
+            definition.faults.append(
+                f"{place}: the subcircuit {definition.name} stands under an .if, which is not read"
+            )
         self._open.subcircuits.setdefault(definition.name, definition)  # as in ngspice, the first one counts
         return definition
 
@@ -187,6 +189,7 @@ class _Reader:
         self._conditions = max(0, self._conditions + (keyword == ".if") - (keyword == ".endif"))
         if keyword.startswith(".opt") and (scale := _SCALE.search(text)):
             self.scale = Formula(place, scale[1])
-        elif holder := self._open if self._open is not self.top else keyword == ".if" and self._schematic:
-            if keyword not in _HARMLESS:
-                holder.faults.append(f"{place}: {keyword[:20]} cannot stand inside the subcircuit {holder.name}")
+        elif self._open is not self.top and keyword not in _HARMLESS:
+            self._open.faults.append(f"{place}: {keyword[:20]} cannot stand inside the subcircuit {self._open.name}")
+        elif self._schematic and keyword == ".if":
+            self._schematic.faults.append(f"{place}: .if cannot stand inside the subcircuit {self._schematic.name}")

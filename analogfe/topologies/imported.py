@@ -47,7 +47,7 @@ def imported_devices(
     """
     nets, names = _SafeNames("n_", {GROUND: "0", **pins}), _SafeNames("", {})
     devices: list[Device] = []
-    places = {}
+    places: dict[str, str] = {}
     for element in elements:
         with at(element.place):
             made = _devices(element, names, [nets.of(net) for net in element.nets], process, scale_m)
@@ -149,7 +149,9 @@ def _transistor(element: Element, name: str, nets: list[str], process: Process, 
         if not low_m * (1 - 1e-9) <= size_m <= high_m * (1 + 1e-9):
             found, low, high = (render(value, "m", digits=4) for value in (size_m, low_m, high_m))
             whose = "each finger's" if what == "width" and np.max(fingers) > 1 else "the transistor's"
-            raise ConfigError(f"{whose} {what} is {found}, but {process.name} covers {low} to {high} for {flavour.model}")
+            raise ConfigError(
+                f"{whose} {what} is {found}, but {process.name} covers {low} to {high} for {flavour.model}"
+            )
     drain, gate, source, bulk = nets
     kind = "" if flavour.kind == flavour.polarity else flavour.kind
     copies, size = element.copies * fingers, Size.model_validate(sizes_m)
@@ -164,7 +166,9 @@ def _kit_passive(
     if len(nets) != passive.pins:
         raise ConfigError(f"{passive.model} has {passive.pins} pins, not {len(nets)}")
     rescale = (scale_m or passive.scale_m) / passive.scale_m
-    given = {key: value * (rescale if key in passive.size_parameters else 1) for key, value in element.parameters.items()}
+    given = {
+        key: value * (rescale if key in passive.size_parameters else 1) for key, value in element.parameters.items()
+    }
     part = KitPart(passive.model, given, passive.area_m2(given) * copies)
     devices: list[Device] = [
         Capacitor(name, nets[0], nets[1], passive.value(given) * copies, part=part)

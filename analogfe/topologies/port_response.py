@@ -89,7 +89,9 @@ def peak_hz(gain: Array) -> Array:
     places = np.arange(len(power))[:, None, None]
     falls = [np.any((power < power.max(axis=0) / 2) & side, axis=0) for side in (places < top, places > top)]
     with np.errstate(all="ignore"):
-        return np.where(falls[0] & falls[1], _searched_hz(top[0] + (before - after) / (before - 2 * middle + after) / 2), np.nan)
+        return np.where(
+            falls[0] & falls[1], _searched_hz(top[0] + (before - after) / (before - 2 * middle + after) / 2), np.nan
+        )
 
 
 def corner_hz(gain: Array) -> Array:
