@@ -1,0 +1,289 @@
+"""`block = "subcircuit"`, against ngspice running the user's own file."""
+
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy.integrate import solve_ivp
+
+import analogfe
+from analogfe.blocks.channel_values import ParameterUnit
+from analogfe.circuit import Capacitor, Fet, rails
+from analogfe.design import change, chip_of, from_toml, load_design, lookup, region, show
+from analogfe.design.decks import Decks, drive_net, slice_of, total, whole_bank
+from analogfe.design.power import area_m2, power_w, stage_w
+from analogfe.engine import Simulator
+from analogfe.errors import AnalogFEWarning, ConfigError
+from analogfe.experiment.ranges import KeyRange
+from analogfe.spice import OPTIONS, run
+from analogfe.studies.optimization.space import Space
+from analogfe.studies.sweeping.points import plan
+from analogfe.studies.sweeping.space import read_axis
+
+C4 = (Path(__file__).parents[2] / "examples" / "c5" / "c4.spice").read_text()
+PINS = '{ vin = "in", vout = "out", vp = "vdd", vn = "0", vref = "ref" }'
+FOLLOWER = """.subckt top vin vout vp vn vref ib=1n c=2p unused=1 copies=1
+.param tail={2*ib}
+Ib t vn {tail}
+M1 d vin t vn nch w=12u l=4u m={2*copies}
+M2 vout vout t vn nch w=12u l=4u m={2*copies}
+M3 d d vp vp pch w=6u l=8u
+M4 vout d vp vp pch w=6u l=8u
+C1 vout vn {c}
+*more
+.ends
+"""
+# Each line takes current in another way. The nets `ref`, `mid` and `in` are the user's own.
+SOURCES = """R1 vref ref 400meg
+R2 ref vn 600meg
+V1 mid vn 0.9
+R3 mid vn 300meg
+V2 vp in 1
+R4 in vn 500meg
+I1 0 pumped 4n
+R5 pumped 0 100meg
+I2 below above 5n
+R6 above below 100meg
+R7 below vn 1meg
+"""
+
+
+def design_of(folder, spice=FOLLOWER, keys="", top=None, name="top", pins=PINS):
+    if top is None:
+        top = "channels = 3" if ".." in keys or "[" in keys else ""
+    (folder / "mine.spice").write_text(spice)
+    stage = f'block = "subcircuit"\nfile = "mine.spice"\nname = "{name}"\npins = {pins}\n{keys}'
+    (folder / "mine.toml").write_text(f"{top}\n[bank]\n{stage}\n")
+    return load_design(folder / "mine.toml")
+
+
+def with_lines(lines):
+    return FOLLOWER.replace("*more", lines)
+
+
+def original(chip, spice, call, *analyses):
+    """ngspice on the user's own text, in a bench that shares nothing with analogfe's decks."""
+    rail_v = rails(chip.technology)
+    bench = f"Vdd vdd 0 {rail_v['vdd']}\nVref ref 0 {rail_v['ref']}\nVin in 0 {rail_v['ref']} ac 1"
+    lines = [chip.process.model_card(), OPTIONS, spice, bench, f"X1 in out vdd 0 ref {call}"]
+    return run("\n".join(["t", *lines, f".nodeset v(out)={rail_v['ref']}", *analyses, ".end"]), stage="original")
+
+
+def test_power_and_operating_point_are_those_of_the_original_file(tmp_path):
+    spice = with_lines(SOURCES)
+    chip = chip_of(design_of(tmp_path, spice, 'parameters = { ib = "1nA..4nA", copies = [1, 2, 3] }'))
+    (plot,) = original(chip, spice, "top ib=4n copies=3", ".op")
+    cell = chip.nominal.cells["bank"]
+    for ours, theirs in {
+        "out": "out",
+        "n_t": "x1.t",
+        "n_ref": "x1.ref",
+        "n_in": "x1.in",
+        "n_above": "x1.above",
+    }.items():
+        assert cell.volts(ours)[0, 2] == pytest.approx(plot[f"v({theirs})"][0], abs=1e-3)
+    amps = -sum(plot[f"i({source})"][0] for source in ("vdd", "vref", "v.x1.v1")) + 4e-9 + 5e-9
+    assert stage_w(chip, chip.nominal, "bank")[0, 2] == pytest.approx(2.5 * amps, rel=2e-3)
+    assert power_w(chip)["bias"] == 0
+    assert "plain resistors without area or variation" in analogfe.power(chip.design).origin.assumed
+
+    dies = chip.dies([4])
+    decks, bank = Decks(chip, dies), slice_of(chip, whole_bank(chip))
+    (plot,) = run(decks.complete(bank, [f"Vdrive {drive_net(bank.driven[0])} 0 0", ".op"]), stage="die")
+    assert total(decks.power(bank, "bank"), plot)[0] == pytest.approx(stage_w(chip, dies, "bank").sum(), rel=2e-3)
+    for k in range(3):
+        assert plot[f"v(xbank_{k}.n_t)"][0] == pytest.approx(dies.cells["bank"].volts("n_t")[0, k], abs=1e-3)
+        assert total(decks.output(("bank", k)), plot)[0] == pytest.approx(dies.rest["bank"][0, k], abs=3e-4)
+
+
+def test_fingers_and_copies_count_in_area_and_mismatch(tmp_path):
+    spice = FOLLOWER.replace("w=12u l=4u m={2*copies}", "w=24u l=4u nf=2 m={copies}")
+    chip = chip_of(design_of(tmp_path, spice, "parameters = { copies = [1, 4] }", "channels = 2"))
+    gates_um2 = (2 + 8) * 2 * 12 * (4 + 3) + 2 * 2 * 6 * (8 + 3)
+    assert area_m2(chip)["total"] == pytest.approx(gates_um2 * 1e-12 + 2 * 2e-12 / 912e-6)
+    offsets = chip_of(change(chip.design, {"chip_variation": False})).dies(range(200)).cells["bank"].values["m1"]
+    assert offsets.std(axis=0) == pytest.approx(14e-3 / np.sqrt([96, 4 * 96]), rel=0.15)
+
+
+def test_an_extracted_layout_responds_as_in_ngspice(tmp_path):
+    strays = [f"Cp{i} {('vout', 'd', 'vin')[i % 3]} a_{i % 7}_n34# {1 + i % 5}fF **FLOATING" for i in range(150)]
+    strays += [f"Cq{i} a_{i}_n34# {f'a_{i + 1}_n34#' if i % 2 else 'vn'} 9f" for i in range(7)]
+    strays += ["Rw vout net<3> 12", "Cs1 net<3> series 1p", "Cs2 series vn 1p", "Cz vout d 0"]
+    spice = with_lines("\n".join(strays))
+    chip = chip_of(design_of(tmp_path, spice))
+    assert sum(isinstance(device, Capacitor) and device.stray for device in chip.devices["bank"]) <= 6
+    (plot,) = original(chip, spice.replace("**FLOATING", ""), "top", ".option rshunt=1e15", ".ac dec 2 100 10k")
+    ours = chip.nominal.cells["bank"].transfer("in", "out", plot.axis.real[:, None, None])[:, 0, 0]
+    assert ours == pytest.approx(plot["v(out)"], rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("spice", "name", "behaviour", "ib"),
+    [(C4, "c4", "bandpass", 1e-9), (FOLLOWER, "top", "lowpass", 2e-10)],
+    ids=["c4", "follower"],
+)
+def test_a_behaviour_has_the_response_and_noise_of_the_original_file(tmp_path, spice, name, behaviour, ib):
+    keys = f'behaviour = "{behaviour}"\nparameters = {{ ib = {ib} }}'
+    chip = chip_of(design_of(tmp_path, spice, keys, "noise = false", name))
+    stage, figures = chip.stages["bank"], chip.nominal.figures["bank"]
+    (ac,) = original(chip, spice, f"{name} ib={ib}", ".ac dec 50 100 2k")
+    noise = original(chip, spice, f"{name} ib={ib}", ".noise v(out) Vin dec 20 1 20k")[0]
+    simulator = Simulator(chip, first="bank", stage="bank", hop=1)
+    impulse = np.pad(np.float32([1e-3]), (100, 1499))
+    spectrum = np.fft.rfft(simulator.run([impulse], [0])[0][0][:, 0] - figures.offset_v[0, 0]) / 1e-3
+    gain = np.interp(ac.axis.real, np.fft.rfftfreq(1600, 1 / 16000), np.abs(spectrum))
+    assert gain == pytest.approx(np.abs(ac["v(out)"]), abs=0.04 * gain.max())
+    assert np.sign(figures.gain) == np.sign(ac["v(out)"][np.abs(ac["v(out)"]).argmax()].real)
+    rms_v = np.sqrt(np.trapezoid(noise["onoise_spectrum"] ** 2, noise.axis))
+    assert stage.behaviour.noise_and_peak(figures)[0] == pytest.approx(rms_v, rel=0.1)
+
+    # A tone that saturates it, against the plain equations and against ngspice.
+    one = type(figures)(*(np.ravel(x)[0] if isinstance(x, np.ndarray) else x for x in figures))
+    hertz, peak_v, times = stage.signal.frequency_hz[0] or 500.0, 1.2 * one.range_v, np.arange(480) / 16000
+
+    def tone(t):
+        return peak_v * np.sin(2 * np.pi * hertz * t)
+
+    def equations(t, state):
+        return stage.behaviour.equations(one, state, tone(t))
+
+    start = stage.behaviour.resting_state(one)
+    states = solve_ivp(lambda t, state: equations(t, state)[0], (0, 0.03), start, t_eval=times, rtol=1e-5, atol=1e-7).y
+    exact = np.array([equations(t, state)[1] for t, state in zip(times, states.T, strict=True)])
+    stepped = simulator.run([tone(times).astype(np.float32)], [0])[0][0][:, 0]
+    sine = f"alter @vin[sin] = [ {rails(chip.technology)['ref']} {peak_v} {hertz} ]"
+    commands = f".control\n{sine}\ntran 30u 30m 0 30u\nwrite analogfe.raw v(out)\nquit\n.endc"
+    (transient,) = original(chip, spice, f"{name} ib={ib}", commands)
+    assert stepped[240:].std() == pytest.approx(exact[240:].std(), rel=0.04)
+    assert stepped[240:].std() == pytest.approx(
+        np.interp(times[240:], transient.axis, transient["v(out)"]).std(), rel=0.1
+    )
+
+
+def test_channels_get_their_frequencies_from_the_circuit(tmp_path):
+    design = design_of(tmp_path, C4, 'parameters = { ib = "0.2nA..12nA" }', name="c4")
+    chip = chip_of(design)
+    (ac,) = original(chip, C4, "c4 ib=12n", ".ac dec 400 2k 20k")
+    stage = chip.stages["bank"]
+    assert stage.signal.frequency_hz[2] == pytest.approx(ac.axis.real[np.abs(ac["v(out)"]).argmax()], rel=0.02)
+    assert (stage.engine, stage.signal.parents, stage.behaviour.settle_s(stage.signal)) == (
+        "transistor",
+        (0, 0, 0),
+        0.05,
+    )
+    stated = chip_of(change(design, {"bank.frequency": "100Hz..10kHz"}))
+    assert stated.stages["bank"].signal.frequency_hz == pytest.approx([100, 1e3, 1e4])
+    assert not region.problems(chip_of(change(design, {"bank.parameters.ib": "2 uA"})), peak=1.0)
+
+
+def test_parameters_are_design_keys(tmp_path):
+    design = design_of(tmp_path, keys='parameters = { ib = "1nA..4nA" }')
+    changed = load_design(design, {"bank.parameters.c": "3pF", "bank.parameters.ib.high": "9 nA"})
+    values = chip_of(changed).nominal.cells["bank"].values
+    assert values["c1"] == 3e-12 and values["ib"] == pytest.approx([2e-9, 6e-9, 18e-9])
+    assert lookup(design, "bank.parameters.c") == 2e-12
+    assert read_axis("bank.parameters.c", "1pF,2e-12", design).values == (1e-12, 2e-12)
+    assert read_axis("bank.parameters.ib.low", KeyRange("1nA", "2nA", 2), design).values == (1e-9, 2e-9)
+    space = Space(design, ["bank.parameters.c=1pF..8pF", "bank.parameters.ib.high=2nA..20nA"])
+    assert space.values(space.start()) == {"bank.parameters.c": 2e-12, "bank.parameters.ib.high": 4e-9}
+    assert from_toml(show(changed)) == changed
+    for key, message in {
+        "cc": "Did you mean 'c'",
+        "unused": "no element of top reads it",
+        "c": "not a value in F",
+    }.items():
+        with pytest.raises(ConfigError, match=message):
+            load_design(design, {f"bank.parameters.{key}": "2 nA"})
+
+
+def test_quantities_as_people_type_them():
+    typed = {
+        "2 pF": 2e-12,
+        "2pf": 2e-12,
+        "2p": 2e-12,
+        "3f": 3e-15,
+        "3 fF": 3e-15,
+        "5m": 5e-3,
+        "5 µm": 5e-6,
+        "1e-9": 1e-9,
+    }
+    typed |= {
+        "10meg": 1e7,
+        "10 MΩ": 1e7,
+        "2 Gohm": 2e9,
+        "1T": 1e12,
+        "-0.3 V": -0.3,
+        "4 mV": 4e-3,
+        "15 %": 0.15,
+        "2 nA": 2e-9,
+    }
+    assert {text: ParameterUnit("").read(text) for text in typed} == pytest.approx(typed, rel=1e-12, abs=0)
+    for text in "2,5 nA", "2 parsec", "", "nan":
+        with pytest.raises(ValueError, match=r"comma|not a number"):
+            ParameterUnit("").read(text)
+
+
+def test_the_content_is_part_of_the_design_and_travels_with_it(tmp_path):
+    def key(design):
+        return plan({"": design}, [read_axis("level", [60], design)], [(60,)], None)[0].key
+
+    (tmp_path / "more.inc").write_text("C9 vout vn 1p\n")
+    first = design_of(tmp_path, with_lines(".include more.inc"))
+    (tmp_path / "more.inc").write_text("C9 vout vn 5p\n")
+    second = load_design(tmp_path / "mine.toml")
+    before, after = analogfe.power(first), analogfe.power(second)
+    assert first != second and key(first) != key(second) and before.origin.design != after.origin.design
+    assert after.area_m2["total"] - before.area_m2["total"] == pytest.approx(4e-12 / 912e-6)
+    with pytest.raises(ConfigError, match=r"more\.inc"):
+        (tmp_path / "out").mkdir()
+        (tmp_path / "out" / "cells.inc").symlink_to(tmp_path / "more.inc")
+        analogfe.netlist(second, tmp_path / "out", force=True)
+    sent = pickle.dumps(second)
+    for name in "mine.spice", "more.inc":
+        (tmp_path / name).unlink()
+    assert chip_of(change(pickle.loads(sent), {"bank.parameters.c": "7p"})).nominal.cells["bank"].values["c9"] == 5e-12
+
+
+def test_odd_names_stay_apart_and_out_of_decks(tmp_path):
+    spice = with_lines(
+        "M$9 a<1> a<1> vn vn nch w=6u l=6u\nM`9 a[1] a[1] vn vn nch w=6u l=6u\nIa vp a<1> 1n\nIb2 vp a[1] 9n"
+    )
+    chip = chip_of(design_of(tmp_path, spice))
+    first, second = [device for device in chip.devices["bank"] if isinstance(device, Fet)][-2:]
+    assert first.name != second.name and first.drain != second.drain
+    assert not set("$`<[") & set(Decks(chip).cells(["bank"]))
+
+
+def test_a_missing_include_of_the_users_own_is_reported(tmp_path):
+    with pytest.warns(AnalogFEWarning, match=r"line 1: there is no file .*sizes\.inc"):
+        design_of(tmp_path, f".include sizes.inc\n.lib c5.lib typical\n{FOLLOWER}")
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"pins": PINS.replace(', vref = "ref"', "")}, "nothing is given for vref"),
+        ({"pins": PINS.replace('"ref"', '"in2"')}, "`input` must name two stages"),
+        ({"pins": PINS.replace('"ref"', '"0.7 V"')}, "unknown port or rail"),
+        ({"pins": PINS.replace("vin", "vim")}, "unknown pin 'vim'"),
+        ({"spice": ".global avdd\n" + with_lines("R1 avdd vout 1g")}, "nothing is given for avdd"),
+        ({"name": "tops"}, "unknown subcircuit 'tops'"),
+        ({"keys": "parameters = { ib = [1e-9, 2e-9] }"}, "lists 2 values, but the stage has 3 channels"),
+        ({"keys": 'parameters = { ib = "0..1n" }'}, "geometric"),
+        ({"keys": 'behaviour = "bandpass"'}, "no band-pass filter: its gain has no peak"),
+        ({"spice": C4, "name": "c4", "keys": 'behaviour = "lowpass"'}, "no low-pass filter"),
+        ({"spice": with_lines("M9 d fg vn vn nch w=6u l=6u\nC9 fg vin 1p")}, "line 9: no direct current .* net fg"),
+        ({"spice": with_lines("M9 d d vn vn nch w=6 l=6u")}, "line 9: the transistor's width is 6 m"),
+        ({"spice": with_lines("C9 d vn 5aF")}, "line 9: .*SPICE has no atto"),
+        ({"spice": with_lines("R9 vp vn 0")}, "line 9: this resistor shorts 0 to vdd"),
+        ({"spice": with_lines("V9 vp vn 2.5")}, "v9 lies between nets whose voltages are already set"),
+        (
+            {"spice": with_lines("M9 d d vn vn nch w={6u*unused} l=6u"), "keys": 'parameters = { unused = "1..2" }'},
+            "line 9: a transistor's width cannot differ between channels",
+        ),
+    ],
+)
+def test_mistakes_get_one_clear_error(tmp_path, given, message):
+    with pytest.raises(ConfigError, match=message):
+        chip_of(design_of(tmp_path, **given))
