@@ -45,9 +45,15 @@ def octave_term(stirred: np.uint32, source: int) -> np.float32:
 
 
 @register_jitable
+def octave_moment(tick: int, octave: int) -> int:
+    """How often an octave has changed by a tick. Octave k changes when the tick has k trailing zeros."""
+    return (tick + (1 << octave)) >> (octave + 1)
+
+
+@register_jitable
 def octave_key(tick: int, octave: int) -> np.uint32:
-    """The key that an octave holds at a tick. Octave k changes when the tick has k trailing zeros."""
-    return mix((((tick + (1 << octave)) >> (octave + 1)) << 4) + octave + (1 << 60))
+    """The key that an octave holds at a tick."""
+    return mix((octave_moment(tick, octave) << 4) + octave + (1 << 60))
 
 
 @register_jitable

@@ -17,8 +17,9 @@ from numba.extending import intrinsic, lower_builtin, models, overload, register
 
 from analogfe.behaviours.clock import FLICKER_SHIFT_BITS
 from analogfe.behaviours.fastmath import EXP2_TERMS
+from analogfe.engine.intrinsics import WIDE_LANES
 
-LANES = 16
+LANES = WIDE_LANES // 2  # two registers: a transistor is one long chain of operations, and a second fills its waits
 
 _FLOATS, _INTEGERS = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(ir.IntType(32), LANES)
 _FUSED = ("contract", "nsz")  # NaN keeps its meaning, since that is how a lane that diverges is noticed

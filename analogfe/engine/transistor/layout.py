@@ -96,31 +96,21 @@ class Layout:
         return [self._stamp(row * (row in self._charged), nets, self._varying) for row in map(self.root, nets)]
 
     def _listed(self) -> Circuit:
-        first_cleared = self.rows
         lists: dict[str, Any] = self._devices()
-        coupled = self._coupled()
-        for net, by in coupled:
-            self._row_of((net, by), self._varying)
-            if {net, by} <= self._solved:
-                self._row_of((net, by), self._entries)
-        lists |= self._solution()
-        lists["cleared"] = first_cleared, self.rows
-        lists["couplings"] = [
-            (
-                *pair,
-                self._entries[pair] if set(pair) <= self._solved else at.SPARE,
-                self._varying[pair],
-                self._take(1, [0]),
-            )
-            for pair in coupled
-        ]
         meters = [*sorted(self._conducting - self._solved), *self._twins.values()]
+        lists |= {"unknowns": [], "meters": [], "couplings": []}
+        for net in [*self.unknowns, *meters]:
+            for by in self.coupled[net]:
+                entry = self._row_of((net, by), self._entries) if {net, by} <= self._solved else at.SPARE
+                lists["couplings"].append((by, entry, self._row_of((net, by), self._varying), self._take(1, [0])))
+            kind = "unknowns" if net in self._solved else "meters"
+            lists[kind].append((net, self._entries.get((net, net), 0), len(lists["couplings"])))
+        lists |= self._solution()
+        lists["cleared"] = sorted({*self._entries.values()} - {coupling[1] for coupling in lists["couplings"]})
         metered = (pair for pair in self._entries if pair[0] not in self._solved)
         ties, inlets = self._cell.ties, zip(self._strip.inlets, self.inlets, strict=True)
         lists |= {
-            "unknowns": self.unknowns,
             "inlets": self.inlets,
-            "meters": meters,
             "metering": [(net + at.CURRENT, self._entries[net, by], by + at.UPDATE) for net, by in metered],
             "ties": [(self.nets[net], self.root(net)) for net, tie in ties.items() if tie.through],
             "feeds": [(self.root(inlet.net), row) for inlet, row in inlets if not inlet.is_held],
@@ -159,14 +149,16 @@ class Layout:
         ]
         return {"transistors": transistors, "models": list(models.values()), "layers": layers, "resistors": resistors}
 
-    def _coupled(self) -> list[Entry]:
-        """The pairs of nets with a capacitance from one to the other, by column, so that sums do not wait in turn."""
-        pairs = {(net, net) for net in self.unknowns}
+    @cached_property
+    def coupled(self) -> dict[int, list[int]]:
+        """For each net, those whose voltage changes its charge."""
+        found = defaultdict(set, {net: {net} for net in self.unknowns})
         for device in self._cell.devices:
             if isinstance(device, Fet | Capacitor):
                 ends = set(map(self.root, device.nets))
-                pairs |= {(net, by) for net in ends & self._charged for by in ends & self._moving}
-        return sorted(pairs, key=lambda pair: pair[::-1])
+                for net in ends & self._charged:
+                    found[net] |= ends & self._moving
+        return defaultdict(list, {net: sorted(others) for net, others in found.items()})
 
     def _solution(self) -> dict[str, list[Any]]:
         def rows(entries: Sequence[Entry]) -> tuple[int, ...]:
@@ -177,7 +169,7 @@ class Layout:
             lists["divisions"] += map(rows, phase.divisions)
             lists["products"] += map(rows, phase.products)
             lists["phases"].append((len(lists["divisions"]), len(lists["products"])))
-        return lists | {"pivots": [self._entries[net, net] for net in self.unknowns]}
+        return lists
 
     def _terms(self) -> list[tuple[int, float]]:
         reading, terms = self.reading, []

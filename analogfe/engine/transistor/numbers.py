@@ -1,5 +1,6 @@
 """Fill a strip's rows for one die, so that at rest the engine has the currents and capacitances of the solved cell."""
 
+from itertools import islice
 from types import SimpleNamespace
 from typing import NamedTuple
 
@@ -53,9 +54,10 @@ def numbers(strip: Strip, layout: Layout, cell: Cell, step_s: Array, zero_level:
 
     stamp_devices(circuit, w, 0.0)
     places = {layout.nets[net]: i for i, net in enumerate(cell.roots)}
-    for c in circuit.couplings:
-        w[c.constant] = PICO * cell.capacitance[:, places[c.net], places[c.by]] - w[c.varying]
-    for net in (*circuit.unknowns, *circuit.meters):
+    couplings = iter(circuit.couplings)
+    for net in (*circuit.unknowns.row, *circuit.meters.row):
+        for c in islice(couplings, len(layout.coupled[net])):
+            w[c.constant] = PICO * cell.capacitance[:, places[net], places[c.by]] - w[c.varying]
         w[net + at.LAST_CHARGE] = w[net + at.CHARGE]
         w[net + at.CURRENT] += w[net + at.FIXED]
     for net in circuit.inlets:

@@ -10,8 +10,7 @@ from analogfe.circuit import Array, Capacitor, Cell
 from analogfe.engine.transistor.newton import ERROR_CONSTANT
 from analogfe.engine.transistor.strip import Strip
 
-RESPONSE_ERROR = 0.02  # of the peak response, at the worst frequency, on the output and on every drawn capacitor
-_LEAST_STEPS_PER_CYCLE = 4.3  # at the top of the band
+RESPONSE_ERROR = 0.035  # of the peak response, at the worst frequency, on the output and on every drawn capacitor
 _BAND = 0.46  # of the sample rate
 _LOWEST_HZ = 1.0
 _POINTS_PER_OCTAVE = 24
@@ -26,7 +25,7 @@ def base_steps(strip: Strip, cell: Cell) -> Array:
         np.sqrt(ERROR_CONSTANT * _sensitivity(strip, cell, channel, 2j * np.pi * hertz) / RESPONSE_ERROR)
         for channel in range(strip.channels)
     ]
-    steps = np.ceil(np.maximum(steps_per_s, _LEAST_STEPS_PER_CYCLE * top_hz) / strip.plan.rate_hz).astype(np.int64)
+    steps = np.ceil(np.maximum(np.divide(steps_per_s, strip.plan.rate_hz), 1)).astype(np.int64)
     return steps + -steps % strip.plan.phases
 
 

@@ -37,7 +37,8 @@ def _record(*rows: str, **others: Any) -> np.dtype:
 TRANSISTOR = _record("drain", "gate", "source", "bulk", "model", "row", sign=np.float32, stamps=(np.uint32, (6, 5)))
 LAYER = _record("net", "bulk", "row", sign=np.float32, per_v=np.float32, stamps=(np.uint32, (4, 3)))
 RESISTOR = _record("top", "bottom", "row", stamps=(np.uint32, (2, 3)))
-COUPLING = _record("net", "by", "entry", "varying", "constant")  # a capacitance's two parts, and its matrix entry
+NET = _record("row", "pivot", "last_coupling")  # its couplings follow those of the net before it
+COUPLING = _record("by", "entry", "varying", "constant")  # a capacitance's matrix entry, and its two parts
 PRODUCT = _record("into", "left", "right")
 PAIR = _record("into", "by")
 TERM = _record("row", weight=np.float32)
@@ -47,8 +48,8 @@ class Circuit(NamedTuple):
     """A strip as lists of rows.
 
     `unknowns`, `inlets` and `meters` are nets: those to solve for, those that the input drives, and fixed ones whose
-    current is wanted. `ties` follow another net's voltage, and `feeds` take an inlet as a current. The rows from
-    `cleared[0]` to `cleared[1]` hold the matrix and the varying capacitances. Each of the `phases` of the solution
+    current is wanted. `ties` follow another net's voltage, and `feeds` take an inlet as a current. The `cleared`
+    rows are the matrix entries that no coupling has. Each of the `phases` of the solution
     has the `divisions` and then the `products` up to its two counts. The signal is the sum of the `reading`.
     """
 
@@ -67,7 +68,6 @@ class Circuit(NamedTuple):
     phases: Any
     divisions: Any
     products: Any
-    pivots: Any
     reading: Any
     supplies: Any
     constants: Any
@@ -76,4 +76,5 @@ class Circuit(NamedTuple):
 
 KINDS = dict.fromkeys(Circuit._fields, np.dtype(np.uint32))
 KINDS |= {"transistors": TRANSISTOR, "models": MODEL, "layers": LAYER, "resistors": RESISTOR, "couplings": COUPLING}
+KINDS |= {"unknowns": NET, "meters": NET}
 KINDS |= {"metering": PRODUCT, "products": PRODUCT, "ties": PAIR, "feeds": PAIR, "divisions": PAIR, "reading": TERM}

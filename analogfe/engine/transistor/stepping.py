@@ -11,12 +11,12 @@ import numpy as np
 
 from analogfe.behaviours.fastmath import from_bits
 from analogfe.circuit.solver import MOST_FORWARD_V
-from analogfe.engine.noise import mix, octave_key, trailing_zeros
+from analogfe.engine.noise import mix, octave_moment, trailing_zeros
 from analogfe.engine.transistor import rows as at
 from analogfe.engine.transistor.lanes import draw
 from analogfe.engine.transistor.rows import Circuit
 
-TOLERANCE_V = 0.004
+TOLERANCE_V = 0.012
 MOST_HALVINGS = 20
 MOST_ITERATIONS_PER_BASE_STEP = 10_000
 OCTAVES = 16  # of flicker noise; their sum is exact in float32
@@ -29,9 +29,12 @@ _ITERATIONS, _ITERATIONS_AT_THE_SHORTEST = 4, 200
 CLOCK = np.dtype(
     [
         *((name, np.int64) for name in ("is_busy", "item", "job", "channel", "steps", "time", "stop", "halvings")),
-        *((name, np.int64) for name in ("iterations", "effort", "noise_step", "frame", "frame_end")),
+        *((name, np.int64) for name in ("iterations", "effort", "noise_step", "noise_key")),
+        *((name, np.int64) for name in ("frame", "frame_end", "frame_length", "sample_length")),
         ("total", np.float64),
-    ]
+        ("per_sample_length", np.float32),
+    ],
+    align=True,
 )
 
 
@@ -93,6 +96,8 @@ def prepare(circuit: Circuit, task: Task, w: Any, clock: Any, queue: Any) -> boo
 def _take(circuit: Circuit, task: Task, w: Any, clock: Any, item: int) -> None:
     job, channel = task.items[item, 0], task.items[item, 1]
     die, state_row, steps = task.jobs[job, 0], task.jobs[job, 1], task.steps[channel]
+    for row in range(len(w)):
+        w[row] = 0
     for i in range(len(circuit.constants)):
         w[circuit.constants[i]] = task.table[die, channel, i]
     for i in range(len(circuit.states)):
@@ -101,23 +106,22 @@ def _take(circuit: Circuit, task: Task, w: Any, clock: Any, item: int) -> None:
     clock.item, clock.job, clock.channel, clock.steps = item, job, channel, steps
     clock.time, clock.stop = 0, min(task.samples, hops * task.hop) * steps * _BASE_STEP
     clock.halvings, clock.iterations, clock.effort, clock.total = int(w[at.HALVINGS]), 0, 0, 0
-    clock.frame, clock.frame_end = task.first_frame, _frame_length(task, clock)
+    clock.sample_length, clock.per_sample_length = steps * _BASE_STEP, 1 / (steps * _BASE_STEP)
+    clock.frame, clock.noise_key = task.first_frame, np.int64(mix(task.jobs[job, 3])) << 31
+    clock.frame_end = clock.frame_length = task.hop * steps // task.phases * _BASE_STEP
     clock.is_busy, clock.noise_step = clock.stop > 0, task.first_sample * steps - 1
     for i in range(len(circuit.transistors)):
         w[circuit.transistors[i].row + at.PINK] = 0
     for octave in range(OCTAVES):
-        key = _key(task, clock, octave_key(clock.noise_step, octave))
+        key = _key(clock, clock.noise_step, octave)
         for i in range(len(circuit.transistors)):
             row = circuit.transistors[i].row
             w[row + at.PINK] += draw(w[row + at.KEY], key)
 
 
-def _frame_length(task: Task, clock: Any) -> int:
-    return task.hop * clock.steps // task.phases * _BASE_STEP
-
-
-def _key(task: Task, clock: Any, moment: int) -> Any:
-    return as_float(mix((task.jobs[clock.job, 3] << 16) ^ np.int64(moment)))
+def _key(clock: Any, step: int, octave: int) -> Any:
+    """The key that an octave of the flicker noise holds at a base step."""
+    return as_float(mix(clock.noise_key ^ (octave_moment(step, octave) << 5) ^ octave))
 
 
 def as_float(key: Any) -> Any:
@@ -127,18 +131,18 @@ def as_float(key: Any) -> Any:
 
 def _begin_step(circuit: Circuit, task: Task, w: Any, clock: Any) -> None:
     length = _BASE_STEP >> clock.halvings
-    w[at.STEP_MS] = task.sample_ms * np.float32(length) / np.float32(clock.steps * _BASE_STEP)
+    w[at.STEP_MS] = task.sample_ms * np.float32(length) * clock.per_sample_length
     # An input that jumps bends any step, so the shortest one need only converge.
     w[at.MOST_BEND_V] = _REJECT_ABOVE * task.tolerance_v if clock.halvings < MOST_HALVINGS else 1e9
     step = task.first_sample * clock.steps + (clock.time >> MOST_HALVINGS)
     if step != clock.noise_step:
         octave = trailing_zeros(step, OCTAVES - 1)
         clock.noise_step, clock.effort = step, 0
-        w[at.WHITE_KEY] = _key(task, clock, mix(step))
-        w[at.OLD_OCTAVE_KEY] = _key(task, clock, octave_key(step - 1, octave))
-        w[at.NEW_OCTAVE_KEY] = _key(task, clock, octave_key(step, octave))
-    whole, part = divmod((clock.time + length) * task.points, clock.steps * _BASE_STEP)
-    point, share = task.first_point + whole, np.float32(part) / np.float32(clock.steps * _BASE_STEP)
+        w[at.WHITE_KEY] = as_float(mix(clock.noise_key ^ (step << 5) ^ OCTAVES))
+        w[at.OLD_OCTAVE_KEY] = _key(clock, step - 1, octave)
+        w[at.NEW_OCTAVE_KEY] = _key(clock, step, octave)
+    whole, part = divmod(np.uint64((clock.time + length) * task.points), np.uint64(clock.sample_length))
+    point, share = np.int64(whole) + task.first_point, np.float32(np.int64(part)) * clock.per_sample_length
     for i in range(len(circuit.inlets)):
         net, signal = circuit.inlets[i], task.signals[clock.job, task.columns[clock.channel, i]]
         value = _cubic(signal[point - 1], signal[point], signal[point + 1], signal[point + 2], share)
@@ -149,7 +153,7 @@ def _begin_step(circuit: Circuit, task: Task, w: Any, clock: Any) -> None:
 def _cubic(before: float, first: float, second: float, after: float, share: float) -> float:
     """Lagrange's cubic through four evenly spaced points, a `share` of the way between the middle two."""
     bend = (2.0 - share) * (before - 2.0 * first + second) + (1.0 + share) * (first - 2.0 * second + after)
-    return first + share * (second - first - (1.0 - share) * bend / 6.0)
+    return first + share * (second - first - (1.0 - share) * bend * (1.0 / 6.0))
 
 
 def _retry(circuit: Circuit, task: Task, w: Any, clock: Any) -> None:
@@ -190,21 +194,23 @@ def _record(circuit: Circuit, task: Task, w: Any, clock: Any, length: int) -> No
     if not task.counts:
         clock.total += 0.5 * (reading + w[at.LAST_READING]) * length
     elif w[at.LAST_READING] <= 0.0 < reading:
-        clock.total += 1000.0 / task.sample_ms * (clock.steps * _BASE_STEP)
+        clock.total += 1000.0 / task.sample_ms * clock.sample_length
     w[at.LAST_READING] = reading
     if clock.frame >= 0:
         for i in range(len(circuit.supplies)):
             task.supplied[clock.job, clock.channel, i] += w[circuit.supplies[i] + at.CURRENT] * w[at.STEP_MS]
     if clock.time == clock.frame_end:
         if 0 <= clock.frame < task.jobs[clock.job, 2]:
-            mean = clock.total / _frame_length(task, clock)
-            task.out[clock.job, clock.frame, clock.channel] = mean if task.averages else reading
-        clock.frame, clock.frame_end, clock.total = clock.frame + 1, clock.frame_end + _frame_length(task, clock), 0
+            task.out[clock.job, clock.frame, clock.channel] = (
+                clock.total / clock.frame_length if task.averages else reading
+            )
+        clock.frame, clock.frame_end, clock.total = clock.frame + 1, clock.frame_end + clock.frame_length, 0
 
 
 def _liveliest(circuit: Circuit, w: Any, quantity: int) -> int:
-    found = circuit.unknowns[0]
-    for net in circuit.unknowns:
+    found = circuit.unknowns[0].row
+    for i in range(len(circuit.unknowns)):
+        net = circuit.unknowns[i].row
         if abs(w[net + quantity]) > abs(w[found + quantity]):
             found = net
     return found

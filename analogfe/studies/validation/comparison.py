@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from analogfe.circuit import Value
 from analogfe.circuit.terminals import Terms
 from analogfe.design import Chip, Dies, change, chip_of
 from analogfe.design.decks import Decks, Slice, drive_net, net, slice_of, total
@@ -112,7 +113,7 @@ class SpiceComparison:
         """The highest frequency that the slice's stages from `first` on must resolve."""
         stages = self.chip.stages
         after = [(stages[name], k) for name, k in part.live if self.path(name, first)[0].name == first]
-        return max(float(np.broadcast_to(s.behaviour.fastest_hz(s.signal), s.signal.channels)[k]) for s, k in after)
+        return max(float(np.broadcast_to(_fastest_hz(s), s.signal.channels)[k]) for s, k in after)
 
     def transient(
         self, first: str, last: str, channel: int, x: np.ndarray, step_s: float | None = None, top_hz: float = np.inf
@@ -214,6 +215,14 @@ class SpiceComparison:
 
     def _rest(self, source: str) -> np.ndarray:
         return self.dies.rest.get(source, np.zeros((max(len(self.dies.numbers), 1), 1)))
+
+
+def _fastest_hz(stage: Stage) -> Value:
+    """A circuit without a behaviour works at its channels' frequencies or, where they have none, over the whole band."""
+    signal = stage.signal
+    if stage.behaviour.has_step:
+        return stage.behaviour.fastest_hz(signal)
+    return np.where(signal.frequency_hz > 0, signal.frequency_hz, signal.rate_hz / 2)
 
 
 def integral(time_s: np.ndarray, values: np.ndarray) -> np.ndarray:
