@@ -15,7 +15,7 @@ from analogfe.behaviours.measured import MeasuredBandpass, MeasuredLowpass
 from analogfe.behaviours.saturation import WIDE
 from analogfe.blocks.base import BaseBlock, Parts, Placement, register
 from analogfe.blocks.channel_values import ChannelValues, ParameterUnit, by_channel, read_values, written
-from analogfe.circuit import CURRENT, EVENTS, VOLTAGE, Array, Cell, Device, Port, Signal, rails
+from analogfe.circuit import CURRENT, EVENTS, SINK, VOLTAGE, Array, Cell, Device, Port, Signal, rails
 from analogfe.errors import ConfigError, unknown
 from analogfe.process import Process
 from analogfe.spice.flattening import GROUNDS, Element, flatten, top_scope
@@ -29,7 +29,7 @@ from analogfe.units import Seconds
 
 OPEN = "open"  # what `pins` gives a pin that nothing outside connects to
 
-_OUTPUTS = {"voltage": VOLTAGE, "current": CURRENT, "events": EVENTS}
+_OUTPUTS = {"voltage": VOLTAGE, "current": CURRENT, "sink": SINK, "events": EVENTS}
 _HERTZ = ParameterUnit("Hz", 0.1, 1e5)
 
 
@@ -64,8 +64,8 @@ class Subcircuit(BaseBlock):
     file: Annotated[SpiceFile, PlainValidator(_read)] = Field(description="a SPICE file")
     name: str = Field("", validate_default=True, description="the subcircuit; needed if the file has several")
     pins: dict[str, str] = Field({}, description="each pin's port or rail: in, in2, out, vdd, 0, ref, ..., or open")
-    output_kind: Literal["voltage", "current", "events"] = Field(
-        "voltage", alias="output", description="voltage, current or events"
+    output_kind: Literal["voltage", "current", "sink", "events"] = Field(
+        "voltage", alias="output", description="voltage, current (flowing out), sink (flowing in) or events"
     )
     parameters: dict[str, Any] = Field({}, description="one value, a list, or a range LOW..HIGH over the channels")
     behaviour: Literal["none", "bandpass", "lowpass"] = Field(
@@ -153,7 +153,7 @@ class Subcircuit(BaseBlock):
         return None
 
     def build(self, place: Placement) -> Parts:
-        source, port = place.source, _OUTPUTS[self.output_kind]
+        source, port = place.source, self._port
         differs = any(isinstance(value, tuple) for value in self.parameters.values())
         fans_out = differs and source.channels == 1 and place.channels > 1
         if fans_out and source.port != VOLTAGE:
@@ -163,10 +163,8 @@ class Subcircuit(BaseBlock):
         if self.behaviour != "none" and (source.port, port, self._inputs) != (VOLTAGE, VOLTAGE, ("in",)):
             raise ConfigError(f"the {self.behaviour} behaviour takes one voltage and gives a voltage")
         channels = place.channels if fans_out else source.channels
-        # A channel that already has a frequency keeps it through a stage that is not known to filter.
-        seeks_frequency = (
-            self.frequency is None and source.port == VOLTAGE and (fans_out or not source.frequency_hz.any())
-        )
+        # The channels of a bank keep their frequencies through a stage that is not known to filter.
+        seeks_frequency = self.frequency is None and source.port == VOLTAGE and source.channels == 1
         behaviour, topology, own_hz = _built(self, place.process(), source.port, channels, seeks_frequency)
         inherited_hz = np.broadcast_to(source.frequency_hz, channels)
         frequency_hz = np.where(np.isfinite(own_hz), own_hz, inherited_hz)
@@ -177,6 +175,10 @@ class Subcircuit(BaseBlock):
         return Parts(
             Signal(port, frequency_hz, source.rate_hz, (0,) * channels if fans_out else None), behaviour, topology
         )
+
+    @property
+    def _port(self) -> Port:
+        return _OUTPUTS[self.output_kind]
 
     @property
     def _inputs(self) -> tuple[str, ...]:
@@ -193,7 +195,7 @@ class Subcircuit(BaseBlock):
         held = {
             *fixed,
             *(self._inputs if source == VOLTAGE else ()),
-            *(["out"] if self.output_kind == "current" else ()),
+            *(["out"] if self._port.held_at else ()),
         }
         scale_m = None
         if scale := self.file.scale:
@@ -236,7 +238,7 @@ def _built(
     devices = block._devices(process, source, channels)
 
     def alone() -> Cell:
-        return cell_alone(process.at(), devices, channels, block.output_kind == "current")
+        return cell_alone(process.at(), devices, channels, block._port.held_at)
 
     if block.behaviour == "bandpass":
         band = ImportedBandpass.figures_alone(alone())

@@ -83,7 +83,7 @@ class Decks:
     def __init__(self, chip: Chip, dies: Dies | None = None, row: int = 0) -> None:
         self.chip, self.dies, self.row = chip, dies or chip.nominal, row
         self._rails = rails(chip.technology)
-        self._deliveries = {name: deliveries(cell) for name, cell in self.dies.cells.items()}
+        self._deliveries = {name: deliveries(chip, self.dies, name) for name in chip.devices}
         self._parts = {
             (name, shared): Subcircuit(chip, self.dies, row, name, shared)
             for name in chip.devices
@@ -145,10 +145,16 @@ class Decks:
         supply_v, delivered = self._rails["vdd"], self._deliveries[stage]
         supplies = [f"i(v{rail.removeprefix('v')}_{stage})" for rail in self._metered(stage) if rail != "vbias"]
         terms = dict.fromkeys([*supplies, *outputs], -supply_v)
-        for source, signs in delivered.signs.items():
-            for k in part.channels(stage):
-                if sign := signs[self.row, k]:
+        for k in part.channels(stage):
+            for source, amps in delivered.sources_a.items():
+                if sign := np.sign(amps[self.row, k]):
                     terms[f"i(v.x{net((stage, k))}.v{source})"] = -float(sign) * supply_v
+            if "out" in delivered.ports_a and delivered.ports_a["out"][self.row, k]:
+                terms |= dict.fromkeys(terminal.probe(net((stage, k))), -supply_v)
+            # What an input draws from a circuit shows in that circuit's own supply.
+            for tap, origin in zip(self.chip.stages[stage].taps, sources_of(self.chip, (stage, k)), strict=True):
+                if tap.net in delivered.ports_a and origin in part.driven:
+                    terms[f"i(vrest_{net(origin)})"] = -supply_v
         return terms
 
     def _metered(self, stage: str) -> list[str]:

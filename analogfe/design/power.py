@@ -41,8 +41,7 @@ class Battery(NamedTuple):
 def stage_w(chip: Chip, dies: Dies, name: str) -> np.ndarray:
     """What each channel of a stage draws at rest, without its bias, as (dies, channels)."""
     output_a = chip.terminal(name).supply_a(dies.rest[name])
-    cell = dies.cells[name]
-    return (cell.drawn_a("vdd") + output_a + deliveries(cell).total_a) * chip.process.supply_v
+    return (dies.cells[name].drawn_a("vdd") + output_a + deliveries(chip, dies, name).total_a) * chip.process.supply_v
 
 
 def bias_w(chip: Chip, dies: Dies, name: str, channels: list[int] | slice = slice(None)) -> np.ndarray:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from analogfe.circuit import Cell, Reference
+from analogfe.circuit import VOLTAGE, Cell, Reference
 from analogfe.design.chip import Chip, Dies
 from analogfe.design.graph import AUDIO
 from analogfe.errors import AnalogFEWarning
@@ -19,11 +19,12 @@ _MAX_INVERSION = 1.0  # current over the specific current
 _MAX_MIRROR_INVERSION_ON_A_DIE = 2 * _MAX_INVERSION
 _MIN_HEADROOM = 3.0  # drain-source voltage, in thermal voltages
 _MAX_LEAKAGE = 0.05  # of the smallest bias
+_MAX_LOAD_S = 1e-11  # a hundredth of the transconductance of a transistor at 40 pA
 
 
 def problems(chip: Chip, peak: float = 0.0, die: Dies | None = None) -> list[str]:
     """One sentence per breach, naming the stage and the cause. `peak` is the audio's, with full scale at 1."""
-    return problems_by_die(chip, die or chip.nominal)[0] + _overdriven(chip, peak)[:1]
+    return problems_by_die(chip, die or chip.nominal)[0] + _overdriven(chip, peak)[:1] + _resistive_loads(chip)
 
 
 def problems_by_die(chip: Chip, dies: Dies) -> list[list[str]]:
@@ -113,6 +114,23 @@ def _leakage(cell: Cell) -> dict[int, str]:
         for die in np.flatnonzero((leakage_a > _MAX_LEAKAGE * bias_a).any(axis=1)).tolist():
             leakage, bias = render(leakage_a[die].max(), "A"), render(bias_a[die].min(), "A")
             reasons.setdefault(die, f"junction leakage ({leakage}) is near the '{name}' bias ({bias})")
+    return reasons
+
+
+def _resistive_loads(chip: Chip) -> list[str]:
+    """A behaviour's figures are read with the capacitance of its load alone."""
+    reasons = []
+    for name, cell in chip.nominal.cells.items():
+        for tap in chip.stages[name].taps if isinstance(chip.stages[name].topology, ImportedCircuit) else ():
+            source = chip.stages.get(tap.source)
+            if not source or not source.devices or source.engine != "behavioural" or source.signal.port != VOLTAGE:
+                continue
+            load_s = np.abs(cell.reduce(tap.net).g[0, 0]).max()
+            if load_s > _MAX_LOAD_S:
+                reasons.append(
+                    f"{name}: its input loads {tap.source} with {render(1 / load_s, 'Ω')}, which that stage's "
+                    'behaviour leaves out; give both engine = "transistor"'
+                )
     return reasons
 
 

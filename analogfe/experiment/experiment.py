@@ -131,11 +131,15 @@ class Experiment:
 
     def on_this_machine(self, design: Design) -> Design:
         """The design, with its process read from the copy that `without_files` took, if it took one."""
-        if design.process not in self._process_files:
-            return design
-        digest, content = self._process_files[design.process]
+        return design.model_copy(update={"process": self.process_here(design.process)})
+
+    def process_here(self, process: str) -> str:
+        """The path of this machine's copy of a process, if `without_files` took one, and else its own name."""
+        if process not in self._process_files:
+            return process
+        digest, content = self._process_files[process]
         path = cache_folder() / "processes" / f"{digest}.npz"
         if not path.exists() or path.read_bytes() != content:
             with atomic(path) as scratch:
                 scratch.write_bytes(content)
-        return design.model_copy(update={"process": str(path)})
+        return str(path)

@@ -16,10 +16,10 @@ _SATURATED = 3.0  # thermal voltages across a transistor that works as a current
 _LEAST_SHARE = 1e-3  # of the largest current; a transistor with less is taken to be off
 
 
-def cell_alone(technology: Technology, devices: Sequence[Device], channels: int, gives_current: bool) -> Cell:
-    """A circuit without neighbours, with its inputs at signal ground. A current output flows into a small resistor."""
-    if gives_current:
-        devices = [*devices, Resistor("probe", "out", "mid", _PROBE_OHM)]
+def cell_alone(technology: Technology, devices: Sequence[Device], channels: int, held_at: str) -> Cell:
+    """A circuit without neighbours, with its inputs at signal ground. A current output flows to the rail `held_at`."""
+    if held_at:
+        devices = [*devices, Resistor("probe", "out", held_at, _PROBE_OHM)]
     values = {device.name: drawn_value(device) for device in devices}
     held = dict.fromkeys(("in", "in2"), rails(technology)["ref"])
     return Cell(technology, devices, values, (1, channels), held, {})

@@ -15,8 +15,11 @@ from analogfe.design.decks import Decks, drive_net, slice_of, total, whole_bank
 from analogfe.design.power import area_m2, power_w, stage_w
 from analogfe.engine import Simulator
 from analogfe.errors import AnalogFEWarning, ConfigError
+from analogfe.experiment import Experiment
 from analogfe.experiment.ranges import KeyRange
+from analogfe.process import load_process
 from analogfe.spice import OPTIONS, run
+from analogfe.studies.optimization.scoring import Scorer
 from analogfe.studies.optimization.space import Space
 from analogfe.studies.sweeping.points import plan
 from analogfe.studies.sweeping.space import read_axis
@@ -46,6 +49,9 @@ R5 pumped 0 100meg
 I2 below above 5n
 R6 above below 100meg
 R7 below vn 1meg
+V3 boosted vref 0.2
+R8 boosted vn 250meg
+R9 vin vn 700meg
 """
 
 
@@ -83,7 +89,7 @@ def test_power_and_operating_point_are_those_of_the_original_file(tmp_path):
         "n_above": "x1.above",
     }.items():
         assert cell.volts(ours)[0, 2] == pytest.approx(plot[f"v({theirs})"][0], abs=1e-3)
-    amps = -sum(plot[f"i({source})"][0] for source in ("vdd", "vref", "v.x1.v1")) + 4e-9 + 5e-9
+    amps = -sum(plot[f"i({source})"][0] for source in ("vdd", "vref", "vin", "v.x1.v1")) + 4e-9 + 5e-9
     assert stage_w(chip, chip.nominal, "bank")[0, 2] == pytest.approx(2.5 * amps, rel=2e-3)
     assert power_w(chip)["bias"] == 0
     assert "plain resistors without area or variation" in analogfe.power(chip.design).origin.assumed
@@ -95,6 +101,23 @@ def test_power_and_operating_point_are_those_of_the_original_file(tmp_path):
     for k in range(3):
         assert plot[f"v(xbank_{k}.n_t)"][0] == pytest.approx(dies.cells["bank"].volts("n_t")[0, k], abs=1e-3)
         assert total(decks.output(("bank", k)), plot)[0] == pytest.approx(dies.rest["bank"][0, k], abs=3e-4)
+
+
+@pytest.mark.parametrize("output", ["current", "sink"])
+def test_a_current_that_the_output_takes_in_is_charged(tmp_path, output):
+    spice = ".subckt top vin vout vp vn vref\nM1 vout vin s vn nch w=12u l=4u\nI1 s vn 3n\n.ends"
+    chip = chip_of(design_of(tmp_path, spice, f'output = "{output}"\n[adc]', top=""))
+    decks, bank = Decks(chip), slice_of(chip, whole_bank(chip))
+    (plot,) = run(decks.complete(bank, [f"Vdrive {drive_net(bank.driven[0])} 0 0", ".op"]), stage="output")
+    assert [power_w(chip)["bank"], total(decks.power(bank, "bank"), plot)[0]] == pytest.approx([7.5e-9] * 2, rel=1e-3)
+
+
+def test_a_resistive_load_on_a_behaviour_is_reported(tmp_path):
+    second = f'[next]\nblock = "subcircuit"\nfile = "next.spice"\npins = {PINS}'
+    for line, count in ("", 0), ("R1 vin vref 1g", 1):
+        (tmp_path / "next.spice").write_text(with_lines(line))
+        chip = chip_of(design_of(tmp_path, keys=f'behaviour = "lowpass"\n{second}', top=""))
+        assert ["loads bank with 1 GΩ" in problem for problem in region.problems(chip)] == [True] * count
 
 
 def test_fingers_and_copies_count_in_area_and_mismatch(tmp_path):
@@ -113,9 +136,11 @@ def test_an_extracted_layout_responds_as_in_ngspice(tmp_path):
     spice = with_lines("\n".join(strays))
     chip = chip_of(design_of(tmp_path, spice))
     assert sum(isinstance(device, Capacitor) and device.stray for device in chip.devices["bank"]) <= 6
-    (plot,) = original(chip, spice.replace("**FLOATING", ""), "top", ".option rshunt=1e15", ".ac dec 2 100 10k")
+    drawn = spice.replace("**FLOATING", "").replace("w=12u", "w=12u ad=18p as=18p pd=15u ps=15u")
+    drawn = drawn.replace("w=6u", "w=6u ad=9p as=9p pd=9u ps=9u")  # the diffusions that the process's tables have
+    (plot,) = original(chip, drawn, "top", ".option rshunt=1e15", ".ac dec 2 100 10k")
     ours = chip.nominal.cells["bank"].transfer("in", "out", plot.axis.real[:, None, None])[:, 0, 0]
-    assert ours == pytest.approx(plot["v(out)"], rel=0.02)
+    assert ours == pytest.approx(plot["v(out)"], rel=0.005)
 
 
 @pytest.mark.parametrize(
@@ -287,3 +312,42 @@ def test_a_missing_include_of_the_users_own_is_reported(tmp_path):
 def test_mistakes_get_one_clear_error(tmp_path, given, message):
     with pytest.raises(ConfigError, match=message):
         chip_of(design_of(tmp_path, **given))
+
+
+def test_a_search_needs_no_file_on_its_worker(tmp_path, corpus):
+    (process := tmp_path / "mine.npz").write_bytes((Path(__file__).parents[2] / "ngspice_models/c5.npz").read_bytes())
+    design = design_of(
+        tmp_path, keys='behaviour = "lowpass"\n[voltage]\nblock = "voltage-adc"', top='process = "mine.npz"'
+    )
+    space = Space(change(design, {"classifier.name": "lda"}), "bank.parameters.c=1pF..8pF")
+    sent = pickle.dumps((Scorer(space, Experiment(corpus).without_files([design]), 0.9), space.start()))
+    process.unlink()
+    (tmp_path / "mine.spice").unlink()
+    scorer, start = pickle.loads(sent)
+    assert scorer.first_valid([start], ()).power_w == pytest.approx(2.5 * 2e-9, rel=0.01)
+
+
+XSCHEM = """**.subckt top vin vout vp vn vref
+XM1 net1 vin net2 vn nfet_03v3 L=4u W=48u nf=4 ad='int((nf+1)/2) * W/nf * 0.18u' nrd='0.18u / W' sa=0 sb=0 sd=0 m=1
+XM2 vout vout net2 vn nfet_03v3 L=4u W=12u nf=1 m=2
+x1 net1 vout vp load m=2
+I0 net2 GND {ib}
+**** begin user architecture code
+.param ib=4n
+.include $::180MCU_MODELS/design.ngspice
+**** end user architecture code
+**.ends
+.subckt load a b vp
+XM3 a a vp vp pfet_03v3 L=8u W=6u
+XM4 b a vp vp pfet_03v3 L=8u W=6u
+.ends
+"""
+
+
+def test_xschem_on_gf180mcu_rests_where_ngspice_does(tmp_path):
+    kit = load_process("gf180mcu").model_card("slow")  # the file's own choice of corner does not count
+    chip = chip_of(design_of(tmp_path, kit + XSCHEM, top='process = "gf180mcu"'))
+    plain = XSCHEM.replace("**.", ".").replace(".include", "*")
+    (plot,) = original(chip, plain, "top", ".op")
+    for ours, theirs in {"out": "out", "n_net1": "x1.net1", "n_net2": "x1.net2"}.items():
+        assert chip.nominal.cells["bank"].volts(ours)[0, 0] == pytest.approx(plot[f"v({theirs})"][0], abs=3e-3)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analogfe.design import chip_of, region
+from analogfe.design import change, chip_of, region
 from analogfe.design.power import Costs
 from analogfe.errors import ConfigError, DataError
 from analogfe.experiment import Experiment, Score, run_trial
@@ -80,7 +80,9 @@ class Scorer:
         return reason
 
     def _score(self, experiment: Experiment, point: list[float], dies: Sequence[int]) -> Candidate:
-        design = experiment.on_this_machine(self.space.design_at(point))
+        values = {"process": self.space.design.process} | self.space.values(point)
+        # Wiring a subcircuit reads the process, so a worker's own copy goes in with the other values.
+        design = change(self.space.design, values | {"process": experiment.process_here(values["process"])})
         chip = chip_of(design)
         if problems := region.problems(chip, self._peak):
             raise ConfigError(problems[0])
