@@ -46,7 +46,9 @@ def deliveries(chip: Chip, dies: Dies, name: str) -> Deliveries:
             sources_a[device.name] = _from_voltage_source(cell, device)
         elif isinstance(device, Reference) and is_floating_current(device):
             sources_a[device.name] = cell.values[device.name] * (cell.volts(device.sink) > cell.volts(device.source))
-    rails_a = _drawn_by_all(cell, [rail for rail in rails(cell.technology) if rail not in _SUPPLIES])
+    # A bias branch is counted from its reference, whichever rail it hangs on.
+    counted = {*_SUPPLIES, *(net for device in cell.devices if device.bias for net in device.nets)}
+    rails_a = _drawn_by_all(cell, [rail for rail in rails(cell.technology) if rail not in counted])
     return Deliveries(rails_a, ports_a, sources_a)
 
 
