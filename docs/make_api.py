@@ -70,7 +70,7 @@ def members(cls):
     """A list item for each field, and for each public method, property or documented constant."""
     if issubclass(cls, BaseModel):
         for name, field in cls.model_fields.items():
-            yield item(f"`{name}`", field.description or "")
+            yield item(f"`{field.alias or name}`", field.description or "")
     elif dataclasses.is_dataclass(cls) or hasattr(cls, "_fields"):
         names = getattr(cls, "_fields", None) or [field.name for field in dataclasses.fields(cls)]
         yield "- Fields: " + ", ".join(f"`{name}`" for name in names if not name.startswith("_"))

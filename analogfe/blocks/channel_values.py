@@ -1,8 +1,8 @@
 """A number that may differ between channels: one value, a list, or a geometric range such as `"0.2nA..12nA"`."""
 
 import re
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import asdict, dataclass
+from typing import Any
 
 import numpy as np
 
@@ -43,7 +43,8 @@ class ParameterUnit(Unit):
             return value
 
 
-class Span(NamedTuple):
+@dataclass(frozen=True)
+class Span:
     """The values of the first and the last channel. Those between rise or fall in equal ratios."""
 
     low: float
@@ -56,11 +57,11 @@ ChannelValues = float | Span | tuple[float, ...]
 def read_values(given: Any, unit: Unit) -> ChannelValues:
     """Read any of the three forms. A range may also be a table of `low` and `high`."""
     if isinstance(given, str) and len(ends := given.split("..")) == 2:
-        given = dict(zip(Span._fields, ends, strict=True))
+        given = {"low": ends[0], "high": ends[1]}
     if isinstance(given, Span):
-        given = given._asdict()
+        given = asdict(given)
     if isinstance(given, dict):
-        if set(given) != set(Span._fields):
+        if set(given) != {"low", "high"}:
             raise ValueError('write a range as "LOW..HIGH", or as a table of low and high')
         span = Span(unit.read(given["low"]), unit.read(given["high"]))
         if np.sign(span.low) * np.sign(span.high) <= 0:
@@ -84,7 +85,8 @@ def written(values: ChannelValues, unit: Unit, as_text: bool) -> Any:
 def by_channel(key: str, values: ChannelValues, channels: int) -> Value:
     """A number, or an array of one for each channel. A single channel lies in the middle of a range."""
     if isinstance(values, Span):
-        return np.geomspace(*values, channels) if channels > 1 else np.geomspace(*values, 3)[1]
+        spread = np.geomspace(values.low, values.high, channels if channels > 1 else 3)
+        return spread if channels > 1 else spread[1]
     if not isinstance(values, tuple):
         return values
     if len(values) != channels:

@@ -45,7 +45,7 @@ def _read(file: Any) -> SpiceFile:
 
 
 @dataclass(frozen=True)
-class Unknown(Behaviour[Any]):
+class WithoutStep(Behaviour[Any]):
     """What is known of a circuit that only the transistor engine runs."""
 
     settling_s: float
@@ -154,7 +154,7 @@ class Subcircuit(BaseBlock):
 
     def build(self, place: Placement) -> Parts:
         source, port = place.source, self._port
-        differs = any(isinstance(value, tuple) for value in self.parameters.values())
+        differs = any(not isinstance(value, float) for value in self.parameters.values())
         fans_out = differs and source.channels == 1 and place.channels > 1
         if fans_out and source.port != VOLTAGE:
             raise ConfigError(
@@ -255,4 +255,4 @@ def _built(
             gain = PortResponse(alone()).searched_gain()
             peaks_hz = peak_hz(gain)[0]
             own_hz = np.where(np.isfinite(peaks_hz) | (channels == 1), peaks_hz, corner_hz(gain)[0])
-    return Unknown(block.settle), ImportedCircuit(devices), own_hz
+    return WithoutStep(block.settle), ImportedCircuit(devices), own_hz

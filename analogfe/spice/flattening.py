@@ -13,6 +13,7 @@ from analogfe.spice.scopes import Scope
 
 MOST_ELEMENTS = 20_000
 MOST_DEPTH = 30
+MOST_CHARACTERS = 20_000  # of one element, with its continuation lines
 GROUND = "0"
 GROUNDS = (GROUND, "gnd")
 
@@ -89,6 +90,8 @@ class _Flattener:
                 self._count += 1
                 if self._count > MOST_ELEMENTS:
                     raise ConfigError(f"the circuit has more than {MOST_ELEMENTS:,} elements and instances")
+                if len(text) > MOST_CHARACTERS:
+                    raise ConfigError(f"this statement has more than {MOST_CHARACTERS:,} characters")
                 line = split(text)
                 if not line.words:
                     raise ConfigError(f"'{text[:40]}' continues a statement, so it must start with '+'")

@@ -1,8 +1,9 @@
 """One statement of a netlist, taken apart into its words and its `name=value` pairs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -31,10 +32,11 @@ def at(place: str) -> Iterator[None]:
 class Line(NamedTuple):
     """`words` come before the first pair. Brackets and quotes keep what they hold together."""
 
-    words: list[str]
-    pairs: dict[str, str]
+    words: tuple[str, ...]
+    pairs: Mapping[str, str]
 
 
+@lru_cache(maxsize=4096)  # each instance of a subcircuit reads its lines again
 def split(text: str) -> Line:
     """Take apart a statement as `Library.statements` gives it."""
     text = _NOISE.sub(" ", text)
@@ -43,7 +45,7 @@ def split(text: str) -> Line:
     starts = [*(match.start() for match in found), len(text)]
     words = [text[word.start() : word.end()] for word in re.finditer(r"[^\s,]+", masked[: starts[0]])]
     pairs = (text[start:end].strip(" ,").partition("=") for start, end in pairwise(starts))
-    return Line(words, {name: value for name, _, value in pairs})
+    return Line(tuple(words), {name: value for name, _, value in pairs})
 
 
 def _masked(text: str) -> str:

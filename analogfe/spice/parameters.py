@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from analogfe.errors import ConfigError
 from analogfe.spice.expressions import names_in
-from analogfe.spice.flattening import MOST_DEPTH
+from analogfe.spice.flattening import MOST_DEPTH, MOST_ELEMENTS
 from analogfe.spice.lines import Line, split
 from analogfe.spice.netlists import Definition, SpiceFile
 
@@ -41,7 +41,7 @@ class _Uses:
         if definition not in self._found and depth <= MOST_DEPTH:
             self._found[definition] = {}  # in case it holds itself
             used: dict[str, str] = {}
-            for _, text in definition.body:
+            for _, text in definition.body[:MOST_ELEMENTS]:
                 with suppress(ConfigError):  # flattening refuses the line
                     for name, unit in self._of_line(definition, split(text), depth):
                         used[name] = used.get(name) or unit

@@ -72,7 +72,14 @@ def original(chip, spice, call, *analyses):
     """ngspice on the user's own text, in a bench that shares nothing with analogfe's decks."""
     rail_v = rails(chip.technology)
     bench = f"Vdd vdd 0 {rail_v['vdd']}\nVref ref 0 {rail_v['ref']}\nVin in 0 {rail_v['ref']} ac 1"
-    lines = [chip.process.model_card(), OPTIONS, spice, bench, f"X1 in out vdd 0 ref {call}"]
+    lines = [
+        chip.process.model_card(chip.design.corner),
+        f".temp {chip.design.temperature}",
+        OPTIONS,
+        spice,
+        bench,
+        f"X1 in out vdd 0 ref {call}",
+    ]
     return run("\n".join(["t", *lines, f".nodeset v(out)={rail_v['ref']}", *analyses, ".end"]), stage="original")
 
 
