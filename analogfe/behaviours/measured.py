@@ -1,7 +1,11 @@
 """Filters whose figures were all measured on a user's circuit. Their gain may be large, small or negative.
 
-The band-pass filter is that of `bandpass` at unity gain, with its output scaled. The low-pass filter is a
-follower-integrator, as in Mead (1989), with its output scaled and limited:
+The band-pass filter is that of `bandpass` at unity gain. Its output is scaled, and in place of a mirror's lag it has a
+zero, such as a capacitor from input to output gives:
+
+    output = gain (band - lag d(band)/dt) + offset
+
+The low-pass filter is a follower-integrator, as in Mead (1989), with its output scaled and limited:
 
     dy/dt = 2π corner range tanh((x - y) / range)        output = gain swing tanh(y / swing) + offset
 """
@@ -16,14 +20,36 @@ from analogfe.behaviours.bandpass import BandpassFigures, BandpassFilter
 from analogfe.behaviours.base import LEAST_STEPS_PER_CYCLE, AnalogBehaviour, StepLimit, slow_limit
 from analogfe.behaviours.clock import Clock, NoiseScales, with_noise
 from analogfe.behaviours.fastmath import tanh
+from analogfe.behaviours.lag import Lag
+from analogfe.behaviours.saturation import WIDE
 from analogfe.circuit import Noise, Signal, Value
 
 _RETUNE = "change the parameters that tune it, or sample_rate"
+# A lag that closes its whole error each step gives a slope that is half a step late. This one's is a quarter late.
+_OVERCLOSING = 4 / 3
+
+
+def compression_per_range(q: Value) -> Value:
+    """The peak of a tone at the centre that loses 1 dB in the band-pass filter, over its range.
+
+    Each OTA is taken to have its gain for the fundamental. As the loop's two lose gain, the centre moves off the tone.
+    """
+    kept, peaks = 10 ** (-1 / 20), np.linspace(0.05, 6, 120)
+    sine = np.sin(np.linspace(0, np.pi, 32, endpoint=False))
+
+    def gain(peak: Value) -> Value:
+        return 2 * np.mean(WIDE.at(peak[:, None] * sine) * sine, axis=1) / peak
+
+    detuning = np.sqrt(kept**-2 - 1)  # which is also the input OTA's swing over the output's
+    inverse_q = (1 - gain(peaks) * gain(gain(peaks) * peaks)) / (detuning * gain(detuning * peaks))
+    return np.interp(1 / q, inverse_q, peaks) / kept
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class MeasuredBandpass(BandpassFilter):
     """`alone` has the figures of the typical circuit without a load. Ranges and noise are those at the input."""
+
+    parasitic_figures = ()
 
     alone: BandpassFigures
 
@@ -33,13 +59,14 @@ class MeasuredBandpass(BandpassFilter):
     def equations(self, figures: BandpassFigures, state: Sequence[float], x: float) -> tuple[Sequence[float], float]:
         # Nothing slews, so the state that would lag the input is the input.
         band, low, _, lagged = state
-        unity = figures._replace(gain=1.0, offset_v=0.0, slewing=figures.slewing._replace(knee_v=1.0))
+        unity = figures._replace(gain=1.0, offset_v=0.0, lag_s=0.0, slewing=figures.slewing._replace(knee_v=1.0))
         slopes, output_v = super().equations(unity, (band, low, x - band / 2, lagged), x)
-        return slopes, figures.gain * output_v + figures.offset_v
+        return slopes, figures.gain * (output_v - figures.lag_s * slopes[0]) + figures.offset_v
 
     def discretise(self, figures: BandpassFigures, clock: Clock) -> tuple[Any, tuple[float, ...]]:
-        coefficients, state = super().discretise(figures._replace(gain=1.0), clock)
-        return coefficients._replace(unit_v=coefficients.unit_v * figures.gain), state
+        coefficients, state = super().discretise(figures._replace(gain=1.0, lag_s=0.0), clock)
+        zero = Lag(_OVERCLOSING, _OVERCLOSING * figures.lag_s / clock.step_s)
+        return coefficients._replace(unit_v=coefficients.unit_v * figures.gain, lags=True, lag=zero), state
 
     def step_limits(self, figures: BandpassFigures, signal: Signal, input_rms: float) -> list[StepLimit]:
         limits = super().step_limits(figures, signal, input_rms)

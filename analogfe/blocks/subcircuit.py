@@ -241,14 +241,16 @@ def _built(
         return cell_alone(process.at(), devices, channels, block._port.held_at)
 
     if block.behaviour == "bandpass":
-        band = ImportedBandpass.figures_alone(alone())
+        bandpass_circuit = ImportedBandpass.of(alone())
+        band = bandpass_circuit.alone
         curve = WIDE._replace(usual_range_v=float(np.median(band.range_v)))
         q = float(np.min(band.centre_hz / band.bandwidth_hz))
         bandpass = MeasuredBandpass(alone=band, q=q, curve=curve, saturation=block.saturation, parasitics=False)
-        return bandpass, ImportedBandpass(devices, band), band.centre_hz[0]
+        return bandpass, bandpass_circuit, band.centre_hz[0]
     if block.behaviour == "lowpass":
-        low = ImportedLowpass.figures_alone(alone())
-        return MeasuredLowpass(alone=low, **block._effects()), ImportedLowpass(devices, low), low.corner_hz[0]
+        lowpass_circuit = ImportedLowpass.of(alone())
+        low = lowpass_circuit.alone
+        return MeasuredLowpass(alone=low, **block._effects()), lowpass_circuit, low.corner_hz[0]
     own_hz = np.full(channels, np.nan)
     if seeks_frequency and block.output_kind != "events":
         with suppress(ConfigError, np.linalg.LinAlgError):  # a circuit that never rests has no small-signal response

@@ -13,7 +13,7 @@ SEARCHED_HZ = np.geomspace(1.0, 1e5, 61)
 
 _PROBE_OHM = 1e3  # as good as a short circuit for nanoamperes
 _SATURATED = 3.0  # thermal voltages across a transistor that works as a current source
-_LEAST_SHARE = 1e-3  # of the largest current; a transistor with less is taken to be off
+_LEAST_SHARE = 1e-4  # of the largest current; a transistor with less is taken to be off
 
 
 def cell_alone(technology: Technology, devices: Sequence[Device], channels: int, held_at: str) -> Cell:
