@@ -8,6 +8,7 @@ import pytest
 from scipy.integrate import solve_ivp
 
 import analogfe
+from analogfe.behaviours.measured import compression_per_range
 from analogfe.blocks.channel_values import ParameterUnit
 from analogfe.circuit import Capacitor, Fet, rails
 from analogfe.design import change, chip_of, from_toml, load_design, lookup, region, show
@@ -24,7 +25,8 @@ from analogfe.studies.optimization.space import Space
 from analogfe.studies.sweeping.points import plan
 from analogfe.studies.sweeping.space import read_axis
 
-C4 = (Path(__file__).parents[2] / "examples" / "c5" / "c4.spice").read_text()
+EXAMPLES = Path(__file__).parents[2] / "examples" / "c5"
+C4 = (EXAMPLES / "c4.spice").read_text()
 PINS = '{ vin = "in", vout = "out", vp = "vdd", vn = "0", vref = "ref" }'
 FOLLOWER = """.subckt top vin vout vp vn vref ib=1n c=2p unused=1 copies=1
 .param tail={2*ib}
@@ -81,6 +83,13 @@ def original(chip, spice, call, *analyses):
         f"X1 in out vdd 0 ref {call}",
     ]
     return run("\n".join(["t", *lines, f".nodeset v(out)={rail_v['ref']}", *analyses, ".end"]), stage="original")
+
+
+def tone_in_ngspice(chip, spice, call, peak_v, hertz):
+    sine = f"alter @vin[sin] = [ {rails(chip.technology)['ref']} {peak_v} {hertz} ]"
+    return original(chip, spice, call, f".control\n{sine}\ntran 10u 30m 0 10u\nwrite analogfe.raw v(out)\nquit\n.endc")[
+        0
+    ]
 
 
 def test_power_and_operating_point_are_those_of_the_original_file(tmp_path):
@@ -184,13 +193,23 @@ def test_a_behaviour_has_the_response_and_noise_of_the_original_file(tmp_path, s
     states = solve_ivp(lambda t, state: equations(t, state)[0], (0, 0.03), start, t_eval=times, rtol=1e-5, atol=1e-7).y
     exact = np.array([equations(t, state)[1] for t, state in zip(times, states.T, strict=True)])
     stepped = simulator.run([tone(times).astype(np.float32)], [0])[0][0][:, 0]
-    sine = f"alter @vin[sin] = [ {rails(chip.technology)['ref']} {peak_v} {hertz} ]"
-    commands = f".control\n{sine}\ntran 30u 30m 0 30u\nwrite analogfe.raw v(out)\nquit\n.endc"
-    (transient,) = original(chip, spice, f"{name} ib={ib}", commands)
+    transient = tone_in_ngspice(chip, spice, f"{name} ib={ib}", peak_v, hertz)
     assert stepped[240:].std() == pytest.approx(exact[240:].std(), rel=0.04)
     assert stepped[240:].std() == pytest.approx(
         np.interp(times[240:], transient.axis, transient["v(out)"]).std(), rel=0.1
     )
+
+
+def test_a_bandpass_compresses_where_the_original_file_does(tmp_path):
+    ssf = (EXAMPLES / "ssf.spice").read_text()
+    chip = chip_of(design_of(tmp_path, ssf, 'behaviour = "bandpass"', name="ssf"))
+    figures = chip.nominal.figures["bank"]
+    hertz = figures.centre_hz.item()
+    peak_v = (figures.range_v * compression_per_range(figures.centre_hz / figures.bandwidth_hz)).item()
+    transient, times = tone_in_ngspice(chip, ssf, "ssf", peak_v, hertz), 0.03 - np.arange(200) / (40 * hertz)
+    output_v = np.interp(times, transient.axis, transient["v(out)"])
+    gain = 2 * np.abs(np.mean(output_v * np.exp(2j * np.pi * hertz * times))) / peak_v
+    assert 20 * np.log10(np.abs(figures.gain.item()) / gain) == pytest.approx(1, abs=0.15)
 
 
 def test_channels_get_their_frequencies_from_the_circuit(tmp_path):
