@@ -10,9 +10,38 @@ from typer import Argument, Context, Option, Typer
 import analogfe
 from analogfe.cli import common as c
 from analogfe.cli.common import app
-from analogfe.errors import ConfigError
+from analogfe.errors import ConfigError, unknown
+from analogfe.units import parse
 
 _figure = partial(c.number, "VALUE")
+
+_MV_UM = 1e-9  # in V·m
+_FLAVOUR_KEYS = {
+    "avt": "avt_v_m",
+    "min-width": "min_width_m",
+    "min-length": "min_length_m",
+    "max-width": "max_width_m",
+    "max-length": "max_length_m",
+}
+
+
+def _flavours(options: list[str]) -> dict[str, dict[str, float]]:
+    """Read each NAME[,KEY=VALUE...]."""
+    flavours: dict[str, dict[str, float]] = {}
+    for option in options:
+        name, *assignments = (part.strip() for part in option.split(","))
+        if name in flavours:
+            raise ConfigError(f"--flavour {name} is given twice.")
+        flavours[name] = {}
+        for assignment in assignments:
+            key, _, value = (part.strip() for part in assignment.partition("="))
+            if key not in _FLAVOUR_KEYS:
+                raise ConfigError(f"--flavour {option}: {unknown('key', key, _FLAVOUR_KEYS)}")
+            try:
+                flavours[name][_FLAVOUR_KEYS[key]] = parse(value, "") * _MV_UM if key == "avt" else parse(value, "m")
+            except ValueError as error:
+                raise ConfigError(f"--flavour {option}: {key}: {error}.") from None
+    return flavours
 
 
 def _by_corner(assignments: list[str]) -> dict[str, str]:
@@ -32,6 +61,17 @@ def characterize(
     supply: Annotated[float, _figure("Supply voltage.", "V")],
     nmos: Annotated[str | None, Option(help="NMOS model or subcircuit, if there are several.")] = None,
     pmos: Annotated[str | None, Option(help="PMOS model or subcircuit, if there are several.")] = None,
+    flavour: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME[,KEY=VALUE...]",
+            help="A further transistor; may be repeated. Keys: avt (mV·µm), min-width, min-length, max-width, "
+            "max-length. Name the NMOS or PMOS to add its smallest sizes.",
+        ),
+    ] = None,
+    passive: Annotated[
+        list[str] | None, Option(metavar="NAME", help="A capacitor or resistor of the kit; may be repeated.")
+    ] = None,
     osdi: Annotated[
         list[Path] | None, Option(metavar="FILE.osdi", help="A compiled Verilog-A model; may be repeated.")
     ] = None,
@@ -69,17 +109,20 @@ def characterize(
     process = analogfe.characterize(
         models, output=output, supply_v=supply, nmos=nmos, pmos=pmos, corners=corner or (), name=name,
         capacitor_corners=_by_corner(capacitor_corner or []), osdi=osdi or (),
+        flavours=_flavours(flavour or []), passives=passive or (),
         min_width_m=min_width, min_length_m=min_length, max_width_m=max_width, max_length_m=max_length,
         diffusion_m=diffusion, capacitor_f_per_m2=si(capacitor_density, 1e-3), leakage_a_per_m2=si(leakage, 1e-3),
-        avt_n_v_m=si(avt_n, 1e-9), avt_p_v_m=si(avt_p, 1e-9), capacitor_match_m=si(capacitor_match, 1e-8),
+        avt_n_v_m=si(avt_n, _MV_UM), avt_p_v_m=si(avt_p, _MV_UM), capacitor_match_m=si(capacitor_match, 1e-8),
         chip_threshold_v=chip_threshold, chip_capacitance=chip_capacitance, chip_bias=chip_bias,
         assumed=assumed or (), jobs=jobs, force=force,
     )  # fmt: skip
     if as_json:
         shown = {"name", "digest", "supply_v", "corners", "capacitor_corners", "variation", "assumed"}
-        print(process.model_dump_json(include=shown))
+        figures = process.model_dump(mode="json", include=shown) | {"devices": process.device_names}
+        print(json.dumps(figures, ensure_ascii=False))
         return
     print(f"Wrote {output}: {process.name}, with the corners {', '.join(process.corners)}.")
+    print(f"Devices: {', '.join(process.device_names)}.")
     print(f"Assumed: {', '.join(process.assumed) or 'nothing'}.")
     print(f"Select it with process = {json.dumps(str(output), ensure_ascii=False)} in a design, or with --set.")
 

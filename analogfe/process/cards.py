@@ -7,6 +7,7 @@ from functools import cached_property
 
 from analogfe.errors import ConfigError, unknown
 from analogfe.process.description import KitDevice
+from analogfe.process.transistors import POLARITIES, Polarity
 from analogfe.spice.text import spice_number, wrapped
 
 _GEOMETRY = ("w", "l", "ad", "as", "pd", "ps")
@@ -43,7 +44,7 @@ class Card:
             raise ConfigError(f"{self.source}: {unknown(f'{kind.upper()} device', model, choices)}")
         definition = choices[model]
         subcircuit = definition.startswith(".subckt")
-        accepted = _parameters(definition) if subcircuit else _GEOMETRY
+        accepted = parameter_defaults(definition) if subcircuit else _GEOMETRY
         parameters = tuple(key for key in _GEOMETRY if key in accepted)
         if parameters[:2] != ("w", "l"):
             raise ConfigError(f"{self.source}: subcircuit {model} must take its size as parameters w and l.")
@@ -56,9 +57,17 @@ class Card:
             compiled=compiled,
             has_delvto=has_delvto,
             parameters=parameters,
-            scale_m=self._scale_m,
+            scale_m=self.scale_m,
             noise_squares=self._noise_squares(definition),
         )
+
+    def transistor(self, name: str) -> tuple[Polarity, KitDevice]:
+        """The transistor called `name`, of either polarity."""
+        choices = {model: polarity for polarity in POLARITIES for model in self._transistors(f"{polarity}mos")}
+        if name.lower() not in choices:
+            raise ConfigError(f"{self.source}: {unknown('transistor', name, choices)}")
+        polarity = choices[name.lower()]
+        return polarity, self.device(f"{polarity}mos", name)
 
     def subcircuit(self, name: str) -> str:
         """The definition of a subcircuit. Where there are two, ngspice uses the first."""
@@ -106,7 +115,8 @@ class Card:
         return dict(found)
 
     @property
-    def _scale_m(self) -> float:
+    def scale_m(self) -> float:
+        """The option `scale`, by which ngspice multiplies every size."""
         written = re.findall(r"^\.options .*\bscale=(\S+)", "\n".join(self.definitions), re.MULTILINE)
         scale_m = spice_number(written[-1]) if written else 1.0
         if not scale_m:
@@ -162,10 +172,10 @@ def _models(statements: list[str], kind: str) -> dict[str, str]:
     return {name_of(statement): statement for statement in statements if pattern.match(statement)}
 
 
-def _parameters(subcircuit: str) -> set[str]:
+def parameter_defaults(subcircuit: str) -> dict[str, str]:
     """What an instance can set: ngspice treats `.param` lines in the body like defaults on the first line."""
     lines = (line for line in subcircuit.split("\n") if line.startswith((".subckt", ".param")))
-    return {name for line in lines for name in _ASSIGNED.findall(line)}
+    return {match[1]: line[match.end() :].split(" ")[0] for line in lines for match in _ASSIGNED.finditer(line)}
 
 
 def _defined(definition: str) -> list[str]:

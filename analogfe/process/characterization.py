@@ -5,20 +5,20 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 from analogfe.errors import ConfigError, unknown
 from analogfe.outputs import Outputs
 from analogfe.parallel import thread_count
 from analogfe.process.cards import Card
 from analogfe.process.checkpoints import Checkpoints
 from analogfe.process.corners import BinnedCorners, read_corners
-from analogfe.process.description import CAPACITOR_FACTOR, Description, KitDevice, unstated_capacitor_corners
+from analogfe.process.description import CAPACITOR_FACTOR, Description, KitDevice, unstated_capacitor_corners, validated
+from analogfe.process.flavours import FlavourRequests
+from analogfe.process.measure_passives import measure_passives, passive_names
 from analogfe.process.osdi import loading_commands
 from analogfe.process.process import Process, load_process, save_process
 from analogfe.process.tabulate import measure_tables
 from analogfe.spice.library import Library
-from analogfe.units import Unit, render
+from analogfe.units import Unit
 
 Quantity = float | str  # in SI units, or as typed: "1.8 V", "2 µm"
 
@@ -44,6 +44,8 @@ def characterize(
     max_length_m: Quantity | None = None,
     nmos: str | None = None,
     pmos: str | None = None,
+    flavours: Sequence[str] | Mapping[str, Mapping[str, Quantity]] = (),
+    passives: Sequence[str] = (),
     osdi: str | Path | Sequence[str | Path] = (),
     corners: Sequence[str] = (),
     capacitor_corners: Mapping[str, Quantity] | None = None,
@@ -61,7 +63,7 @@ def characterize(
     jobs: int | None = None,
     force: bool = False,
 ) -> Process:
-    """Have ngspice measure a kit's transistors, write the process to `output`, and return it.
+    """Have ngspice measure a kit's devices, write the process to `output`, and return it.
 
     Quantities are SI numbers, or text such as "1.8 V". A figure left out takes a default and is listed as assumed.
     After an interruption, the same call carries on from what was measured.
@@ -78,6 +80,12 @@ def characterize(
         The sizes to measure. The largest are 100 µm by default, or the end of the kit's bins.
     nmos, pmos : str, optional
         Model or subcircuit (pins d, g, s, b; parameters w, l). Needed if the files define several.
+    flavours : sequence of str, or mapping
+        Further transistors. Each is measured from the start of its bins, so naming `nmos` or `pmos` here adds its
+        smallest sizes. A mapping gives each any of `avt_v_m`, `min_width_m`, `min_length_m`, `max_width_m` and
+        `max_length_m`, as in `{"nfet_hv": {"avt_v_m": 8e-9}}`.
+    passives : sequence of str
+        The kit's capacitors and resistors. Their sections must be among each corner's.
     osdi : path or paths, optional
         Compiled Verilog-A models, for a kit that needs them. The process remembers where they are.
     corners : sequence of str
@@ -109,9 +117,13 @@ def characterize(
     output = outputs.check(output, ".npz")
 
     typical = next(iter(cards.values()))
-    devices = {"nmos": typical.device("nmos", nmos), "pmos": typical.device("pmos", pmos)}
+    defaults = {"n": typical.device("nmos", nmos), "p": typical.device("pmos", pmos)}
+    further = FlavourRequests(flavours, typical, defaults)
+    devices = defaults | further.devices
     _require_osdi(typical.source, list(devices.values()), compiled_models)
-    names = [card.device(kind, device.model).model for card in cards.values() for kind, device in devices.items()]
+    names = [card.transistor(device.model)[1].model for card in cards.values() for device in devices.values()]
+    passives = [passives] if isinstance(passives, str) else passives
+    names += [name for card in cards.values() for name in passive_names(card, passives)]
     cards = {corner: card.only(*names) for corner, card in cards.items()}
     if leakage_a_per_m2 is not None:
         cards = _with_leakage(cards, list(devices.values()), leakage_a_per_m2)
@@ -129,23 +141,28 @@ def characterize(
         figures["variation"] = {"avt_n_v_m": avt_n_v_m, "avt_p_v_m": avt_p_v_m, **_with_defaults(notes, **spreads)}
     elif any(value is not None for value in (avt_n_v_m, avt_p_v_m, *spreads.values())):
         raise ConfigError("mismatch needs both avt_n_v_m and avt_p_v_m. Give both, or no mismatch figure at all.")
-    description = _describe(
-        {"variation": None, **figures, **devices},
-        name=name or re.sub(r"[^\w.-]|^[.-]", "_", output.stem, flags=re.ASCII),
-        supply_v=supply_v,
-        min_width_m=min_width_m,
-        min_length_m=min_length_m,
-        max_width_m=kit.largest_m("widths_m") if max_width_m is None else max_width_m,
-        max_length_m=kit.largest_m("lengths_m") if max_length_m is None else max_length_m,
-        corners=list(cards),
-        capacitor_corners=_capacitor_factors(list(cards), capacitor_corners or {}),
-        assumed=notes,
-        cards=(),
-        osdi=compiled_models,
-    )
-    description = kit.completed(description)
+    figures = {
+        "variation": None,
+        **figures,
+        "name": name or re.sub(r"[^\w.-]|^[.-]", "_", output.stem, flags=re.ASCII),
+        "nmos": defaults["n"],
+        "pmos": defaults["p"],
+        "supply_v": supply_v,
+        "min_width_m": min_width_m,
+        "min_length_m": min_length_m,
+        "max_width_m": kit.largest_m("widths_m") if max_width_m is None else max_width_m,
+        "max_length_m": kit.largest_m("lengths_m") if max_length_m is None else max_length_m,
+        "corners": list(cards),
+        "capacitor_corners": _capacitor_factors(list(cards), capacitor_corners or {}),
+        "assumed": notes,
+        "cards": (),
+        "osdi": compiled_models,
+    }
+    description = kit.completed(further.added_to(validated(Description, figures), kit))
+    measured = measure_passives(list(cards.values()), passive_names(typical, passives), compiled_models)
+    description = description.model_copy(update={"passives": measured})
     checkpoints = Checkpoints(output, compiled_models)
-    tables = measure_tables(description, kit.every_bin, checkpoints, jobs)
+    tables = measure_tables(description, kit, checkpoints, jobs)
     with outputs.writing(output) as scratch:
         save_process(scratch, description, tables)
     checkpoints.discard()
@@ -194,21 +211,3 @@ def _with_defaults(notes: list[str], **given: Quantity | None) -> dict[str, Any]
     """Fill in the figures that were not given, and add their names to `notes`."""
     notes += [_ASSUMABLE[key][1] for key, value in given.items() if value is None]
     return {key: _ASSUMABLE[key][0] if value is None else value for key, value in given.items()}
-
-
-def _describe(figures: dict[str, Any], **more: Any) -> Description:
-    try:
-        description = Description(**figures, **more)
-    except ValidationError as error:
-        first = error.errors()[0]
-        field = [part for part in first["loc"] if isinstance(part, str)][-1]
-        reason = first["msg"].removeprefix("Value error, ")
-        if first["type"] == "string_pattern_mismatch":
-            reason = f"{first['input']!r} may hold only letters, digits, '_', '.' and '-'"
-        raise ConfigError(f"{field}: {reason}.") from None
-    for what in "width", "length":
-        low_m, high_m = getattr(description, f"min_{what}_m"), getattr(description, f"max_{what}_m")
-        if low_m >= high_m:
-            low, high = render(low_m, "m"), render(high_m, "m")
-            raise ConfigError(f"min_{what}_m is {low}, which is not below max_{what}_m, {high}.")
-    return description

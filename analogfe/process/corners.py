@@ -1,4 +1,4 @@
-"""Read a kit's corners, and cut each down to the two transistors and the sizes that a process needs."""
+"""Read a kit's corners, and cut each down to the transistors and the sizes that a process needs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from analogfe.errors import ConfigError
 from analogfe.process.bins import Bins, bins_inside, read_bins, with_a_subcircuit_per_bin, without_other_bins
 from analogfe.process.cards import Card
 from analogfe.process.description import BIN_SLACK_M, Bin, Description, KitDevice
+from analogfe.process.transistors import POLARITIES
 from analogfe.spice.library import Library
 from analogfe.units import render
 
@@ -37,7 +38,7 @@ def read_corners(library: Library, corners: Sequence[str]) -> dict[str, Card]:
 
 @dataclass(frozen=True)
 class BinnedCorners:
-    """The `cards` by corner, the `devices` by kind ("nmos", "pmos"), and their `bins` by corner and kind."""
+    """The `cards` by corner, the `devices` by kind, and their `bins` by corner and kind."""
 
     cards: dict[str, Card]
     devices: dict[str, KitDevice]
@@ -48,23 +49,29 @@ class BinnedCorners:
         bins = {(corner, kind): read_bins(cards[corner], devices[kind]) for corner, kind in product(cards, devices)}
         return cls(cards, devices, bins)
 
-    @property
-    def every_bin(self) -> list[Bin]:
-        return [size_bin for bins in self.bins.values() for size_bin in bins.values()]
+    def of(self, kinds: Sequence[str]) -> list[Bins]:
+        """The bins of those of these devices that have any, at each corner."""
+        return [bins for (_, kind), bins in self.bins.items() if bins and kind in kinds]
 
-    def largest_m(self, dimension: str) -> float:
+    def smallest_m(self, dimension: str, kind: str) -> float | None:
+        """Where a device's bins start along "widths_m" or "lengths_m"; None if it has none."""
+        starts_m = [min(getattr(b, dimension)[0] for b in bins.values()) for bins in self.of([kind])]
+        return max(starts_m, default=None)
+
+    def largest_m(self, dimension: str, kinds: Sequence[str] = POLARITIES, most_m: float = _LARGEST_M) -> float:
         """The default for the largest of "widths_m" or "lengths_m": where the first device's bins end, if earlier."""
-        ends_m = [max(getattr(b, dimension)[1] for b in bins.values()) for bins in self.bins.values() if bins]
-        end_m = min([_LARGEST_M, *ends_m])
+        ends_m = [max(getattr(b, dimension)[1] for b in bins.values()) for bins in self.of(kinds)]
+        end_m = min([most_m, *ends_m])
         rounded_m = float(f"{end_m:.3g}")
         return rounded_m if rounded_m < end_m + BIN_SLACK_M / 2 else end_m
 
     def completed(self, description: Description) -> Description:
         """`description` with the cards and devices for its sizes, which the bins must cover."""
-        widths_m = description.min_width_m, description.max_width_m
-        lengths_m = description.min_length_m, description.max_length_m
         cards, devices = dict(self.cards), dict(self.devices)
         for kind, device in self.devices.items():
+            flavour = description.required_flavour(kind)
+            widths_m = flavour.min_width_m, flavour.max_width_m
+            lengths_m = flavour.min_length_m, flavour.max_length_m
             inside = {}
             for corner in cards:
                 bins = self.bins[corner, kind]
@@ -76,7 +83,9 @@ class BinnedCorners:
             if len(first) > 1 and all(other == first for other in others):
                 cards = {corner: with_a_subcircuit_per_bin(cards[corner], device, inside[corner]) for corner in cards}
                 devices[kind] = device.model_copy(update={"bins": first})
-        return description.model_copy(update={"cards": tuple(card.text for card in cards.values()), **devices})
+        flavours = tuple(own.model_copy(update={"device": devices[own.kind]}) for own in description.flavours)
+        changes = {"nmos": devices["n"], "pmos": devices["p"], "flavours": flavours}
+        return description.model_copy(update={"cards": tuple(card.text for card in cards.values()), **changes})
 
 
 def _require_cover(device: str, bins: list[Bin], widths_m: Sequence[float], lengths_m: Sequence[float]) -> None:

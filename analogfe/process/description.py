@@ -1,30 +1,55 @@
 """What a process states besides its tables: supply, sizes, mismatch, and how a deck uses its transistors."""
 
 import re
-from collections.abc import Container, Sequence
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Container, Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
-from pydantic import BaseModel, Field, field_validator
+from pydantic import Field, ValidationError, field_validator
 
 from analogfe.errors import ConfigError, unknown
+from analogfe.process.junctions import standard_diffusion
 from analogfe.process.passives import Passive
+from analogfe.process.records import Name, Record
 from analogfe.process.transistors import POLARITIES, Polarity
 from analogfe.spice import spice_name
-from analogfe.units import Metres, Unit
+from analogfe.units import Metres, Unit, render
 
 if TYPE_CHECKING:
     from PySpice.Spice.Netlist import Netlist
 
-Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.-]*$")]
 BIN_SLACK_M = 0.9e-9  # ngspice counts a size within 1 nm of a bin as inside it; a little less is safe from rounding
 CAPACITOR_FACTOR = Unit("", 0.5, 2)  # a corner's capacitance over the typical one
 SIZE_LIMITS = ("min_width_m", "max_width_m", "min_length_m", "max_length_m")
 PELGROM = Unit("V·m", 1e-11, 1e-6)
+_DIFFUSION_DIMENSIONS = {"ad": 2, "as": 2, "pd": 1, "ps": 1}
 _NOT_A_DEFINITION = re.compile(r"^(?![b-z+]|\.(model|param|func|if|else|endif|subckt|ends|options)|\Z)", re.MULTILINE)
 
 
-class _Frozen(BaseModel, frozen=True, extra="forbid", defer_build=True):
-    pass
+_Sized = TypeVar("_Sized", "Description", "Flavour")
+
+
+def validated(record: type[_Sized], figures: Mapping[str, Any], prefix: str = "") -> _Sized:
+    """A description or a flavour with the figures that a user gave, or one error that names the wrong one."""
+    try:
+        made = record(**figures)
+    except ValidationError as error:
+        first = error.errors()[0]
+        field = [part for part in first["loc"] if isinstance(part, str)][-1]
+        reason = first["msg"].removeprefix("Value error, ")
+        if first["type"] == "string_pattern_mismatch":
+            reason = f"{first['input']!r} may hold only letters, digits, '_', '.' and '-'"
+        raise ConfigError(f"{prefix}{field}: {reason}.") from None
+    for what in "width", "length":
+        low_m, high_m = getattr(made, f"min_{what}_m"), getattr(made, f"max_{what}_m")
+        if low_m >= high_m:
+            low, high = render(low_m, "m"), render(high_m, "m")
+            raise ConfigError(f"{prefix}min_{what}_m is {low}, which is not below max_{what}_m, {high}.")
+    return made
+
+
+def within(size_m: float, low_m: float, high_m: float) -> bool:
+    """Whether a size is between two limits, give or take rounding."""
+    return low_m * (1 - 1e-9) <= size_m <= high_m * (1 + 1e-9)
 
 
 def unstated_capacitor_corners(corners: Sequence[str], stated: Container[str]) -> list[str]:
@@ -33,7 +58,7 @@ def unstated_capacitor_corners(corners: Sequence[str], stated: Container[str]) -
     return [f"no capacitor shift at {' or '.join(missing)}"] if missing else []
 
 
-class Variation(_Frozen, frozen=True):
+class Variation(Record, frozen=True):
     """Standard deviations of manufacture."""
 
     avt_n_v_m: Annotated[float, PELGROM]  # one device's threshold: σ = A / √(WL)
@@ -44,7 +69,7 @@ class Variation(_Frozen, frozen=True):
     chip_bias: Annotated[float, Unit("", 0, 0.3)]  # relative
 
 
-class Bin(_Frozen, frozen=True):
+class Bin(Record, frozen=True):
     """The sizes that one of a binned transistor's models covers."""
 
     number: int
@@ -61,7 +86,7 @@ class Bin(_Frozen, frozen=True):
         return f"{model}_bin{self.number}"
 
 
-class KitDevice(_Frozen, frozen=True):
+class KitDevice(Record, frozen=True):
     """How a deck calls one of the kit's transistors."""
 
     model: Name
@@ -82,7 +107,7 @@ class KitDevice(_Frozen, frozen=True):
         raise ConfigError(f"{self.model} has no model for {width_m * 1e6:.4g}/{length_m * 1e6:.4g} µm.")
 
 
-class Flavour(_Frozen, frozen=True):
+class Flavour(Record, frozen=True):
     """One of a process's types of transistor, and the sizes that its tables cover."""
 
     kind: Name  # "n" or "p" for the two default devices, else the model's name
@@ -103,8 +128,12 @@ class Flavour(_Frozen, frozen=True):
         """What a netlist's `w` and `l` are multiplied by to give metres."""
         return self.device.scale_m
 
+    def covers(self, width_m: float, length_m: float) -> bool:
+        wide_enough = within(width_m, self.min_width_m, self.max_width_m)
+        return wide_enough and within(length_m, self.min_length_m, self.max_length_m)
 
-class Description(_Frozen, frozen=True):
+
+class Description(Record, frozen=True):
     """The figures of a process besides its transistor tables.
 
     The size limits are those of the tables that the two default devices share. Each of `flavours` has tables and
@@ -188,19 +217,25 @@ class Description(_Frozen, frozen=True):
         m: float = 1,
         offset_v: float | str = 0.0,
         for_noise: bool = False,
+        diffusions: Mapping[str, float] | None = None,
     ) -> None:
-        """Add `m` transistors in parallel to a PySpice circuit or subcircuit, with the tables' diffusions.
+        """Add `m` transistors in parallel to a PySpice circuit or subcircuit.
 
         `nodes` are drain, gate, source and bulk. A positive `offset_v` weakens either polarity; a string names
         a `.param`. Where the model has no `delvto`, a voltage source in series with the gate makes the offset.
         Set `for_noise` in a deck with a `.noise` analysis, where some kits need a series resistance to converge.
+        `diffusions` has any of "ad" and "as" in m², and "pd" and "ps" in m, that differ from the tables' own.
         """
         flavour = self.required_flavour(kind)
         device, polarity = flavour.device, flavour.polarity
         name, (drain, gate, source, bulk) = spice_name(name), (spice_name(str(node)) for node in nodes)
         width, length, diffusion = (size_m / device.scale_m for size_m in (width_m, length_m, self.diffusion_m))
-        area, perimeter = width * diffusion, width + 2 * diffusion
+        area, perimeter = standard_diffusion(width, diffusion)
         geometry = {"w": width, "l": length, "ad": area, "as": area, "pd": perimeter, "ps": perimeter}
+        for key, size in (diffusions or {}).items():
+            if key not in _DIFFUSION_DIMENSIONS:
+                raise ConfigError(f"transistor {name}: {unknown('diffusion size', key, _DIFFUSION_DIMENSIONS)}")
+            geometry[key] = size / device.scale_m ** _DIFFUSION_DIMENSIONS[key]
         fields = [f"{key}={geometry[key]:.7g}" for key in device.parameters]
         if for_noise and device.noise_squares:
             fields += [f"nrd={device.noise_squares:g}", f"nrs={device.noise_squares:g}"]

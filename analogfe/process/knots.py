@@ -9,12 +9,13 @@ import numpy as np
 from analogfe.errors import AnalogFEWarning
 from analogfe.process.description import BIN_SLACK_M
 from analogfe.process.measure import DeviceTester
-from analogfe.process.transistors import POLARITIES
 from analogfe.units import render
 
 _BESIDE_EDGE_M = 2e-9
 _THRESHOLD_ERROR_V = 2e-4  # about 0.5 % of a subthreshold current
-_MOST_ADDED = 12  # knots per dimension that refinement may add
+_MOST_ADDED = (
+    12  # knots per dimension that refinement may add; twice as many for one flavour, whose sizes reach further
+)
 
 
 def knots_m(edges_m: Sequence[float], low_m: float, high_m: float, ratio: float) -> np.ndarray:
@@ -28,17 +29,19 @@ def knots_m(edges_m: Sequence[float], low_m: float, high_m: float, ratio: float)
     return np.unique(np.clip(found_m, low_m, high_m).round(13))
 
 
-def refined(tester: DeviceTester, widths_m: np.ndarray, lengths_m: np.ndarray) -> list[np.ndarray]:
+def refined(
+    tester: DeviceTester, kinds: Sequence[str], widths_m: np.ndarray, lengths_m: np.ndarray
+) -> list[np.ndarray]:
     """Halve steps in width and length until thresholds interpolate well, as short and narrow channels need."""
     sizes_m = [widths_m, lengths_m]
     for axis, what in enumerate(("width", "length")):
-        most = len(sizes_m[axis]) + _MOST_ADDED
+        most = len(sizes_m[axis]) + _MOST_ADDED * (2 if len(kinds) == 1 else 1)
         while True:
             middles_m = 2 / (1 / sizes_m[axis][:-1] + 1 / sizes_m[axis][1:])
             probes_m = [ends_m[[0, -1]] for ends_m in sizes_m]
             probes_m[axis] = np.sort([*sizes_m[axis], *middles_m])
-            volts = tester.reference(list(product(POLARITIES, *probes_m)))
-            volts = np.moveaxis(volts.reshape(2, *map(len, probes_m), -1), axis + 1, 0)
+            volts = tester.reference(list(product(kinds, *probes_m)))
+            volts = np.moveaxis(volts.reshape(len(kinds), *map(len, probes_m), -1), axis + 1, 0)
             error_v = np.abs(volts[1::2] - (volts[:-1:2] + volts[2::2]) / 2).max(axis=(1, 2, 3))
             error_v[np.diff(sizes_m[axis]) < 2 * _BESIDE_EDGE_M] = 0
             room = min(int((error_v > _THRESHOLD_ERROR_V).sum()), most - len(sizes_m[axis]))
@@ -46,10 +49,11 @@ def refined(tester: DeviceTester, widths_m: np.ndarray, lengths_m: np.ndarray) -
                 break
             sizes_m[axis] = np.sort([*sizes_m[axis], *middles_m[np.argsort(-error_v)[:room]]])
         if error_v.max() > 3 * _THRESHOLD_ERROR_V:
+            models = [tester.description.required_flavour(kind).model for kind in kinds]
             warnings.warn(
                 f"{tester.description.name}: thresholds are off by up to {render(error_v.max(), 'V', 2)} between the "
                 f"measured sizes, near a {what} of {render(middles_m[error_v.argmax()], 'm')}. "
-                f"Narrow the range from min_{what}_m to max_{what}_m.",
+                f"Narrow the range from min_{what}_m to max_{what}_m for {' and '.join(models)}.",
                 AnalogFEWarning,
                 stacklevel=1,
             )

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Literal
 
 import numpy as np
-from pydantic import BaseModel
 
 from analogfe.errors import ConfigError
+from analogfe.process.records import Name, Record
 from analogfe.process.tables import TEMPERATURES_C
 from analogfe.units import render
 
@@ -32,18 +32,18 @@ def strip_ohm(coefficients: np.ndarray, width_m: Value, length_m: Value) -> Valu
     return (sheet_ohm * length_m + ends_ohm_m) / (width_m - narrowing_m)
 
 
-class Passive(BaseModel, frozen=True, extra="forbid", defer_build=True):
+class Passive(Record, frozen=True):
     """One of a kit's capacitors or resistors, as ngspice measured it.
 
     `parameters` are those of an instance as a netlist writes them, in lower case and without `m`.
     """
 
-    model: str
+    model: Name
     kind: Literal["capacitor", "resistor"]
     pins: Literal[2, 3]  # a third is the substrate
     subcircuit: bool  # else a `.model` for an R or C element
     scale_m: float  # the kit's `.option scale`
-    size_parameters: tuple[str, str]  # what it calls its width and length
+    size_parameters: tuple[Name, Name]  # what it calls its width and length
     defaults: dict[str, float]  # any parameter but the sizes is honoured only at its default
     coefficients: tuple[tuple[tuple[float, ...], ...], ...]  # of `plate_f` or `strip_ohm`, by corner and temperature
     substrate: tuple[float, ...]  # of `plate_f`

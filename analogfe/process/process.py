@@ -2,6 +2,7 @@
 
 import hashlib
 import zipfile
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import lru_cache, partial
 from pathlib import Path
@@ -11,24 +12,24 @@ from pydantic import Field, InstanceOf
 
 from analogfe.errors import ConfigError, unknown
 from analogfe.files import shipped
-from analogfe.process.description import Description, unstated_capacitor_corners
+from analogfe.process.description import Description, unstated_capacitor_corners, within
 from analogfe.process.kits import gf180mcu_card
 from analogfe.process.osdi import loading_commands
+from analogfe.process.packing import PackedTable
 from analogfe.process.passives import Parameters, Value
-from analogfe.process.tables import TEMPERATURES_C, Table, thermal_voltage
+from analogfe.process.tables import JUNCTION_TABLES, MAIN_TABLES, TEMPERATURES_C, Table, table_key, thermal_voltage
 from analogfe.process.transistors import Size, Transistors
 from analogfe.units import render
 
 BUILT_IN = ("c5", "gf180mcu")
-_FORMAT = 2
-_TABLES = ("reference", "current", "leakage", "capacitance", "noise", "flicker_exponent")
+_FORMAT = 3
 
 
 class Process(Description, frozen=True):
     """Device tables by corner and temperature, and the stated figures that go with them."""
 
     digest: str  # of the file's bytes
-    tables: dict[str, InstanceOf[Table]] = Field(repr=False)
+    tables: dict[str, InstanceOf[Table] | InstanceOf[PackedTable]] = Field(repr=False)  # by `table_key`
 
     def __hash__(self) -> int:
         return hash(self.digest)
@@ -40,6 +41,11 @@ class Process(Description, frozen=True):
     def temperature_range_c(self) -> tuple[float, float]:
         return TEMPERATURES_C[0], TEMPERATURES_C[-1]
 
+    @property
+    def has_junction_tables(self) -> bool:
+        """Whether forward bias and other diffusions were measured, which they were not for files of formats 1 and 2."""
+        return "junction" in self.tables
+
     def at(self, corner: str = "typical", temperature_c: float = 27.0) -> "Technology":
         """This process at one corner and temperature."""
         low, high = self.temperature_range_c
@@ -48,7 +54,7 @@ class Process(Description, frozen=True):
         return _technology(self, self._known(corner), float(temperature_c))
 
     def model_card(self, corner: str = "typical") -> str:
-        """SPICE text that defines the transistors, to put in a deck or in a file that it includes.
+        """SPICE text that defines every device, to put in a deck or in a file that it includes.
 
         It stands alone, except that for gf180mcu it refers to the installed kit, and that it loads any OSDI files.
         """
@@ -102,28 +108,44 @@ _technology = lru_cache(maxsize=256)(Technology)
 @lru_cache(maxsize=32)
 def _transistors(technology: Technology, sizes: tuple[Size, ...]) -> Transistors:
     process = technology.process
-    sizes = tuple((process.required_flavour(kind).kind, width_m, length_m) for kind, width_m, length_m in sizes)
-    for kind, width_m, length_m in sizes:
-        flavour = process.required_flavour(kind)
-        _check_size(process.name, "width", width_m, flavour.min_width_m, flavour.max_width_m)
-        _check_size(process.name, "length", length_m, flavour.min_length_m, flavour.max_length_m)
-    return Transistors(sizes, partial(_select, technology, sizes), process.supply_v, technology.temperature_c)
+    flavours = {kind: process.required_flavour(kind) for kind in dict.fromkeys(size[0] for size in sizes)}
+    sharing = {flavour.kind: flavour for flavour in process.default_flavours}
+    rows: dict[str | None, list[int]] = {}  # by the kind whose own tables they use
+    for row, (kind, width_m, length_m) in enumerate(sizes):
+        flavour = flavours[kind]
+        covered_by = f"process {process.name} covers {flavour.model} from"
+        _check_size(covered_by, "width", width_m, flavour.min_width_m, flavour.max_width_m)
+        _check_size(covered_by, "length", length_m, flavour.min_length_m, flavour.max_length_m)
+        shares = flavour.kind in sharing and sharing[flavour.kind].covers(width_m, length_m)
+        rows.setdefault(None if shares else flavour.kind, []).append(row)
+    sizes = tuple((flavours[kind].kind, width_m, length_m) for kind, width_m, length_m in sizes)
+    table = partial(_select, technology, sizes, rows)
+    return Transistors(sizes, table, process.tables, process.supply_v, process.diffusion_m, technology.temperature_c)
 
 
-def _select(technology: Technology, sizes: tuple[Size, ...], name: str) -> np.ndarray:
+def _select(
+    technology: Technology, sizes: tuple[Size, ...], rows: dict[str | None, list[int]], name: str
+) -> np.ndarray:
     process = technology.process
-    return process.tables[name].select(process.corners.index(technology.corner), technology.temperature_c, sizes)
+    corner = process.corners.index(technology.corner)
+    parts = [
+        process.tables[table_key(name, kind)].select(corner, technology.temperature_c, [sizes[row] for row in some])
+        for kind, some in rows.items()
+    ]
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)[np.argsort(np.concatenate(list(rows.values())))]
 
 
-def _check_size(process: str, what: str, size_m: float, low_m: float, high_m: float) -> None:
-    if not low_m * (1 - 1e-9) <= size_m <= high_m * (1 + 1e-9):
+def _check_size(covered_by: str, what: str, size_m: float, low_m: float, high_m: float) -> None:
+    if not within(size_m, low_m, high_m):
         given, low, high = (render(value, "m", digits=4) for value in (size_m, low_m, high_m))
-        raise ConfigError(f"a transistor's {what} is {given}, but process {process} covers {low} to {high}.")
+        raise ConfigError(f"a transistor's {what} is {given}, but {covered_by} {low} to {high}.")
 
 
-def save_process(path: Path, description: Description, tables: dict[str, Table]) -> None:
+def save_process(path: Path, description: Description, tables: Mapping[str, Table | PackedTable]) -> None:
     """Write a process as one `.npz` file."""
-    arrays = {f"{name}.{key}": array for name, table in tables.items() for key, array in vars(table).items()}
+    arrays = {
+        f"{key}.{part.name}": getattr(table, part.name) for key, table in tables.items() for part in fields(table)
+    }
     with path.open("wb") as file:
         text = np.frombuffer(description.model_dump_json().encode(), np.uint8)
         np.savez(file, analogfe_process=_FORMAT, description=text, **arrays)
@@ -140,6 +162,11 @@ def load_process(name_or_path: str | Path) -> Process:
     return _load(path.absolute(), (status.st_ino, status.st_mtime_ns, status.st_size))
 
 
+def _stored_table(arrays: Mapping[str, np.ndarray], key: str) -> Table | PackedTable:
+    form = Table if key in MAIN_TABLES else PackedTable
+    return form(*(arrays[f"{key}.{part.name}"] for part in fields(form)))
+
+
 @lru_cache(maxsize=8)
 def _load(path: Path, _version: tuple[int, ...]) -> Process:
     try:
@@ -150,7 +177,10 @@ def _load(path: Path, _version: tuple[int, ...]) -> Process:
                 if found == 1:  # it had no capacitor corners, and did not say so
                     assumed = (*description.assumed, *unstated_capacitor_corners(description.corners, ()))
                     description = description.model_copy(update={"assumed": assumed})
-                tables = {name: Table(*(arrays[f"{name}.{key.name}"] for key in fields(Table))) for name in _TABLES}
+                names = MAIN_TABLES + JUNCTION_TABLES if found >= 3 else MAIN_TABLES
+                kinds = [None, *(flavour.kind for flavour in description.flavours)]
+                keys = [table_key(name, kind) for kind in kinds for name in names]
+                tables = {key: _stored_table(arrays, key) for key in keys}
                 digest = hashlib.sha256(path.read_bytes()).hexdigest()[:16]
                 return Process(**dict(description), digest=digest, tables=tables)
     except OSError as error:

@@ -7,6 +7,7 @@ Bias is normalised so that a table changes little with size, corner and temperat
 - body = ln(0.7 V + vsb), scaled to -1..1.
 
 Tables hold cubic B-spline coefficients along drive and drain, and polynomial coefficients along body.
+Where the bulk is forward biased (vsb < 0) they carry on in a straight line, which the `forward` tables correct.
 """
 
 from collections.abc import Sequence
@@ -22,6 +23,8 @@ TEMPERATURES_C = (-20.0, 27.0, 85.0)
 REFERENCE_A = 1e-9
 ZERO_C_K = 273.15
 _BODY_OFFSET_V = 0.7
+_DEEPEST_FORWARD_V = 0.5  # from here, the effect of forward body bias levels off
+_LEVELLING_V = 0.1
 _POINTS_IN_CACHE = 256
 # Rows: the four B-splines of a cell. Columns: powers of the position in it.
 _B_SPLINES = np.array([[1, -3, 3, -1], [4, 0, -6, 3], [1, 3, 3, -3], [0, 0, 0, 1]]) / 6
@@ -83,6 +86,49 @@ def _powers(value: np.ndarray, count: int) -> np.ndarray:
 
 # Junctions leak in several ways, each with its own trend, so three temperatures do not describe them.
 LEAKAGE_AXIS_C = Axis(TEMPERATURES_C[0], TEMPERATURES_C[-1], 11)
+DIODE_AXIS_V = Axis(0.005, 0.555, 12)  # a junction's forward bias
+
+
+def junction_axis(supply_v: float) -> Axis:
+    """ln(1 + a junction's reverse bias in volts)."""
+    return Axis(float(np.log1p(-_DEEPEST_FORWARD_V)), float(np.log1p(supply_v)), 10)
+
+
+def _forward_v(vsb: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The negative part of vsb, levelled off, and its slope."""
+    inside_v = np.clip(vsb, -_DEEPEST_FORWARD_V, 0)
+    excess = np.tanh((np.minimum(vsb, 0) - inside_v) / _LEVELLING_V)
+    return inside_v + _LEVELLING_V * excess, (vsb < 0) * (1 - excess * excess)
+
+
+class ForwardAxis(NamedTuple):
+    """Body biases of 0 and below. A table along it holds each one's change from the first.
+
+    The change is a polynomial that starts at `lowest_power`: 2 leaves the slope at vsb = 0 to the main table.
+    """
+
+    lowest_power: int
+    size: int = 3
+
+    @property
+    def volts(self) -> np.ndarray:
+        return np.linspace(0, -0.4, self.size)
+
+    def fit(self) -> np.ndarray:
+        return np.eye(self.size) - np.eye(self.size)[0]
+
+    def weights(self, vsb: np.ndarray) -> np.ndarray:
+        """Weights (2, size, ...) for the change and for its slope per volt."""
+        volts, slope = _forward_v(vsb)
+        exponents = self.lowest_power + np.arange(self.size - 1)
+        by_power = np.linalg.inv(self.volts[1:, None] ** exponents)
+        weights = np.zeros((2, self.size, *vsb.shape))
+        weights[:, 1:] = np.einsum("ap...,pk->ak...", _powers(volts, exponents[-1] + 1)[:, exponents], by_power)
+        weights[1] *= slope
+        return weights
+
+
+FORWARD_AXIS = ForwardAxis(lowest_power=2)
 
 
 class BodyAxis(NamedTuple):
@@ -106,14 +152,24 @@ class BodyAxis(NamedTuple):
     def fit(self) -> np.ndarray:
         return np.linalg.inv(np.vander(self._points, increasing=True))
 
-    def weights(self, vsb: np.ndarray) -> np.ndarray:
-        """Weights (2, size, ...) for the value and for its slope per volt. Past the ends the value levels off."""
-        shifted_v = np.maximum(vsb + _BODY_OFFSET_V, 1e-3)
+    def weights(self, vsb: np.ndarray, forward: np.ndarray | None = None) -> np.ndarray:
+        """Weights (2, size, ...) for the value and for its slope per volt. Past the top the value levels off.
+
+        `forward` are the weights of a table along `FORWARD_AXIS` that will be added. It holds the whole change at
+        its points, so the straight line's share there is taken off.
+        """
+        shifted_v = np.maximum(vsb, 0) + _BODY_OFFSET_V
         position = np.log(shifted_v / _BODY_OFFSET_V) * (2 / self._span) - 1
-        inside = np.clip(position, -1, 1)
+        inside = np.minimum(position, 1)
         excess = np.tanh(2 * (position - inside))
         weights = _powers(inside + excess / 2, self.size)
         weights[1] *= (1 - excess * excess) * (2 / self._span) / shifted_v
+        if (vsb < 0).any():
+            line = np.array(_forward_v(vsb))
+            if forward is not None:
+                line -= np.einsum("ak...,k->a...", forward, FORWARD_AXIS.volts)
+            weights[0] += weights[1] * line[0]
+            weights[1] *= np.where(vsb < 0, line[1], 1)
         return weights
 
 
@@ -122,7 +178,7 @@ class Grid(NamedTuple):
 
     drive: Axis
     drain: Axis
-    body: BodyAxis
+    body: BodyAxis | ForwardAxis
 
     def fit(self, values: np.ndarray) -> np.ndarray:
         """Turn values on (..., body, drive, drain) into coefficients."""
@@ -136,18 +192,30 @@ class Grid(NamedTuple):
 def grids(supply_v: float) -> tuple[Grid, Grid]:
     """The fine grid of currents, and the coarse one of capacitance and noise."""
     drain = 0.02, float(np.log1p(supply_v / thermal_voltage(27.0)))
-    fine = Grid(Axis(-19.5, 33.0, 36), Axis(*drain, 40), BodyAxis(0.8 * supply_v, 4))
-    coarse = Grid(Axis(-12.0, 33.0, 19), Axis(*drain, 16), BodyAxis(0.8 * supply_v, 3))
+    fine = Grid(Axis(-19.5, 33.0, 36), Axis(*drain, 40), body_axis(supply_v))
+    coarse = Grid(Axis(-12.0, 33.0, 19), Axis(*drain, 16), body_axis(supply_v)._replace(size=3))
     return fine, coarse
+
+
+def forward_grids(supply_v: float) -> tuple[Grid, Grid]:
+    """The grids of the changes that forward body bias makes to currents, and to capacitances."""
+    fine, coarse = grids(supply_v)  # the coarse one starts higher, where the junctions' current does not swamp it
+    currents = Grid(coarse.drive._replace(size=31), fine.drain, FORWARD_AXIS)
+    return currents, coarse.thinned(10, 6)._replace(body=ForwardAxis(lowest_power=1))  # BSIM3's have a kink at 0 V
+
+
+def body_axis(supply_v: float) -> BodyAxis:
+    """The body biases of currents and of the reference voltage."""
+    return BodyAxis(0.8 * supply_v, 4)
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """One quantity for every corner, temperature, polarity, width and length, as mixes of a few shared shapes."""
+    """One quantity for every corner, temperature, flavour, width and length, as mixes of a few shared shapes."""
 
     widths_m: np.ndarray
     lengths_m: np.ndarray
-    mixes: np.ndarray  # (corner, temperature, polarity, width, length, shape)
+    mixes: np.ndarray  # (corner, temperature, flavour, width, length, shape), for one flavour or for "n" and "p"
     shapes: np.ndarray  # (shape, *coefficients)
 
     @classmethod
@@ -159,7 +227,7 @@ class Table:
         while not shapes or max(residual.max(), -residual.min()) > tolerance:
             worst = residual[np.einsum("ij,ij->i", residual, residual).argmax()]
             shape = residual.T @ (residual @ worst)  # a power iteration makes it suit the others too
-            shapes.append(shape / np.linalg.norm(shape))
+            shapes.append(shape / np.linalg.norm(shape) if shape.any() else np.ones_like(shape))
             mixes.append(residual @ shapes[-1])
             residual -= np.outer(mixes[-1], shapes[-1])
         by_device = np.array(mixes, "f4").T.reshape(*values.shape[:5], -1)
@@ -171,10 +239,20 @@ class Table:
         # Thresholds go as T and the logarithm of leakage as 1/T, so interpolate with 1/T, 1 and T.
         terms = ((np.array([*TEMPERATURES_C, temperature_c]) + ZERO_C_K) / 300) ** np.array([[-1], [0], [1]])
         mixes = np.tensordot(np.linalg.solve(terms[:, :3], terms[:, 3]), self.mixes[corner], 1)
-        polarities, widths_m, lengths_m = zip(*sizes, strict=True)
-        mixes = mixes[["np".index(polarity) for polarity in polarities]]
+        kinds, widths_m, lengths_m = zip(*sizes, strict=True)
+        mixes = mixes[["np".index(kind) if len(mixes) > 1 else 0 for kind in kinds]]
         across, along = _size_weights(self.widths_m, widths_m), _size_weights(self.lengths_m, lengths_m)
         return np.tensordot(np.einsum("dwlr,wd,ld->dr", mixes, across, along), self.shapes, 1)
+
+
+# Files of formats 1 and 2 have the first of these alone.
+MAIN_TABLES = ("reference", "current", "leakage", "capacitance", "noise", "flicker_exponent")
+JUNCTION_TABLES = ("forward_reference", "forward_current", "forward_capacitance", "forward_leakage", "junction")
+
+
+def table_key(name: str, kind: str | None) -> str:
+    """What a process calls a table of one flavour's own, or for None, the one that the default devices share."""
+    return name if kind is None else f"{kind}:{name}"
 
 
 def _size_weights(measured_m: np.ndarray, wanted_m: Sequence[float]) -> np.ndarray:

@@ -1,13 +1,23 @@
 """Currents, capacitances and noise of a list of transistors, from their tables."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from analogfe.process.tables import LEAKAGE_AXIS_C, Grid, Surface, grids, saturation, thermal_voltage
+from analogfe.process.junctions import Junctions
+from analogfe.process.tables import (
+    FORWARD_AXIS,
+    Grid,
+    Surface,
+    body_axis,
+    forward_grids,
+    grids,
+    saturation,
+    thermal_voltage,
+)
 
 Polarity = Literal["n", "p"]
 POLARITIES: tuple[Polarity, ...] = ("n", "p")
@@ -18,39 +28,52 @@ _SATURATED_V = 0.5
 _FADE = 8.0  # thermal voltages
 _TERMINALS = np.vstack([np.eye(3), -np.ones(3)])  # charge is conserved, so d, g and s determine b
 _ALL_TERMINALS = np.kron(_TERMINALS, _TERMINALS).T
-_LEAKAGE_POINTS = 256
 
 
 class Transistors:
     """D transistors at one corner and temperature. `Technology.transistors` makes them.
 
     Voltages broadcast to (D, N), and are positive for both polarities: a PMOS takes vsg, vsd and vbs.
-    vds and vsb are at least 0. Outside the tables, results stay finite and keep their trend.
+    vds is at least 0, and vsb is tabulated down to -0.4 V.
+    Outside the tables, results stay finite and keep their trend.
     """
 
     def __init__(
-        self, sizes: tuple[Size, ...], table: Callable[[str], np.ndarray], supply_v: float, temperature_c: float
+        self,
+        sizes: tuple[Size, ...],
+        table: Callable[[str], np.ndarray],
+        measured: Container[str],
+        supply_v: float,
+        diffusion_m: float,
+        temperature_c: float,
     ) -> None:
-        self.sizes, self._table, self._temperature_c = sizes, table, temperature_c
+        self.sizes, self._table, self._has_forward = sizes, table, "forward_current" in measured
         self.thermal_v = thermal_voltage(temperature_c)
         self._fine, self._coarse = grids(supply_v)
+        self._forward_fine, self._forward_coarse = forward_grids(supply_v)
+        self._body = body_axis(supply_v)
         self._width_m, length_m = np.array([size[1:] for size in sizes]).T[..., None]
         self._squares, self._area_m2 = self._width_m / length_m, self._width_m * length_m
         self._reference_v = table("reference")
+        self._junctions = Junctions(table, measured, self._width_m, diffusion_m, supply_v, temperature_c)
         self._surfaces: dict[str, Surface] = {}
 
     def current(self, vgs: ArrayLike, vds: ArrayLike, vsb: ArrayLike) -> tuple[np.ndarray, ...]:
         """Channel current in A, then gm = dI/dvgs, gds = dI/dvds and gmb = -dI/dvsb in S."""
         vgs, vds, vsb = self._broadcast(vgs, vds, vsb)
-        by_body = self._fine.body.weights(vsb)
-        reference_v, body_slope = np.einsum("dk,akdn->adn", self._reference_v, by_body)
+        by_body, by_forward = self._body_weights(vsb)
+        reference_v, body_slope = self._reference(by_body, by_forward)
         drive = (vgs - reference_v) / self.thermal_v
         # Above the table its trend levels off, and a square law takes over.
         excess = np.maximum(drive - self._fine.drive.stop, 0) / _FADE
         faded, growth = np.tanh(excess), 1 + (excess / 3) ** 2
         drive += _FADE * (faded - excess)
-        surface = self._surface("current", self._fine)
-        level, by_drive, by_drain, by_vsb = surface.gradient(drive, self._drain(vds), by_body)
+        drain = self._drain(vds)
+        gradient = self._surface("current", self._fine).gradient(drive, drain, by_body)
+        if by_forward is not None:
+            change = self._forward_change(drive, drain, by_forward)
+            gradient = [base + more for base, more in zip(gradient, change, strict=True)]
+        level, by_drive, by_drain, by_vsb = gradient
         saturated_a, rise = self._squares * np.exp(level) * growth, saturation(vds, self.thermal_v)
         current_a = saturated_a * rise
         gm = current_a * (by_drive * (1 - faded**2) + 2 * excess / (9 * _FADE * growth)) / self.thermal_v
@@ -78,18 +101,26 @@ class Transistors:
         """Flicker noise falls as 1 / f to this power, shaped (D,)."""
         return self._table("flicker_exponent")[:, 0]
 
-    def leakage(self, reverse_v: ArrayLike) -> np.ndarray:
-        """Current in A from one diffusion to its bulk. Forward bias is not modelled: it mirrors reverse bias."""
-        (volts,) = self._broadcast(reverse_v)
-        position = np.fmin(self._drain(np.abs(volts)) / self._fine.drain.stop, 1) * (_LEAKAGE_POINTS - 1)
-        below = position.astype(np.intp)
-        amps, slope = self._leakage.take(below + _LEAKAGE_POINTS * np.arange(len(volts))[:, None], axis=1)
-        return np.sign(volts) * (amps + slope * (position - below))
+    def leakage(self, reverse_v: ArrayLike, diffusion: tuple[ArrayLike, ArrayLike] | None = None) -> np.ndarray:
+        """Current in A from one diffusion to its bulk. In forward bias it is negative, and follows the diode's law.
+
+        `diffusion` is an area in m² and a perimeter in m, as SPICE's `ad` and `pd`, if they are not the standard ones.
+        """
+        volts, *size = self._broadcast(reverse_v, *(diffusion or ()))
+        standard_a = self._junctions.current_a(volts)
+        return standard_a * self._junctions.current_ratio(volts, *size) if size else standard_a
+
+    def extra_junction_f(self, reverse_v: ArrayLike, area_m2: ArrayLike, perimeter_m: ArrayLike) -> np.ndarray:
+        """What a diffusion of this size adds between itself and the bulk, to the standard one in `capacitance`.
+
+        It is negative for a smaller one. A perimeter below the transistor's width counts as that width.
+        """
+        return self._junctions.extra_f(*self._broadcast(reverse_v, area_m2, perimeter_m))
 
     def gate_voltage(self, current_a: ArrayLike, vsb: ArrayLike, vds: ArrayLike = _SATURATED_V) -> np.ndarray:
         """The vgs at which each device carries `current_a`; in saturation unless `vds` says otherwise."""
         current_a, vsb = self._broadcast(current_a, vsb)
-        vgs = np.einsum("dk,kdn->dn", self._reference_v, self._fine.body.weights(vsb)[0])
+        vgs = self._reference(*self._body_weights(vsb))[0]
         for _ in range(30):  # ln I is concave in vgs, so Newton's method cannot diverge
             present_a, gm, _, _ = self.current(vgs, vds, vsb)
             step_v = np.log(current_a / present_a) * present_a / gm
@@ -101,28 +132,43 @@ class Transistors:
     @cached_property
     def specific_current_a(self) -> np.ndarray:
         """Where gm/Id has fallen to 0.618 of its peak (EKV's inversion coefficient of 1), shaped (D,)."""
-        reference_v = self._reference_v @ self._fine.body.weights(np.zeros(1))[0]
+        reference_v = self._reference_v @ self._body.weights(np.zeros(1))[0]
         current_a, gm, _, _ = self.current(reference_v + self._fine.drive.points * self.thermal_v, _SATURATED_V, 0)
         efficiency = np.maximum.accumulate((gm / current_a)[:, ::-1], axis=1)
         pairs = zip(efficiency, np.log(current_a[:, ::-1]), strict=True)
         return np.exp([np.interp(0.618 * rising[-1], rising, levels) for rising, levels in pairs])
 
+    def _forward_change(self, drive: np.ndarray, drain: np.ndarray, by_forward: np.ndarray) -> list[np.ndarray]:
+        """What forward body bias adds to the current's level and slopes. Below its table that levels off."""
+        shortfall = np.minimum(drive - self._forward_fine.drive.start, 0) / _FADE
+        faded, surface = np.tanh(shortfall), self._surface("forward_current", self._forward_fine)
+        level, by_drive, by_drain, by_vsb = surface.gradient(drive + _FADE * (faded - shortfall), drain, by_forward)
+        return [level, by_drive * (1 - faded**2), by_drain, by_vsb]
+
+    def _body_weights(self, vsb: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
+        """The weights of the main tables, and those of the forward ones if any bulk is forward biased."""
+        by_forward = FORWARD_AXIS.weights(vsb) if self._has_forward and (vsb < 0).any() else None
+        return self._body.weights(vsb, by_forward), by_forward
+
+    def _reference(self, by_body: np.ndarray, by_forward: np.ndarray | None) -> np.ndarray:
+        """The reference voltage and its slope against vsb."""
+        volts = np.einsum("dk,akdn->adn", self._reference_v, by_body)
+        return volts if by_forward is None else volts + np.einsum("dk,akdn->adn", self._forward_v, by_forward)
+
     @cached_property
-    def _leakage(self) -> np.ndarray:
-        """Each device's junction current, and its rise to the next, at close and even points of the drain axis."""
-        index, weights = LEAKAGE_AXIS_C.locate(np.array([self._temperature_c]))
-        coefficients = weights[0, :, 0] @ self._table("leakage")[:, index[:, 0]]
-        drain = np.linspace(0, self._fine.drain.stop, _LEAKAGE_POINTS)
-        index, weights = self._fine.drain.locate(drain)
-        amps = self._width_m * np.exp((coefficients[:, index] * weights[0]).sum(1)) * saturation(np.expm1(drain), 1.0)
-        return np.array([amps.ravel(), np.diff(amps, append=amps[:, -1:]).ravel()])
+    def _forward_v(self) -> np.ndarray:
+        return self._table("forward_reference")
 
     def _small_signal(self, name: str, *volts: ArrayLike) -> np.ndarray:
         vgs, vds, vsb = self._broadcast(*volts)
         grid = self._coarse
-        reference_v = np.einsum("dk,kdn->dn", self._reference_v, self._fine.body.weights(vsb)[0])
+        reference_v = self._reference(*self._body_weights(vsb))[0]
         drive = np.clip((vgs - reference_v) / self.thermal_v, grid.drive.start, grid.drive.stop)
-        return self._surface(name, grid).values(drive, np.minimum(self._drain(vds), grid.drain.stop), vsb)
+        drain = np.minimum(self._drain(vds), grid.drain.stop)
+        if name == "capacitance" and self._has_forward and (vsb < 0).any():
+            change = self._surface("forward_capacitance", self._forward_coarse).values(drive, drain, vsb)
+            return self._surface(name, grid).values(drive, drain, np.maximum(vsb, 0)) + change
+        return self._surface(name, grid).values(drive, drain, vsb)
 
     def _surface(self, name: str, grid: Grid) -> Surface:
         if name not in self._surfaces:

@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySpice.Spice.Netlist import Circuit
 
+from analogfe.process import tabulate
 from analogfe.spice import OPTIONS, run
 
 
@@ -13,7 +16,7 @@ class Direct:
 
     def __init__(self, technology, sizes, vgs, vds, vsb, **options):
         self.technology, self.sizes, self.options = technology, sizes, options
-        self.sign = np.array([1 if polarity == "n" else -1 for polarity, _, _ in sizes])
+        self.sign = np.array([1 if technology.process.flavour(kind).polarity == "n" else -1 for kind, _, _ in sizes])
         self.volts = np.array([self.sign * np.ravel(v) for v in (vds, vgs, 0, -np.asarray(vsb))]).T
 
     def _run(self, copies, commands):
@@ -50,17 +53,29 @@ def direct():
 
 
 @pytest.fixture
+def only_currents_in_full(monkeypatch):
+    """Measure capacitance, noise and forward bias at a few points only, for a test that reads none of them."""
+
+    def thinned(*arguments, plans=tabulate._plans):
+        thresholds, currents, *others = plans(*arguments)
+        return [thresholds, currents, *(replace(plan, grid=plan.grid.thinned(4, 4)) for plan in others)]
+
+    monkeypatch.setattr(tabulate, "_plans", thinned)
+
+
+@pytest.fixture
 def random_devices():
-    def draw(technology, count=40):
+    def draw(technology, count=40, kinds="np", limits=None):
         """Sizes and biases between the table's points, from 10 pA to 1 µA per square, in triode and saturation."""
         process, rng = technology.process, np.random.default_rng(0)
 
         def spread(low, high):
             return np.exp(rng.uniform(np.log(low), np.log(high), (count, 1)))
 
-        width_m = spread(process.min_width_m, process.max_width_m)
-        length_m = spread(process.min_length_m, process.max_length_m)
-        sizes = tuple(("np"[k % 2], width_m[k, 0], length_m[k, 0]) for k in range(count))
+        limits = limits or process
+        width_m = spread(limits.min_width_m, limits.max_width_m)
+        length_m = spread(limits.min_length_m, limits.max_length_m)
+        sizes = tuple((kinds[k % len(kinds)], width_m[k, 0], length_m[k, 0]) for k in range(count))
         vds, vsb = spread(0.01, 0.4 * process.supply_v), rng.uniform(0, 0.4 * process.supply_v, (count, 1))
         return (
             sizes,

@@ -49,9 +49,11 @@ def test_shipped_tables_are_what_ngspice_measures(name, tmp_path):
     shipped, arguments = load_process(name), built_in_arguments(name)
     width_m, length_m = shipped.min_width_m, shipped.min_length_m
     arguments |= {"corners": arguments["corners"][1:2], "max_width_m": 2 * width_m, "max_length_m": 1.5 * length_m}
-    arguments["capacitor_corners"] = None
+    arguments |= {"capacitor_corners": None, "flavours": (), "passives": ()}  # those have tests of their own
     fresh = characterize(output=tmp_path / f"{name}.npz", jobs=1, **arguments)
     subset = {"digest", "tables", "cards", "corners", "capacitor_corners", "max_width_m", "max_length_m"}
+    subset |= {"flavours", "passives", "assumed"}
+    assert set(fresh.assumed) <= set(shipped.assumed)
     assert fresh.model_dump(exclude=subset) == shipped.model_dump(exclude=subset)
     assert shipped.capacitor_corners == built_in_arguments(name)["capacitor_corners"]
     assert shipped.cards[1:2] in ((), fresh.cards)
@@ -62,6 +64,7 @@ def test_shipped_tables_are_what_ngspice_measures(name, tmp_path):
             assert_allclose(shipped.tables[table].select(1, celsius, sizes), expected, atol=tolerance, rtol=0)
 
 
+@pytest.mark.usefixtures("only_currents_in_full")
 def test_a_kit_of_subcircuits_and_sections_matches_ngspice_without_the_kit(tmp_path, direct, random_devices):
     (folder := tmp_path / "kit folder").mkdir()
     options = {"pmos": "PFET", "corners": ["tt", "slow=SS"], "avt_n_v_m": 4e-9, "avt_p_v_m": "5n", "chip_bias": "1 %"}
@@ -83,6 +86,7 @@ def test_a_kit_of_subcircuits_and_sections_matches_ngspice_without_the_kit(tmp_p
     assert_allclose(slow_v - typical_v, 0.06, rtol=0.02)
 
 
+@pytest.mark.usefixtures("only_currents_in_full")
 def test_plain_cards_need_only_a_supply_and_take_the_user_s_leakage(tmp_path, direct):
     options = {"leakage_a_per_m2": 2e-3, "diffusion_m": "2 um"}
     process = characterize(write(tmp_path, CARDS), output=tmp_path / "a.npz", supply_v=5, jobs=1, **SMALL, **options)
@@ -139,6 +143,7 @@ def test_neither_another_file_nor_any_of_the_kit_s_is_replaced(tmp_path):
     assert included.read_text() == CARDS
 
 
+@pytest.mark.usefixtures("only_currents_in_full")
 def test_sizes_that_interpolate_badly_are_reported(tmp_path, monkeypatch):
     monkeypatch.setattr(knots, "_MOST_ADDED", 0)
     sizes = SMALL | {"min_width_m": "1.19 µm", "min_length_m": "1 µm"}

@@ -14,6 +14,7 @@ from analogfe.files import shipped
 from analogfe.process import BUILT_IN, kits, load_process
 from analogfe.process.description import Description
 from analogfe.process.process import save_process
+from analogfe.process.tables import MAIN_TABLES
 from analogfe.spice import run
 
 PAIR = (("n", 12e-6, 6e-6), ("p", 12e-6, 6e-6))
@@ -96,8 +97,8 @@ def test_a_damaged_or_newer_file_is_refused(tmp_path):
     path.write_bytes((shipped("ngspice_models") / "c5.npz").read_bytes()[:100_000])
     with pytest.raises(ConfigError, match="damaged"):
         load_process(path)
-    np.savez(path, analogfe_process=3)
-    with pytest.raises(ConfigError, match="format 3"):
+    np.savez(path, analogfe_process=4)
+    with pytest.raises(ConfigError, match="format 4"):
         load_process(path)
 
 
@@ -108,21 +109,45 @@ def test_gf180mcu_s_capacitor_corners_are_those_of_the_kit_s_densest_capacitor()
         assert load_process("gf180mcu").at(corner).capacitor_factor == float(stated)
 
 
-def test_a_file_of_format_1_opens_whole_and_says_that_it_has_no_capacitor_corners(tmp_path):
-    arrays = dict(np.load(shipped("ngspice_models") / "c5.npz"))
-    stored = json.loads(arrays["description"].tobytes())
+def as_of_format(number, path):
+    """c5 with only what a file of format 1 or 2 held."""
+    arrays = {k: v for k, v in np.load(shipped("ngspice_models") / "c5.npz").items() if k.split(".")[0] in MAIN_TABLES}
+    stored = load_process("c5").model_dump(mode="json", exclude={"tables"})
     keys = """name supply_v min_width_m max_width_m min_length_m max_length_m diffusion_m capacitor_f_per_m2 corners
         assumed variation cards""".split()  # noqa: SIM905
+    device_keys = ["model", "subcircuit", "has_delvto", "parameters", "scale_m"]
+    if number == 2:
+        keys += ["capacitor_corners", "osdi"]
+        device_keys += ["compiled", "noise_squares", "bins"]
     old = {key: stored[key] for key in keys}
-    for kind in "nmos", "pmos":
-        old[kind] = {key: stored[kind][key] for key in ("model", "subcircuit", "has_delvto", "parameters", "scale_m")}
-    arrays |= {"analogfe_process": 1, "description": np.frombuffer(json.dumps(old).encode(), np.uint8)}
-    np.savez(tmp_path / "old.npz", **arrays)
-    opened, current = load_process(tmp_path / "old.npz"), load_process("c5")
-    assert opened.assumed == (*current.assumed, "no capacitor shift at slow or fast")
-    assert opened.at("slow").capacitor_factor == 1
+    old |= {kind: {key: stored[kind][key] for key in device_keys} for kind in ("nmos", "pmos")}
+    np.savez(path, analogfe_process=number, description=np.frombuffer(json.dumps(old).encode(), np.uint8), **arrays)
+    return load_process(path)
+
+
+@pytest.mark.parametrize(
+    ("number", "notes", "capacitor_factor"), [(1, ["no capacitor shift at slow or fast"], 1), (2, [], 1.1)]
+)
+def test_an_older_file_opens_whole_and_says_what_it_lacks(tmp_path, number, notes, capacitor_factor):
+    opened, current = as_of_format(number, tmp_path / "old.npz"), load_process("c5")
+    assert opened.assumed == (*current.assumed, *notes)
+    assert opened.at("slow").capacitor_factor == capacitor_factor
     assert opened.model_card("slow") == current.model_card("slow")
-    assert_allclose(*(process.at("slow").transistors(PAIR).gate_voltage(1e-9, 0) for process in (opened, current)))
+    assert opened.flavour("NCH") == current.flavour("n")
+    assert (opened.has_junction_tables, current.has_junction_tables) == (False, True)
+    old, new = (process.at("slow").transistors(PAIR) for process in (opened, current))
+    for quantity in "current", "capacitance", "noise":
+        assert_allclose(*(getattr(pair, quantity)(0.8, 0.3, 0.2) for pair in (old, new)))
+    with pytest.raises(ConfigError, match=r"standard diffusions only.*characterize"):
+        old.extra_junction_f(1, 1e-12, 20e-6)
+
+
+def test_an_older_file_extrapolates_to_forward_bias(tmp_path, direct):
+    technology = as_of_format(2, tmp_path / "old.npz").at()
+    transistors = technology.transistors(PAIR)
+    assert_allclose(transistors.leakage(-0.4)[:, 0], direct(technology, PAIR, 0, 0, -0.4).drain_a(), rtol=0.2)
+    vgs = transistors.gate_voltage(1e-9, -0.1)
+    assert_allclose(direct(technology, PAIR, vgs, 0.5, -0.1).drain_a(), 1e-9, rtol=0.1)
 
 
 @pytest.mark.parametrize("line", [".control", "*# echo ran", " .include other.cir", "a1 in out program"])

@@ -57,6 +57,60 @@ def test_leakage_matches_ngspice(process, celsius, direct):
     assert not leakage_a[:, 0].any()
 
 
+@pytest.mark.parametrize(("corner", "celsius"), [("slow", 3), ("fast", 61)])
+def test_a_forward_biased_bulk_matches_ngspice(process, corner, celsius, direct, random_devices):
+    technology = process.at(corner, celsius)
+    sizes, vgs, vds, vsb = random_devices(technology)
+    transistors, forward_v = technology.transistors(sizes), -vsb / process.supply_v  # to -0.4 V
+    vgs = transistors.gate_voltage(transistors.current(vgs, 0.5, vsb)[0], forward_v)
+    on, off = (direct(technology, sizes, gate_v, vds, forward_v) for gate_v in (vgs, vgs - 1.2))
+    (siemens, farads), channel_a = on.admittance(), on.drain_a() - off.drain_a()
+    siemens -= off.admittance()[0]
+    current_a, gm, _, gmb = (value[:, 0] for value in transistors.current(vgs, vds, forward_v))
+    assert_allclose(current_a, channel_a, rtol=0.01)
+    assert_allclose(gm / current_a, siemens[:, 0, 1] / channel_a, rtol=0.005)
+    assert_allclose(gmb / gm, siemens[:, 0, 3] / siemens[:, 0, 1], rtol=0.02)
+    error = abs(transistors.capacitance(vgs, vds, forward_v)[:, 0] - farads)
+    assert (error.max((1, 2)) / abs(farads).max((1, 2))).max() < 0.1
+    diode_v = forward_v * 0.45 / 0.4
+    assert_allclose(transistors.leakage(diode_v)[:, 0], direct(technology, sizes, 0, 0, diode_v).drain_a(), rtol=0.05)
+    k = forward_v.argmin()
+    white, flicker = transistors.noise(vgs, vds, forward_v)
+    hertz, expected = on.noise(k)
+    channel = white[k] + flicker[k] / hertz ** transistors.flicker_exponent[k]
+    assert_allclose(10 * np.log10(channel / (expected - off.noise(k)[1])), 0, atol=0.5)
+
+
+def test_slopes_are_consistent_in_forward_bias_and_across_its_onset(process):
+    transistors, step_v = process.at().transistors(PAIR), 1e-7
+    bias = np.random.default_rng(0).uniform([-1, 1e-3, -0.45], [2.5, 2.5, 0], (300, 3)).T
+    bias[2, :10] = 0
+    current_a, *slopes = transistors.current(*bias)
+    for slope, nudge in zip(slopes, np.diag([step_v, step_v, -step_v]), strict=True):
+        above, below = (transistors.current(*(bias + side * nudge[:, None]))[0] for side in (1, -1))
+        assert_allclose(slope / current_a, (above - below) / (2 * step_v * current_a), rtol=1e-4, atol=1e-5)
+        assert (slope > 0).all()
+    assert np.isfinite(transistors.current(0.5, 1, [-1, -6])).all()
+
+
+def test_a_junction_s_current_falls_steadily_and_stays_finite_in_forward_bias(process):
+    amps = process.at(temperature_c=85).transistors(PAIR).leakage(np.linspace(0.1, -6, 600))
+    assert np.isfinite(amps).all()
+    assert (np.diff(amps) < 0).all()
+
+
+@pytest.mark.parametrize("reverse_v", [-0.3, 1.1])
+def test_other_diffusions_match_ngspice(process, direct, reverse_v):
+    technology, area_m2, perimeter_m = process.at("slow"), 5e-12, 47e-6
+    transistors = technology.transistors(PAIR)
+    standard = direct(technology, PAIR, 0, 0, reverse_v)
+    other = direct(technology, PAIR, 0, 0, reverse_v, diffusions={"ad": area_m2, "pd": perimeter_m})
+    standard_f, other_f = (spice.admittance()[1][:, 0, 0] for spice in (standard, other))
+    extra_f = transistors.extra_junction_f(reverse_v, area_m2, perimeter_m)[:, 0]
+    assert_allclose(standard_f + extra_f, other_f, rtol=0.005)
+    assert_allclose(transistors.leakage(reverse_v, (area_m2, perimeter_m))[:, 0], other.drain_a(), rtol=0.1)
+
+
 def test_weak_inversion_follows_the_textbook():
     technology = load_process("c5").at()
     transistors = technology.transistors((("n", 100e-6, 2e-6),))
