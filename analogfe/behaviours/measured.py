@@ -49,8 +49,6 @@ def compression_per_range(q: Value) -> Value:
 class MeasuredBandpass(BandpassFilter):
     """`alone` has the figures of the typical circuit without a load. Ranges and noise are those at the input."""
 
-    parasitic_figures = ()
-
     alone: BandpassFigures
 
     def ideal(self, signal: Signal) -> BandpassFigures:

@@ -11,6 +11,7 @@ from analogfe.circuit import Capacitor, Device, Fet, Reference, Resistor, Signal
 from analogfe.circuit.devices import KitPart
 from analogfe.errors import ConfigError
 from analogfe.process import Process
+from analogfe.process.description import within
 from analogfe.spice.flattening import GROUND, Element
 from analogfe.spice.lines import at
 from analogfe.topologies.base import Topology
@@ -146,7 +147,7 @@ def _transistor(element: Element, name: str, nets: list[str], process: Process, 
         if np.ptp(size_m) > 1e-9 * np.max(np.abs(size_m)):
             raise ConfigError(f"a transistor's {what} cannot differ between channels. Vary its `m` instead")
         sizes_m[what] = size_m = float(f"{np.max(size_m):.9g}")
-        if not low_m * (1 - 1e-9) <= size_m <= high_m * (1 + 1e-9):
+        if not within(size_m, low_m, high_m):
             found, low, high = (render(value, "m", digits=4) for value in (size_m, low_m, high_m))
             whose = "each finger's" if what == "width" and np.max(fingers) > 1 else "the transistor's"
             raise ConfigError(

@@ -377,3 +377,29 @@ def test_xschem_on_gf180mcu_rests_where_ngspice_does(tmp_path):
     (plot,) = original(chip, plain, "top", ".op")
     for ours, theirs in {"out": "out", "n_net1": "x1.net1", "n_net2": "x1.net2"}.items():
         assert chip.nominal.cells["bank"].volts(ours)[0, 0] == pytest.approx(plot[f"v({theirs})"][0], abs=3e-3)
+
+
+KIT_PARTS = """.subckt top vin vout vp vn vref side=30u
+XM1 vp vin s s nfet_06v0 w=8u l=2u nf=2
+XM2 vout vout s vp pfet_03v3 w=1u l=0.5u
+XR1 s vout vn ppolyf_u_3k r_width=1u r_length=20m m=2
+XR2 vout vn vn ppolyf_u_3k r_width=1u r_length=20m
+XC1 vout vn cap_mim_2f0fF c_width={side} c_length=50u m=3
+.ends
+"""
+
+
+@pytest.mark.parametrize("top", ["", 'corner = "slow"\ntemperature = 70'])
+def test_a_kits_flavours_and_passives_are_those_of_ngspice(tmp_path, top):
+    chip = chip_of(design_of(tmp_path, KIT_PARTS, 'parameters = { side = "40 um" }', f'process = "gf180mcu"\n{top}'))
+    (rest,), (ac,) = (original(chip, KIT_PARTS, "top side=40u", line) for line in (".op", ".ac dec 2 10 1k"))
+    cell = chip.nominal.cells["bank"]
+    assert power_w(chip)["total"] == pytest.approx(-3.3 * rest["i(vdd)"][0], rel=0.02)
+    assert cell.transfer("in", "out", ac.axis.real[:, None, None])[:, 0, 0] == pytest.approx(ac["v(out)"], rel=0.05)
+    assert area_m2(chip)["total"] == pytest.approx((3 * 20e3 + 3 * 40 * 50 + 8 * 3 + 1.5) * 1e-12)
+
+    dies = chip.dies([1])
+    decks, bank = Decks(chip, dies), slice_of(chip, whole_bank(chip))
+    (plot,) = run(decks.complete(bank, [f"Vdrive {drive_net(bank.driven[0])} 0 0", ".op"]), stage="die")
+    assert dies.cells["bank"].values["xr1"] != cell.values["xr1"]
+    assert total(decks.power(bank, "bank"), plot)[0] == pytest.approx(stage_w(chip, dies, "bank").sum(), rel=0.02)
