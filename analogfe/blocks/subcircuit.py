@@ -15,7 +15,7 @@ from analogfe.behaviours.measured import MeasuredBandpass, MeasuredLowpass
 from analogfe.behaviours.saturation import WIDE
 from analogfe.blocks.base import BaseBlock, Parts, Placement, register
 from analogfe.blocks.channel_values import ChannelValues, ParameterUnit, by_channel, read_values, written
-from analogfe.circuit import CURRENT, EVENTS, VOLTAGE, Array, Cell, Device, Port, Signal, rails
+from analogfe.circuit import CURRENT, EVENTS, SINK, VOLTAGE, Array, Cell, Device, Port, Signal, rails
 from analogfe.errors import ConfigError, unknown
 from analogfe.process import Process
 from analogfe.spice.flattening import GROUNDS, Element, flatten, top_scope
@@ -29,7 +29,7 @@ from analogfe.units import Seconds
 
 OPEN = "open"  # what `pins` gives a pin that nothing outside connects to
 
-_OUTPUTS = {"voltage": VOLTAGE, "current": CURRENT, "events": EVENTS}
+_OUTPUTS = {"voltage": VOLTAGE, "current": CURRENT, "sink": SINK, "events": EVENTS}
 _HERTZ = ParameterUnit("Hz", 0.1, 1e5)
 
 
@@ -45,7 +45,7 @@ def _read(file: Any) -> SpiceFile:
 
 
 @dataclass(frozen=True)
-class Unknown(Behaviour[Any]):
+class WithoutStep(Behaviour[Any]):
     """What is known of a circuit that only the transistor engine runs."""
 
     settling_s: float
@@ -64,8 +64,8 @@ class Subcircuit(BaseBlock):
     file: Annotated[SpiceFile, PlainValidator(_read)] = Field(description="a SPICE file")
     name: str = Field("", validate_default=True, description="the subcircuit; needed if the file has several")
     pins: dict[str, str] = Field({}, description="each pin's port or rail: in, in2, out, vdd, 0, ref, ..., or open")
-    output_kind: Literal["voltage", "current", "events"] = Field(
-        "voltage", alias="output", description="voltage, current or events"
+    output_kind: Literal["voltage", "current", "sink", "events"] = Field(
+        "voltage", alias="output", description="voltage, current (flowing out), sink (flowing in) or events"
     )
     parameters: dict[str, Any] = Field({}, description="one value, a list, or a range LOW..HIGH over the channels")
     behaviour: Literal["none", "bandpass", "lowpass"] = Field(
@@ -153,8 +153,8 @@ class Subcircuit(BaseBlock):
         return None
 
     def build(self, place: Placement) -> Parts:
-        source, port = place.source, _OUTPUTS[self.output_kind]
-        differs = any(isinstance(value, tuple) for value in self.parameters.values())
+        source, port = place.source, self._port
+        differs = any(not isinstance(value, float) for value in self.parameters.values())
         fans_out = differs and source.channels == 1 and place.channels > 1
         if fans_out and source.port != VOLTAGE:
             raise ConfigError(
@@ -163,10 +163,8 @@ class Subcircuit(BaseBlock):
         if self.behaviour != "none" and (source.port, port, self._inputs) != (VOLTAGE, VOLTAGE, ("in",)):
             raise ConfigError(f"the {self.behaviour} behaviour takes one voltage and gives a voltage")
         channels = place.channels if fans_out else source.channels
-        # A channel that already has a frequency keeps it through a stage that is not known to filter.
-        seeks_frequency = (
-            self.frequency is None and source.port == VOLTAGE and (fans_out or not source.frequency_hz.any())
-        )
+        # The channels of a bank keep their frequencies through a stage that is not known to filter.
+        seeks_frequency = self.frequency is None and source.port == VOLTAGE and source.channels == 1
         behaviour, topology, own_hz = _built(self, place.process(), source.port, channels, seeks_frequency)
         inherited_hz = np.broadcast_to(source.frequency_hz, channels)
         frequency_hz = np.where(np.isfinite(own_hz), own_hz, inherited_hz)
@@ -177,6 +175,10 @@ class Subcircuit(BaseBlock):
         return Parts(
             Signal(port, frequency_hz, source.rate_hz, (0,) * channels if fans_out else None), behaviour, topology
         )
+
+    @property
+    def _port(self) -> Port:
+        return _OUTPUTS[self.output_kind]
 
     @property
     def _inputs(self) -> tuple[str, ...]:
@@ -193,7 +195,7 @@ class Subcircuit(BaseBlock):
         held = {
             *fixed,
             *(self._inputs if source == VOLTAGE else ()),
-            *(["out"] if self.output_kind == "current" else ()),
+            *(["out"] if self._port.held_at else ()),
         }
         scale_m = None
         if scale := self.file.scale:
@@ -236,21 +238,23 @@ def _built(
     devices = block._devices(process, source, channels)
 
     def alone() -> Cell:
-        return cell_alone(process.at(), devices, channels, block.output_kind == "current")
+        return cell_alone(process.at(), devices, channels, block._port.held_at)
 
     if block.behaviour == "bandpass":
-        band = ImportedBandpass.figures_alone(alone())
+        bandpass_circuit = ImportedBandpass.of(alone())
+        band = bandpass_circuit.alone
         curve = WIDE._replace(usual_range_v=float(np.median(band.range_v)))
         q = float(np.min(band.centre_hz / band.bandwidth_hz))
         bandpass = MeasuredBandpass(alone=band, q=q, curve=curve, saturation=block.saturation, parasitics=False)
-        return bandpass, ImportedBandpass(devices, band), band.centre_hz[0]
+        return bandpass, bandpass_circuit, band.centre_hz[0]
     if block.behaviour == "lowpass":
-        low = ImportedLowpass.figures_alone(alone())
-        return MeasuredLowpass(alone=low, **block._effects()), ImportedLowpass(devices, low), low.corner_hz[0]
+        lowpass_circuit = ImportedLowpass.of(alone())
+        low = lowpass_circuit.alone
+        return MeasuredLowpass(alone=low, **block._effects()), lowpass_circuit, low.corner_hz[0]
     own_hz = np.full(channels, np.nan)
     if seeks_frequency and block.output_kind != "events":
         with suppress(ConfigError, np.linalg.LinAlgError):  # a circuit that never rests has no small-signal response
             gain = PortResponse(alone()).searched_gain()
             peaks_hz = peak_hz(gain)[0]
             own_hz = np.where(np.isfinite(peaks_hz) | (channels == 1), peaks_hz, corner_hz(gain)[0])
-    return Unknown(block.settle), ImportedCircuit(devices), own_hz
+    return WithoutStep(block.settle), ImportedCircuit(devices), own_hz

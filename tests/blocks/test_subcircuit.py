@@ -8,6 +8,7 @@ import pytest
 from scipy.integrate import solve_ivp
 
 import analogfe
+from analogfe.behaviours.measured import compression_per_range
 from analogfe.blocks.channel_values import ParameterUnit
 from analogfe.circuit import Capacitor, Fet, rails
 from analogfe.design import change, chip_of, from_toml, load_design, lookup, region, show
@@ -15,13 +16,17 @@ from analogfe.design.decks import Decks, drive_net, slice_of, total, whole_bank
 from analogfe.design.power import area_m2, power_w, stage_w
 from analogfe.engine import Simulator
 from analogfe.errors import AnalogFEWarning, ConfigError
+from analogfe.experiment import Experiment
 from analogfe.experiment.ranges import KeyRange
+from analogfe.process import load_process
 from analogfe.spice import OPTIONS, run
+from analogfe.studies.optimization.scoring import Scorer
 from analogfe.studies.optimization.space import Space
 from analogfe.studies.sweeping.points import plan
 from analogfe.studies.sweeping.space import read_axis
 
-C4 = (Path(__file__).parents[2] / "examples" / "c5" / "c4.spice").read_text()
+EXAMPLES = Path(__file__).parents[2] / "examples" / "c5"
+C4 = (EXAMPLES / "c4.spice").read_text()
 PINS = '{ vin = "in", vout = "out", vp = "vdd", vn = "0", vref = "ref" }'
 FOLLOWER = """.subckt top vin vout vp vn vref ib=1n c=2p unused=1 copies=1
 .param tail={2*ib}
@@ -46,6 +51,9 @@ R5 pumped 0 100meg
 I2 below above 5n
 R6 above below 100meg
 R7 below vn 1meg
+V3 boosted vref 0.2
+R8 boosted vn 250meg
+R9 vin vn 700meg
 """
 
 
@@ -66,8 +74,22 @@ def original(chip, spice, call, *analyses):
     """ngspice on the user's own text, in a bench that shares nothing with analogfe's decks."""
     rail_v = rails(chip.technology)
     bench = f"Vdd vdd 0 {rail_v['vdd']}\nVref ref 0 {rail_v['ref']}\nVin in 0 {rail_v['ref']} ac 1"
-    lines = [chip.process.model_card(), OPTIONS, spice, bench, f"X1 in out vdd 0 ref {call}"]
+    lines = [
+        chip.process.model_card(chip.design.corner),
+        f".temp {chip.design.temperature}",
+        OPTIONS,
+        spice,
+        bench,
+        f"X1 in out vdd 0 ref {call}",
+    ]
     return run("\n".join(["t", *lines, f".nodeset v(out)={rail_v['ref']}", *analyses, ".end"]), stage="original")
+
+
+def tone_in_ngspice(chip, spice, call, peak_v, hertz):
+    sine = f"alter @vin[sin] = [ {rails(chip.technology)['ref']} {peak_v} {hertz} ]"
+    return original(chip, spice, call, f".control\n{sine}\ntran 10u 30m 0 10u\nwrite analogfe.raw v(out)\nquit\n.endc")[
+        0
+    ]
 
 
 def test_power_and_operating_point_are_those_of_the_original_file(tmp_path):
@@ -83,7 +105,7 @@ def test_power_and_operating_point_are_those_of_the_original_file(tmp_path):
         "n_above": "x1.above",
     }.items():
         assert cell.volts(ours)[0, 2] == pytest.approx(plot[f"v({theirs})"][0], abs=1e-3)
-    amps = -sum(plot[f"i({source})"][0] for source in ("vdd", "vref", "v.x1.v1")) + 4e-9 + 5e-9
+    amps = -sum(plot[f"i({source})"][0] for source in ("vdd", "vref", "vin", "v.x1.v1")) + 4e-9 + 5e-9
     assert stage_w(chip, chip.nominal, "bank")[0, 2] == pytest.approx(2.5 * amps, rel=2e-3)
     assert power_w(chip)["bias"] == 0
     assert "plain resistors without area or variation" in analogfe.power(chip.design).origin.assumed
@@ -95,6 +117,23 @@ def test_power_and_operating_point_are_those_of_the_original_file(tmp_path):
     for k in range(3):
         assert plot[f"v(xbank_{k}.n_t)"][0] == pytest.approx(dies.cells["bank"].volts("n_t")[0, k], abs=1e-3)
         assert total(decks.output(("bank", k)), plot)[0] == pytest.approx(dies.rest["bank"][0, k], abs=3e-4)
+
+
+@pytest.mark.parametrize("output", ["current", "sink"])
+def test_a_current_that_the_output_takes_in_is_charged(tmp_path, output):
+    spice = ".subckt top vin vout vp vn vref\nM1 vout vin s vn nch w=12u l=4u\nI1 s vn 3n\n.ends"
+    chip = chip_of(design_of(tmp_path, spice, f'output = "{output}"\n[adc]', top=""))
+    decks, bank = Decks(chip), slice_of(chip, whole_bank(chip))
+    (plot,) = run(decks.complete(bank, [f"Vdrive {drive_net(bank.driven[0])} 0 0", ".op"]), stage="output")
+    assert [power_w(chip)["bank"], total(decks.power(bank, "bank"), plot)[0]] == pytest.approx([7.5e-9] * 2, rel=1e-3)
+
+
+def test_a_resistive_load_on_a_behaviour_is_reported(tmp_path):
+    second = f'[next]\nblock = "subcircuit"\nfile = "next.spice"\npins = {PINS}'
+    for line, count in ("", 0), ("R1 vin vref 1g", 1):
+        (tmp_path / "next.spice").write_text(with_lines(line))
+        chip = chip_of(design_of(tmp_path, keys=f'behaviour = "lowpass"\n{second}', top=""))
+        assert ["loads bank with 1 GΩ" in problem for problem in region.problems(chip)] == [True] * count
 
 
 def test_fingers_and_copies_count_in_area_and_mismatch(tmp_path):
@@ -113,9 +152,11 @@ def test_an_extracted_layout_responds_as_in_ngspice(tmp_path):
     spice = with_lines("\n".join(strays))
     chip = chip_of(design_of(tmp_path, spice))
     assert sum(isinstance(device, Capacitor) and device.stray for device in chip.devices["bank"]) <= 6
-    (plot,) = original(chip, spice.replace("**FLOATING", ""), "top", ".option rshunt=1e15", ".ac dec 2 100 10k")
+    drawn = spice.replace("**FLOATING", "").replace("w=12u", "w=12u ad=18p as=18p pd=15u ps=15u")
+    drawn = drawn.replace("w=6u", "w=6u ad=9p as=9p pd=9u ps=9u")  # the diffusions that the process's tables have
+    (plot,) = original(chip, drawn, "top", ".option rshunt=1e15", ".ac dec 2 100 10k")
     ours = chip.nominal.cells["bank"].transfer("in", "out", plot.axis.real[:, None, None])[:, 0, 0]
-    assert ours == pytest.approx(plot["v(out)"], rel=0.02)
+    assert ours == pytest.approx(plot["v(out)"], rel=0.005)
 
 
 @pytest.mark.parametrize(
@@ -152,13 +193,23 @@ def test_a_behaviour_has_the_response_and_noise_of_the_original_file(tmp_path, s
     states = solve_ivp(lambda t, state: equations(t, state)[0], (0, 0.03), start, t_eval=times, rtol=1e-5, atol=1e-7).y
     exact = np.array([equations(t, state)[1] for t, state in zip(times, states.T, strict=True)])
     stepped = simulator.run([tone(times).astype(np.float32)], [0])[0][0][:, 0]
-    sine = f"alter @vin[sin] = [ {rails(chip.technology)['ref']} {peak_v} {hertz} ]"
-    commands = f".control\n{sine}\ntran 30u 30m 0 30u\nwrite analogfe.raw v(out)\nquit\n.endc"
-    (transient,) = original(chip, spice, f"{name} ib={ib}", commands)
+    transient = tone_in_ngspice(chip, spice, f"{name} ib={ib}", peak_v, hertz)
     assert stepped[240:].std() == pytest.approx(exact[240:].std(), rel=0.04)
     assert stepped[240:].std() == pytest.approx(
         np.interp(times[240:], transient.axis, transient["v(out)"]).std(), rel=0.1
     )
+
+
+def test_a_bandpass_compresses_where_the_original_file_does(tmp_path):
+    ssf = (EXAMPLES / "ssf.spice").read_text()
+    chip = chip_of(design_of(tmp_path, ssf, 'behaviour = "bandpass"', name="ssf"))
+    figures = chip.nominal.figures["bank"]
+    hertz = figures.centre_hz.item()
+    peak_v = (figures.range_v * compression_per_range(figures.centre_hz / figures.bandwidth_hz)).item()
+    transient, times = tone_in_ngspice(chip, ssf, "ssf", peak_v, hertz), 0.03 - np.arange(200) / (40 * hertz)
+    output_v = np.interp(times, transient.axis, transient["v(out)"])
+    gain = 2 * np.abs(np.mean(output_v * np.exp(2j * np.pi * hertz * times))) / peak_v
+    assert 20 * np.log10(np.abs(figures.gain.item()) / gain) == pytest.approx(1, abs=0.15)
 
 
 def test_channels_get_their_frequencies_from_the_circuit(tmp_path):
@@ -287,3 +338,68 @@ def test_a_missing_include_of_the_users_own_is_reported(tmp_path):
 def test_mistakes_get_one_clear_error(tmp_path, given, message):
     with pytest.raises(ConfigError, match=message):
         chip_of(design_of(tmp_path, **given))
+
+
+def test_a_search_needs_no_file_on_its_worker(tmp_path, corpus):
+    (process := tmp_path / "mine.npz").write_bytes((Path(__file__).parents[2] / "ngspice_models/c5.npz").read_bytes())
+    design = design_of(
+        tmp_path, keys='behaviour = "lowpass"\n[voltage]\nblock = "voltage-adc"', top='process = "mine.npz"'
+    )
+    space = Space(change(design, {"classifier.name": "lda"}), "bank.parameters.c=1pF..8pF")
+    sent = pickle.dumps((Scorer(space, Experiment(corpus).without_files([design]), 0.9), space.start()))
+    process.unlink()
+    (tmp_path / "mine.spice").unlink()
+    scorer, start = pickle.loads(sent)
+    assert scorer.first_valid([start], ()).power_w == pytest.approx(2.5 * 2e-9, rel=0.01)
+
+
+XSCHEM = """**.subckt top vin vout vp vn vref
+XM1 net1 vin net2 vn nfet_03v3 L=4u W=48u nf=4 ad='int((nf+1)/2) * W/nf * 0.18u' nrd='0.18u / W' sa=0 sb=0 sd=0 m=1
+XM2 vout vout net2 vn nfet_03v3 L=4u W=12u nf=1 m=2
+x1 net1 vout vp load m=2
+I0 net2 GND {ib}
+**** begin user architecture code
+.param ib=4n
+.include $::180MCU_MODELS/design.ngspice
+**** end user architecture code
+**.ends
+.subckt load a b vp
+XM3 a a vp vp pfet_03v3 L=8u W=6u
+XM4 b a vp vp pfet_03v3 L=8u W=6u
+.ends
+"""
+
+
+def test_xschem_on_gf180mcu_rests_where_ngspice_does(tmp_path):
+    kit = load_process("gf180mcu").model_card("slow")  # the file's own choice of corner does not count
+    chip = chip_of(design_of(tmp_path, kit + XSCHEM, top='process = "gf180mcu"'))
+    plain = XSCHEM.replace("**.", ".").replace(".include", "*")
+    (plot,) = original(chip, plain, "top", ".op")
+    for ours, theirs in {"out": "out", "n_net1": "x1.net1", "n_net2": "x1.net2"}.items():
+        assert chip.nominal.cells["bank"].volts(ours)[0, 0] == pytest.approx(plot[f"v({theirs})"][0], abs=3e-3)
+
+
+KIT_PARTS = """.subckt top vin vout vp vn vref side=30u
+XM1 vp vin s s nfet_06v0 w=8u l=2u nf=2
+XM2 vout vout s vp pfet_03v3 w=1u l=0.5u
+XR1 s vout vn ppolyf_u_3k r_width=1u r_length=20m m=2
+XR2 vout vn vn ppolyf_u_3k r_width=1u r_length=20m
+XC1 vout vn cap_mim_2f0fF c_width={side} c_length=50u m=3
+.ends
+"""
+
+
+@pytest.mark.parametrize("top", ["", 'corner = "slow"\ntemperature = 70'])
+def test_a_kits_flavours_and_passives_are_those_of_ngspice(tmp_path, top):
+    chip = chip_of(design_of(tmp_path, KIT_PARTS, 'parameters = { side = "40 um" }', f'process = "gf180mcu"\n{top}'))
+    (rest,), (ac,) = (original(chip, KIT_PARTS, "top side=40u", line) for line in (".op", ".ac dec 2 10 1k"))
+    cell = chip.nominal.cells["bank"]
+    assert power_w(chip)["total"] == pytest.approx(-3.3 * rest["i(vdd)"][0], rel=0.02)
+    assert cell.transfer("in", "out", ac.axis.real[:, None, None])[:, 0, 0] == pytest.approx(ac["v(out)"], rel=0.05)
+    assert area_m2(chip)["total"] == pytest.approx((3 * 20e3 + 3 * 40 * 50 + 8 * 3 + 1.5) * 1e-12)
+
+    dies = chip.dies([1])
+    decks, bank = Decks(chip, dies), slice_of(chip, whole_bank(chip))
+    (plot,) = run(decks.complete(bank, [f"Vdrive {drive_net(bank.driven[0])} 0 0", ".op"]), stage="die")
+    assert dies.cells["bank"].values["xr1"] != cell.values["xr1"]
+    assert total(decks.power(bank, "bank"), plot)[0] == pytest.approx(stage_w(chip, dies, "bank").sum(), rel=0.02)
