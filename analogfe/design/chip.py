@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from analogfe.behaviours.base import without_parasitics
-from analogfe.circuit import VOLTAGE, Array, Capacitor, Cell, Device, Reference, Resistor, Value, VoltageSource, rails
+from analogfe.circuit import VOLTAGE, Array, Cell, Reference, Value, rails
+from analogfe.circuit.devices import drawn_value
 from analogfe.circuit.terminals import Imposed, Terminal
 from analogfe.design.graph import AUDIO, Stage, Tap, naming, wire
 from analogfe.design.schema import NOMINAL_TEMPERATURE_C, Design
@@ -53,7 +54,7 @@ class Chip:
         self.process = process or load_process(design.process)
         self.technology = self.process.at(design.corner, design.temperature)
         self._ideal = {name: stage.behaviour.ideal(stage.signal) for name, stage in self.stages.items()}
-        self._drawn = {name: {d.name: _drawn(d) for d in devices} for name, devices in self.devices.items()}
+        self._drawn = {name: {d.name: drawn_value(d) for d in devices} for name, devices in self.devices.items()}
         self.typical = self._size()
 
     @cached_property
@@ -229,20 +230,6 @@ def _sized(design: Design, process: Process) -> Chip:
 def chip_of(design: Design) -> Chip:
     """The sized chip of a design. The last few are kept."""
     return _sized(design, load_process(design.process))
-
-
-def _drawn(device: Device) -> Value:
-    """A device's value as it is drawn. A transistor's is its threshold offset."""
-    match device:
-        case Capacitor():
-            return device.farads
-        case Resistor():
-            return device.ohms
-        case Reference():
-            return device.amps
-        case VoltageSource():
-            return device.volts
-    return 0.0
 
 
 def _correction(reference: Reference, wanted: Any, measured: Any) -> Array:
