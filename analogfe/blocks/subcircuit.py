@@ -49,6 +49,11 @@ class WithoutStep(Behaviour[Any]):
     """What is known of a circuit that only the transistor engine runs."""
 
     settling_s: float
+    gain: float  # its largest for small signals, or 1 if that is more
+    swing_v: float
+
+    def largest_output(self, figures: Any, input_level: float) -> float:
+        return min(self.gain * input_level, self.swing_v)
 
     def settle_s(self, signal: Signal) -> float:
         return self.settling_s
@@ -251,10 +256,12 @@ def _built(
         lowpass_circuit = ImportedLowpass.of(alone())
         low = lowpass_circuit.alone
         return MeasuredLowpass(alone=low, **block._effects()), lowpass_circuit, low.corner_hz[0]
-    own_hz = np.full(channels, np.nan)
-    if seeks_frequency and block.output_kind != "events":
+    own_hz, largest_gain = np.full(channels, np.nan), 1.0
+    if source == VOLTAGE and (block._port == VOLTAGE or (seeks_frequency and block._port != EVENTS)):
         with suppress(ConfigError, np.linalg.LinAlgError):  # a circuit that never rests has no small-signal response
             gain = PortResponse(alone()).searched_gain()
-            peaks_hz = peak_hz(gain)[0]
-            own_hz = np.where(np.isfinite(peaks_hz) | (channels == 1), peaks_hz, corner_hz(gain)[0])
-    return WithoutStep(block.settle), ImportedCircuit(devices), own_hz
+            largest_gain = max(float(np.abs(gain).max()), 1.0)
+            if seeks_frequency:
+                peaks_hz = peak_hz(gain)[0]
+                own_hz = np.where(np.isfinite(peaks_hz) | (channels == 1), peaks_hz, corner_hz(gain)[0])
+    return WithoutStep(block.settle, largest_gain, process.supply_v / 2), ImportedCircuit(devices), own_hz

@@ -8,6 +8,8 @@ from analogfe.circuit.devices import CASCODE
 from analogfe.circuit.values import Array
 from analogfe.process import Technology
 
+RAILS = ("0", "vdd", "vbias", "ref", "mid", "low", "cascode_n", "cascode_p")
+
 _REPLICA_M = 12e-6  # the width and length of the transistors whose gate voltages set the rails
 _REPLICA_A = 10e-9
 _SATURATION_MARGIN_V = 0.3

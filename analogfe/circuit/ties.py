@@ -20,14 +20,17 @@ def ties(
     nets: Iterable[str], sources: Iterable[VoltageSource], values: Mapping[str, Value], fixed: Container[str]
 ) -> dict[str, Tie]:
     """Each net's tie. A group's root is its `fixed` net, if it has one."""
-    waiting, found = list(sources), {}
+    waiting = list(sources)
+    found: dict[str, Tie] = {}
     for root in sorted(nets, key=lambda net: net not in fixed):
         if root in found:
             continue
         group = {root: Tie(root)}
         while source := next((source for source in waiting if group.keys() & source.nets), None):
             waiting = [other for other in waiting if other is not source]
-            near, far, sign = (source.minus, source.plus, 1) if source.minus in group else (*source.nets, -1)
+            near, far, sign = (
+                (source.minus, source.plus, 1) if source.minus in group else (source.plus, source.minus, -1)
+            )
             if far in group or far in fixed:
                 raise ConfigError(f"voltage source {source.name} lies between nets whose voltages are already set")
             group[far] = Tie(

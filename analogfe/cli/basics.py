@@ -49,14 +49,16 @@ def show(design: c.DesignArgument, set_: c.Set = None) -> None:
 @app.command()
 def power(
     design: c.DesignArgument,
+    audio: Annotated[Path | None, Option(metavar="PATH", help="Also measure it on this sound file or dataset.")] = None,
     set_: c.Set = None,
+    jobs: c.Jobs = None,
     as_json: c.Json = False,
     report: c.Report = None,
     force: c.Force = False,
 ) -> None:
     """Power, area, noise and dynamic range per stage."""
-    page = c.page(report, "power", force, [design])
-    c.emit(analogfe.power(design, changes=c.changes(set_)), as_json, page)
+    page = c.page(report, "power", force, [design, audio])
+    c.emit(analogfe.power(design, audio=audio, jobs=jobs, changes=c.changes(set_)), as_json, page)
 
 
 @app.command()

@@ -27,8 +27,13 @@ def netlist(
 @app.command()
 def validate(
     design: c.DesignArgument,
-    audio: Annotated[Path | None, Option(metavar="FILE", help="Your own sound in place of synthetic speech.")] = None,
+    audio: Annotated[Path | None, Option(metavar="PATH", help="A sound file or dataset, for synthetic speech.")] = None,
     full: Annotated[bool, Option("--full", help="Add Monte Carlo and more levels.")] = False,
+    engines: Annotated[
+        bool,
+        Option("--engines", help="Check against the transistor engine instead: whole clips, noise, every channel."),
+    ] = False,
+    dies: Annotated[int | None, Option(metavar="N", help="With --engines: how many dies; 8 by default.")] = None,
     set_: c.Set = None,
     seed: c.Seed = 0,
     jobs: c.Jobs = None,
@@ -38,7 +43,9 @@ def validate(
 ) -> None:
     """Run model and ngspice side by side; exits 1 if a check fails. --report draws the overlays."""
     page = c.page(report, "validate", force, [design, audio])
-    result = analogfe.validate(design, audio=audio, full=full, seed=seed, jobs=jobs, changes=c.changes(set_))
+    result = analogfe.validate(
+        design, audio=audio, full=full, engines=engines, dies=dies, seed=seed, jobs=jobs, changes=c.changes(set_)
+    )
     c.emit(result, as_json, page)
     if not result.passed:
         raise Exit(1)

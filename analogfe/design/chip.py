@@ -13,7 +13,8 @@ from analogfe.behaviours.base import without_parasitics
 from analogfe.circuit import VOLTAGE, Array, Cell, Reference, Value, rails
 from analogfe.circuit.devices import drawn_value
 from analogfe.circuit.terminals import Imposed, Terminal
-from analogfe.design.graph import AUDIO, Stage, Tap, naming, wire
+from analogfe.design.feedback import Nets, loop_voltages
+from analogfe.design.graph import AUDIO, Stage, Tap, loop_through, naming, wire
 from analogfe.design.schema import NOMINAL_TEMPERATURE_C, Design
 from analogfe.design.variation import Draws
 from analogfe.errors import ConfigError
@@ -55,7 +56,14 @@ class Chip:
         self.technology = self.process.at(design.corner, design.temperature)
         self._ideal = {name: stage.behaviour.ideal(stage.signal) for name, stage in self.stages.items()}
         self._drawn = {name: {d.name: drawn_value(d) for d in devices} for name, devices in self.devices.items()}
+        self._loops = {name: loop_through(self.stages, name) for name in self.devices}
         self.typical = self._size()
+
+    @property
+    def ends(self) -> list[str]:
+        """The circuit stages that feed no later one."""
+        read = {tap.source for name in self.devices for tap in self.stages[name].taps if not tap.is_feedback}
+        return [name for name in self.devices if name not in read]
 
     @cached_property
     def nominal(self) -> Dies:
@@ -160,21 +168,29 @@ class Chip:
         warming = (technology.temperature_c + ZERO_C_K) / (NOMINAL_TEMPERATURE_C + ZERO_C_K)
         scale = warming if self.design.bias == "ptat" else 1.0
         solved = Dies(numbers, {}, {}, {}, trims)
+        rail_v = rails(technology)
+
+        def running(name: str) -> dict[str, Value]:
+            currents = (device.name for device in self.devices[name] if isinstance(device, Reference))
+            return values[name] | {
+                own: values[name][own] * scale * trims.get(name, {}).get(own, 1.0) for own in currents
+            }
+
+        in_loops: dict[str, Nets] = {}
         for name, devices in self.devices.items():
             stage = self.stages[name]
-            if near and name in kept:
+            if near and name in kept and not self._loops[name]:
                 solved.cells[name], solved.rest[name] = near.cells[name], near.rest[name]
                 continue
-            currents = {
-                device.name: values[name][device.name] * scale * trims.get(name, {}).get(device.name, 1.0)
-                for device in devices
-                if isinstance(device, Reference)
-            }
             shape = max(len(numbers), 1), stage.signal.channels
-            guess = near.cells[name].voltages if near else None
             with naming(name):
-                held, fed = self._boundary(stage, solved, rails(technology))
-                cell = solved.cells[name] = Cell(technology, devices, values[name] | currents, shape, held, fed, guess)
+                if (loop := self._loops[name]) and name not in in_loops:
+                    outer = {own: self._boundary(loop[own], solved, rail_v, loop) for own in loop}
+                    in_loops |= loop_voltages(technology, loop, {own: running(own) for own in loop}, outer, shape)
+                held, fed = self._boundary(stage, solved, rail_v)
+                held |= {tap.net: in_loops[name][tap.net] for tap in stage.taps if tap.is_feedback}
+                guess = in_loops.get(name) or (near.cells[name].voltages if near else None)
+                cell = solved.cells[name] = Cell(technology, devices, running(name), shape, held, fed, guess)
             solved.rest[name] = stage.terminal.rest(cell)
         return solved
 
@@ -193,12 +209,12 @@ class Chip:
         return replace(solved, figures=self._ideal | known | others)
 
     def _boundary(
-        self, stage: Stage, solved: Dies, rail_v: Mapping[str, float]
-    ) -> tuple[dict[str, Value], dict[str, Value]]:
-        """The voltages and currents that the neighbours impose on a stage's ports."""
-        held_v = stage.terminal.held_outputs(rail_v)
-        fed_a: dict[str, Value] = {}
-        for tap in stage.taps:
+        self, stage: Stage, solved: Dies, rail_v: Mapping[str, float], loop: Container[str] = ()
+    ) -> tuple[Nets, Nets]:
+        """The voltages and currents that the neighbours, other than those in its `loop`, impose on a stage's ports."""
+        held_v = {} if loop else stage.terminal.held_outputs(rail_v)
+        fed_a: Nets = {}
+        for tap in (tap for tap in stage.taps if tap.source not in loop):
             imposed = self.imposed(tap, solved, rail_v)
             held_v |= {tap.net + wire: volts for wire, volts in imposed.held_v.items()}
             fed_a |= {tap.net + wire: amps for wire, amps in imposed.fed_a.items()}

@@ -44,7 +44,7 @@ def slice_of(chip: Chip, outputs: Iterable[Channel], first: str | None = None) -
     live: set[Channel] = set()
     driven: set[Channel] = set()
     waiting = [(channel, True) for channel in outputs]
-    origins = {tap.source for tap in chip.stages[first].taps} if first else set()
+    origins = {tap.source for tap in chip.stages[first].taps if not tap.is_feedback} if first else set()
     while waiting:
         channel, in_path = waiting.pop()
         if channel in live:

@@ -43,6 +43,8 @@ def why_idle(design: Design, key: str, classifier: str | None = None) -> str | N
     classifier = classifier or design.classifier.name
     if key in _READ_BY and classifier not in _READ_BY[key]:
         return f"{classifier} does not read it; only {', '.join(_READ_BY[key])} can"
+    if key == "classifier.engine" and (design.ideal or not design.stages):
+        return "the design is ideal: mathematics, without a circuit"
     if key == "channels" and not _follows_channels(design):
         return "the design has no filter bank that reads it"
     if not design.stages and key in _OF_STAGES:

@@ -13,6 +13,7 @@ import numpy as np
 from analogfe.behaviours import Behaviour
 from analogfe.blocks.base import SWITCHES, BaseBlock, Engine, Placement
 from analogfe.circuit import VOLTAGE, Device, Fet, Signal
+from analogfe.circuit.connections import conducts
 from analogfe.circuit.terminals import Terminal
 from analogfe.design.schema import MAX_CHANNELS, Design
 from analogfe.errors import ConfigError, unknown
@@ -25,7 +26,10 @@ MAX_REACH = 32
 
 @dataclass(frozen=True, eq=False)
 class Tap:
-    """One input of a stage: output channel k reads `channels[k]` of `source`, on the nets that start with `net`."""
+    """One input of a stage: output channel k reads `channels[k]` of `source`, on the nets that start with `net`.
+
+    It `is_feedback` if its source does not come before the stage.
+    """
 
     source: str
     shift: int
@@ -88,7 +92,7 @@ def wire(design: Design) -> dict[str, Stage]:
         off = {switch: False for switch in SWITCHES if design.ideal or not getattr(design, switch)}
         with naming(name):
             block = block.model_copy(update=off)
-            source = _joined(block, inputs[name], signals)
+            source = _joined(block, tuple(origin for origin in inputs[name] if origin in signals), signals)
             parts = block.build(Placement(source, design.channels + spare[name], design.stages, process))
             signal = signals[name] = _checked(parts.signal, source, block)
             devices = [] if design.ideal else parts.topology.devices(signal)
@@ -96,9 +100,58 @@ def wire(design: Design) -> dict[str, Stage]:
             engine = _engine(design, block, parts.behaviour, devices)
         own = np.arange(signal.channels) if signal.parents is None else np.array(signal.parents)
         reads = [(origin, shift) for origin in inputs[name] for shift in block.shifts]
-        taps = (Tap(origin, shift, f"in{i + 1}" if i else "in", own + shift) for i, (origin, shift) in enumerate(reads))
+        taps = (
+            Tap(origin, shift, f"in{i + 1}" if i else "in", own + shift, origin != AUDIO and origin not in stages)
+            for i, (origin, shift) in enumerate(reads)
+        )
         stages[name] = Stage(name, block, parts.behaviour, parts.topology, devices, source, signal, tuple(taps), engine)
+    for stage in stages.values():
+        for tap in stage.taps:
+            with naming(f"{stage.name}.input"):
+                if tap.is_feedback:
+                    _check_loop(stages, stage, tap)
+                if tap.source != AUDIO:
+                    _check_load(stages[tap.source], stage, tap)
     return stages
+
+
+def loop_through(stages: dict[str, Stage], name: str) -> dict[str, Stage]:
+    """The stages that both feed this one and are fed by it, itself included. It is empty unless there is a loop."""
+    return {
+        other: stages[other] for other in stages if other in feeding(stages, name) and name in feeding(stages, other)
+    }
+
+
+def feeding(stages: dict[str, Stage], name: str, beyond: str = AUDIO) -> set[str]:
+    """Every stage whose output reaches this one's inputs, other than by way of the stage `beyond`."""
+    found: set[str] = set()
+    waiting = {name}
+    while waiting := {tap.source for own in waiting for tap in stages[own].taps} - found - {AUDIO, beyond}:
+        found |= waiting
+    return found
+
+
+def _check_load(source: Stage, reader: Stage, tap: Tap) -> None:
+    if not (source.devices and reader.engine == "transistor"):
+        return
+    if source.engine == "behavioural" and source.terminal.feels_load and conducts(reader.devices, tap.net):
+        raise ConfigError(
+            f"it draws current from {source.name}, whose behaviour allows only for capacitance. "
+            f'Give {source.name} engine = "transistor"'
+        )
+
+
+def _check_loop(stages: dict[str, Stage], reader: Stage, tap: Tap) -> None:
+    loop = loop_through(stages, reader.name)
+    if tap.source not in loop:
+        raise ConfigError(f"{tap.source} comes later and is not fed by {reader.name}. Put it before {reader.name}")
+    if not reader.source.port == stages[tap.source].signal.port == VOLTAGE:
+        raise ConfigError(f"feedback from {tap.source} must be a voltage, into a stage that takes voltages")
+    for name, stage in loop.items():
+        if stage.engine != "transistor":
+            raise ConfigError(f'feedback runs only on the transistor engine. Give {name} engine = "transistor"')
+        if stage.signal.parents is not None or stage.signal.decimation > 1 or any(stage.block.shifts):
+            raise ConfigError(f"{name} is in a feedback loop, so it cannot fan out, decimate or read a neighbour")
 
 
 def _engine(design: Design, block: BaseBlock, behaviour: Behaviour[Any], devices: list[Device]) -> Engine:
@@ -164,9 +217,11 @@ def _inputs(design: Design) -> dict[str, tuple[str, ...]]:
     for name, block in design.stages.items():
         earlier = [AUDIO, *inputs]
         inputs[name] = block.input or (earlier[-1],)
-        for source in inputs[name]:
-            if source not in earlier:
-                raise ConfigError(f"{name}.input: {unknown('earlier stage', source, earlier)}")
+        if inputs[name][0] not in earlier:
+            raise ConfigError(f"{name}.input: {unknown('earlier stage', inputs[name][0], earlier)}")
+        for source in inputs[name][1:]:  # a later one is feedback
+            if source not in (AUDIO, *design.stages):
+                raise ConfigError(f"{name}.input: {unknown('stage', source, [AUDIO, *design.stages])}")
     return inputs
 
 

@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from analogfe.circuit import Device, Fet, Value
+from analogfe.circuit.rails import RAILS
 from analogfe.design.graph import Stage, Tap
-
-SUPPLIES = ("vdd", "vbias")
 
 
 class Copy(NamedTuple):
@@ -37,23 +36,21 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Joined:
-    """`copies` of some stages, wired to each other, for `channels` channels at once. Nets are named `stage+0/net`.
+    """`copies` of some stages, wired to each other, for some `channels` at once. Nets are named `stage+0/net`.
 
-    The `rails` keep their names. What a stage's channels share is there once.
+    With `own_rails`, each copy has its own net for every rail but ground. What a stage's channels share is there once.
     """
 
     stages: Mapping[str, Stage]
     copies: Sequence[Copy]
-    channels: int
-    rails: frozenset[str]
+    channels: np.ndarray
+    own_rails: bool
 
     def net(self, copy: Copy, net: str) -> str:
         """The name here of one of a stage's own nets."""
         stage = self.stages[copy.stage]
-        if net in self.rails:
-            return net
-        if net in SUPPLIES:
-            return f"{copy}/vdd"
+        if net in RAILS:
+            return f"{copy}/{net}" if self.own_rails and net != "0" else net
         for tap in stage.taps:
             for wire in stage.source.port.wires:
                 if net == tap.net + wire and copy.source(tap) in self.copies:
@@ -66,7 +63,7 @@ class Joined:
 
     def own_channels(self, copy: Copy) -> np.ndarray:
         """For each of the circuit's channels, the stage's channel that a copy stands for."""
-        return np.arange(self.channels) + copy.offset
+        return self.channels + copy.offset
 
     def taken(self, copy: Copy, value: Value) -> Value:
         """A copy's share of a value that its stage has for all dies and channels."""

@@ -34,6 +34,7 @@ class Classifier(Settings):
         "gmm-all-frames", description="gmm-all-frames, gmm-mean-variance, gmm-stacked or lda"
     )
     training: Training = Field("nominal", description="nominal, mismatch-aware, calibrated or per-die")
+    engine: Engine | None = Field(None, description="the engine that it is trained on, if not the design's")
     components: int = Field(16, ge=1, le=512, description="Gaussians per class")
     segments: int = Field(1, ge=1, le=64, description="pool over this many time segments, to keep their order")
     spread: bool = Field(False, description="pool the standard deviation beside the mean")

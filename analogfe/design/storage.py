@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from analogfe.blocks import KINDS
+from analogfe.blocks.base import Engine
 from analogfe.blocks.subcircuit import Subcircuit
 from analogfe.design.effects import why_alike, why_idle
 from analogfe.design.graph import AUDIO, naming, wire
@@ -111,6 +112,12 @@ def change(design: Design, changes: Mapping[str, Any]) -> Design:
         holder, last = locate(table, key)
         holder[last] = value
     return _build(table)
+
+
+def on_engine(design: Design, engine: Engine) -> Design:
+    """The design with every stage on one engine, where that can run it."""
+    stages = {name: block.model_copy(update={"engine": None}) for name, block in design.stages.items()}
+    return design.model_copy(update={"engine": engine, "stages": stages})
 
 
 def single_values(changes: Mapping[str, Any]) -> dict[str, Any]:

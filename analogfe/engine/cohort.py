@@ -53,10 +53,10 @@ class Cohort:
         """The jobs' outputs as (job, frame, channel)."""
         return self.target.download_signal(self._through(batch.samples, batch.lengths, jobs)[0])
 
-    def supplied_c(self, batch: Batch, jobs: Jobs) -> dict[str, np.ndarray]:
-        """The charge that each transistor-level stage draws beyond its rest, as (job, channel)."""
-        _, ends = self._through(batch.samples, batch.lengths, jobs)
-        return {name: charge for end in ends for name, charge in (end.supplied_c or {}).items()}
+    def run_with_supplies(self, batch: Batch, jobs: Jobs) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+        """The same, and each stage's `State.extra_a`."""
+        out, ends = self._through(batch.samples, batch.lengths, jobs)
+        return self.target.download_signal(out), {k: amps for end in ends for k, amps in (end.extra_a or {}).items()}
 
     def stream(self, pieces: Iterator[np.ndarray], jobs: Jobs) -> Iterator[np.ndarray]:
         """The output for one recording, in pieces of (job, frame, channel)."""

@@ -119,10 +119,7 @@ class Cuda(Target):
 
     def integrate(self, circuit: Circuit, task: Task, rows: int) -> None:
         stream, lanes = _queue().stream, len(task.items)
-        lists, own = (
-            type(record)(*(cuda.to_device(item, stream) if isinstance(item, np.ndarray) else item for item in record))
-            for record in (circuit, task)
-        )
+        lists, own = _on_the_device(circuit, stream), _on_the_device(task, stream)
         work, clocks = _empty(rows, lanes), cuda.to_device(np.zeros(lanes, CLOCK), stream)
         transistor_kernel("cuda")[math.ceil(lanes / _LANES), _LANES, stream](lists, own, work, clocks)
         for name in "end", "out", "supplied", "failures":
@@ -146,6 +143,10 @@ class Cuda(Target):
         phased = _empty(rows, phases, span.samples)
         kernels.upsample[launch](window, self.upload(interpolator(phases)), phased)
         return phased
+
+
+def _on_the_device(record: Any, stream: Any) -> Any:
+    return record._make(cuda.to_device(item, stream) if isinstance(item, np.ndarray) else item for item in record)
 
 
 def _empty(*shape: int) -> Any:

@@ -10,7 +10,7 @@ import numpy as np
 from analogfe.blocks.base import Engine
 from analogfe.circuit import Signal
 from analogfe.design import Chip
-from analogfe.design.graph import AUDIO, Stage
+from analogfe.design.graph import AUDIO, Stage, feeding
 from analogfe.engine.behavioural.rates import Group, design_groups
 from analogfe.errors import ConfigError, unknown
 
@@ -37,6 +37,7 @@ class Pass:
     family: tuple[Stage, ...]
     phases: int = 1
     refinement: int = 1
+    wanted: list[int] | None = None  # the output channels, if not all
 
     def refined(self, multiple: int) -> Self:
         """The same pass with `multiple` times the steps."""
@@ -169,9 +170,5 @@ def _entries(stages: dict[str, Stage]) -> dict[str, Stage]:
 
 
 def _ancestors(last: Stage, stages: dict[str, Stage], source: str) -> tuple[Stage, ...]:
-    needed: set[str] = set()
-    waiting = {last.name}
-    while waiting:
-        needed |= waiting
-        waiting = {tap.source for name in waiting for tap in stages[name].taps} - needed - {source}
-    return tuple(stage for stage in stages.values() if stage.name in needed)
+    needed = feeding(stages, last.name, source)
+    return (*(stage for stage in stages.values() if stage.name in needed and stage is not last), last)

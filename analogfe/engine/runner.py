@@ -33,13 +33,13 @@ class Jobs:
 class State:
     """An engine's `numbers`, in which job j starts from row `rows[j]`.
 
-    `supplied_c` is the charge that each transistor-level stage has taken from the supply since the clip began, beyond
-    what it takes at rest, as (job, channel).
+    `extra_a` is the mean current that each transistor-level stage was given in the last span, beyond what it takes at
+    rest, as (job, channel). A rail counts only if it gives current on the whole.
     """
 
     numbers: Any
     rows: np.ndarray
-    supplied_c: dict[str, np.ndarray] | None = None
+    extra_a: dict[str, np.ndarray] | None = None
 
 
 class Runner(ABC):

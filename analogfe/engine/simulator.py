@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import tee
 from typing import Any
 
@@ -41,7 +42,8 @@ class Simulator:
     next stage reads it). The input is audio with full scale at 1 or, with `first`, that stage's own input in volts or
     amperes, as (time, channel), after any decimation. `threads` share each run, for one long recording.
     A `refinement` of 2, 4, 8 and so on makes every step that many times shorter, to show the error that steps add
-    to a design without noise. `with_supplies` measures what each stage on the transistor engine draws.
+    to a design without noise. `with_supplies` has the transistor engine measure supply currents, for `means`. If only
+    some output channels are `wanted`, it may leave the others at zero.
     """
 
     def __init__(
@@ -57,12 +59,15 @@ class Simulator:
         threads: int = 1,
         refinement: int = 1,
         with_supplies: bool = False,
+        wanted: Sequence[int] | None = None,
     ) -> None:
         if refinement < 1 or refinement.bit_count() != 1:
             raise ConfigError(f"refinement is {refinement}. Give a power of two")
         dies = dies or chip.nominal
         self.target = target_for(device, threads)
         self.passes = plan(chip, stage, first, hop)
+        if wanted is not None:
+            self.passes[-1] = replace(self.passes[-1], wanted=list(wanted))
         self._die_keys = np.array([text_key(f"{noise_seed}/{die}") for die in dies.numbers or ["nominal"]], np.uint64)
         self.frame_samples = frame_samples(self.passes)
         self.frame_rate_hz = self.passes[0].rate_hz / self.frame_samples
@@ -106,14 +111,17 @@ class Simulator:
             out[rows, : part.shape[1]] = part
         return out, counts
 
-    def supplied_a(self, batch: Batch, dies: Any = 0) -> dict[str, np.ndarray]:
-        """The mean supply current of each transistor-level stage beyond its rest, as (clip, channel)."""
-        jobs, found = self._jobs(batch.keys, dies, None), {}
+    def means(self, batch: Batch, dies: Any = 0) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+        """As (clip, channel): the mean output, and each transistor-level stage's supply current beyond its rest."""
+        jobs = self._jobs(batch.keys, dies, None)
+        sums = np.zeros((len(jobs.keys), len(self.frequency_hz)))
+        extra_a: dict[str, np.ndarray] = {}
         for cohort, rows in self._parts(batch, jobs):
-            for name, charge_c in cohort.supplied_c(batch, jobs.part(rows)).items():
-                found.setdefault(name, np.zeros((len(jobs.keys), charge_c.shape[1])))[rows] = charge_c
-        seconds = self.frame_counts(batch.lengths) / self.frame_rate_hz
-        return {name: charge_c / seconds[:, None] for name, charge_c in found.items()}
+            out, by_stage = cohort.run_with_supplies(batch, jobs.part(rows))
+            sums[rows] = out.sum(axis=1, dtype=float)
+            for name, amps in by_stage.items():
+                extra_a.setdefault(name, np.zeros((len(sums), amps.shape[1])))[rows] = amps
+        return sums / self.frame_counts(batch.lengths)[:, None], extra_a
 
     def stream(self, chunks: Iterable[np.ndarray], key: int) -> Iterator[np.ndarray]:
         """One recording's output in pieces of (die, frame, channel) that join to what `run` gives."""

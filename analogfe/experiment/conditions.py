@@ -6,7 +6,7 @@ on clean clips. It is then held, in whatever conditions the chip is tested.
 
 from typing import NamedTuple
 
-from analogfe.design import Design
+from analogfe.design import Design, on_engine
 from analogfe.design.schema import NOMINAL_TEMPERATURE_C
 
 
@@ -25,6 +25,8 @@ class Conditions(NamedTuple):
     def of_training(self, retrain: bool) -> "Conditions":
         """Where the nominal die's classifier is trained. One that all dies share also serves every corner."""
         tester = self.on_the_tester(retrain)
+        if engine := self.design.classifier.engine:
+            tester = tester._replace(design=on_engine(tester.design, engine))
         if retrain or self.design.classifier.training == "per-die":
             return tester
         return Conditions(tester.design.model_copy(update={"corner": "typical"}))

@@ -38,9 +38,10 @@ class DieScores(NamedTuple):
     problems: Sequence[str] = ()
 
     @classmethod
-    def unsimulated(cls, experiment: Experiment, error: ConfigError) -> "DieScores":
-        shape = len(experiment.tested), len(experiment.data.classes)
-        return cls(experiment.tested, np.full(shape, np.nan), [str(error)])
+    def unsimulated(cls, experiment: Experiment, error: ConfigError, rows: np.ndarray | None = None) -> "DieScores":
+        """No answer for some rows, by default all the tested ones."""
+        rows = experiment.tested if rows is None else rows
+        return cls(rows, np.full((len(rows), len(experiment.data.classes)), np.nan), [str(error)])
 
     @property
     def answers(self) -> np.ndarray:
@@ -114,7 +115,12 @@ class Listener:
             stretches = playback.play(part, source, die)
             if corrections:
                 stretches = ((rows, [corrections[die](frames) for frames in clips]) for rows, clips in stretches)
-            return self._classify(stretches)._replace(problems=problems[die])
+            try:
+                return self._classify(stretches)._replace(problems=problems[die])
+            except ConfigError as error:  # the transistor engine could not follow this die on one of the clips
+                if not dies:
+                    raise
+                return DieScores.unsimulated(self.experiment, error, playback.parts[part])
 
         return [partial(listen, die, part) for die in range(len(dies) or 1) for part in range(len(playback.parts))]
 
@@ -138,7 +144,8 @@ class Listener:
             clips += len(part.rows)
             if clips == len(tested):
                 order = np.argsort(np.concatenate([own.rows for own in parts]))
-                yield DieScores(tested, np.concatenate([own.scores for own in parts])[order], part.problems)
+                problems = next((own.problems for own in parts if np.isnan(own.scores).any()), part.problems)
+                yield DieScores(tested, np.concatenate([own.scores for own in parts])[order], problems)
                 parts, clips = [], 0
 
     def _classify(self, stretches: Iterable[Stretch]) -> DieScores:

@@ -138,7 +138,7 @@ class Trial:
         experiment, chip = self.experiment, chip_of(self.conditions.design)
         try:
             (problems,) = region.problems_by_die(chip, chip.dies([die], experiment.seed))
-            trained = train(experiment, self.conditions.on_the_tester(experiment.retrain), [die])
+            trained = train(experiment, self.conditions.of_training(experiment.retrain), [die])
         except ConfigError as error:  # the nominal die was trained, so the fault is this die's
             return DieScores.unsimulated(experiment, error)
         return Listener(experiment, self.conditions, trained).own_die([die])._replace(problems=problems)

@@ -60,7 +60,7 @@ def find_blame(whole: Trial, dies: int) -> Blame:
         (name, cause)
         for name, stage in chip.stages.items()
         for cause in ("noise", "saturation")
-        if getattr(stage.block, cause)
+        if getattr(stage.block, cause) and (cause, stage.engine) != ("saturation", "transistor")
     ]
     trials += [(name, "mismatch") for name, (_, on) in switches.items() if on and chip.process.variation]
     losses: dict[str, dict[str, Estimate]] = {name: {} for name in [*chip.stages, WHOLE_CHIP]}

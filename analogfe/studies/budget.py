@@ -1,20 +1,26 @@
 """`power`: what a design draws, how large it is and how noisy, stage by stage."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from analogfe.design import Chip, DesignLike, chip_of, load_design, region
 from analogfe.design import power as accounts
+from analogfe.parallel import thread_count
 from analogfe.report import Part, Table
 from analogfe.report.plots import power_chart
 from analogfe.studies.result import Origin, Result
 from analogfe.units import render
 
+if TYPE_CHECKING:
+    from analogfe.data import DataSource
+    from analogfe.experiment.consumption import Consumption
+
 PAPER_STAGE_LIMIT_W = 20e-6
+POWER_CLIPS = 32  # of a dataset, for the power on audio
 
 _SMALL_SIGNAL_V = 1e-9  # too small for any amplifier to clip
 
@@ -26,7 +32,7 @@ class Power(Result):
     `power_w` and `area_m2` hold the `total`, each transistor-level stage, and their `bias`. `system_power_w` adds
     the `estimated_w` parts, and lacks the `uncounted` stages. `battery_power_w` is what leaves the cell: the system,
     `microphone_w` and `regulator_w`. `noise_rms` is each stage's own noise at its output, in `units`, on its median
-    channel.
+    channel. `on_audio` is the power on some sound, if any was given.
     """
 
     origin: Origin
@@ -49,6 +55,7 @@ class Power(Result):
     battery_life_s: float
     ends_at_shelf_life: bool
     problems: list[str]
+    on_audio: "Consumption | None" = None
 
     @property
     def title(self) -> str:
@@ -61,7 +68,27 @@ class Power(Result):
         return f"{words}, not counting {', '.join(self.uncounted)}" if self.uncounted else words
 
     def figures(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key != "origin"}
+        found = {key: value for key, value in vars(self).items() if key not in ("origin", "on_audio")}
+        return found | ({"on_audio": vars(self.on_audio)} if self.on_audio else {})
+
+    @property
+    def audio_words(self) -> str:
+        """A sentence on the power on audio, after a space, if that was measured."""
+        if not self.on_audio:
+            return ""
+        seconds, watts = render(self.on_audio.seconds, "s"), render(self.on_audio.power_w["total"], "W")
+        return f" On {seconds} of the audio, the analog stages draw {watts}."
+
+    def _audio_parts(self) -> list[Part]:
+        if not (found := self.on_audio):
+            return []
+        rows = [[name, render(self.power_w[name], "W"), render(found.power_w[name], "W")] for name in self.power_w]
+        events = [
+            f"{name} gives {found.events_per_s[name]:,.0f} events a second, and draws {render(joules, 'J')} for each."
+            for name, joules in found.energy_per_event_j.items()
+        ]
+        note = " ".join([f"Measured on the transistor engine, with noise, over {found.clips} clip(s).", *events])
+        return [Table("Power on audio (nominal die)", ["stage", "at rest", "on audio"], [*rows[1:], rows[0]], note)]
 
     def stage_parts(self) -> list[Part]:
         """The table and chart of power per stage."""
@@ -88,6 +115,7 @@ class Power(Result):
         return [
             Table("Power per stage (nominal die, at rest)", columns, rows, note),
             power_chart(stages, self.estimated_w),
+            *self._audio_parts(),
         ]
 
     def parts(self) -> list[Part]:
@@ -98,7 +126,7 @@ class Power(Result):
             f"{self.name} draws {render(self.power_w['total'], 'W')} in its analog stages and {self.system_words}, "
             f"on {1e6 * self.area_m2['total']:.3g} mm². That is {render(self.energy_per_decision_j, 'J')} a decision. "
             f"With a microphone and a regulator it takes {render(self.battery_power_w, 'W')} from a coin cell, which "
-            f"then lasts {life}.",
+            f"then lasts {life}.{self.audio_words}",
             *self.stage_parts(),
             self._battery_table(),
             f"Digital full scale is {render(self.volts_per_full_scale, 'V')} at the first circuit's input.",
@@ -118,11 +146,32 @@ class Power(Result):
         return Table("From the cell", ["", "power"], rows, "The assumed figures are the design's budget keys.")
 
 
-def power(design: DesignLike, *, changes: Mapping[str, Any] | None = None) -> Power:
-    """Power, area, noise and dynamic range per stage, and the whole system's budget."""
+def power(
+    design: DesignLike,
+    *,
+    audio: "DataSource | None" = None,
+    jobs: int | None = None,
+    changes: Mapping[str, Any] | None = None,
+) -> Power:
+    """Power, area, noise and dynamic range per stage, and the whole system's budget.
+
+    With `audio`, a sound file or a dataset, the transistor engine also measures the power on up to 32 clips of it.
+    """
     chip = chip_of(load_design(design, changes))
     chip.require_circuit("power")
-    return budget_of(chip, region.warn_of_problems(chip))
+    thread_count(jobs)
+    budget = budget_of(chip, region.warn_of_problems(chip))
+    return budget if audio is None else with_audio(budget, chip, audio, jobs)
+
+
+def with_audio(budget: Power, chip: Chip, audio: "DataSource", jobs: int | None, device: str = "cpu") -> Power:
+    """A budget with the power on some of a sound."""
+    from analogfe.experiment.consumption import consumption  # a budget at rest needs no engine
+    from analogfe.studies.sounds import sounds_of
+
+    clips, keys, words = sounds_of(audio, chip.design.sample_rate, POWER_CLIPS)
+    origin = replace(budget.origin, settings={"audio": words}).reading(audio)
+    return replace(budget, origin=origin, on_audio=consumption(chip, clips, keys, jobs, device))
 
 
 def budget_of(chip: Chip, problems: list[str]) -> Power:

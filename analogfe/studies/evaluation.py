@@ -19,7 +19,7 @@ from analogfe.parallel import thread_count
 from analogfe.report import Chart, Part, Table, interval, percent
 from analogfe.report.plots import confusion_chart, confusion_table, dies_chart, spectrum_chart
 from analogfe.studies.blame import Blame, find_blame
-from analogfe.studies.budget import Power, budget_of
+from analogfe.studies.budget import Power, budget_of, with_audio
 from analogfe.studies.inputs import (
     check_conditions,
     check_retraining,
@@ -93,6 +93,8 @@ class Evaluation(Result):
                 "uncounted": power.uncounted,
                 "area_m2": power.area_m2["total"],
             }
+            if power.on_audio:
+                found["on_audio"] = vars(power.on_audio)
         if dies := self.dies:
             found |= yield_figures(dies)
         if self.keywords:
@@ -125,7 +127,7 @@ class Evaluation(Result):
         answer += chance_remark(self.score)
         if self.dies:
             answer += f". {yield_sentence(self.dies, 'mismatched')}"
-        return answer + "."
+        return f"{answer}.{self.power.audio_words if self.power else ''}"
 
     def _rows(self) -> list[list[str]]:
         die = ", nominal die" if self.power else ""
@@ -228,6 +230,9 @@ def evaluate(
     trial = run_trial(experiment, design, snr)
     problems = problems + warn_of_readout(experiment, trial.conditions)
     score = trial.score
+    power = budget_of(chip, problems) if chip.devices else None
+    if power and any(stage.engine == "transistor" for stage in chip.stages.values()):
+        power = with_audio(power, chip, dataset.subset(experiment.tested), jobs, device)
     settings: dict[str, Any] = {"snr": snr, "dies": dies, "min_accuracy": min_accuracy, **shared}
     if blame:
         settings["blame"] = True
@@ -249,7 +254,7 @@ def evaluate(
         balanced_accuracy=score.balanced_accuracy.value,
         balanced_accuracy_ci=score.balanced_accuracy.ci,
         chance_level=score.chance_level,
-        power=budget_of(chip, problems) if chip.devices else None,
+        power=power,
         dies=trial.die_yield(range(dies), min_accuracy) if dies else None,
         keywords=keyword_errors(trial, wanted, false_accept) if wanted else None,
         blame=find_blame(trial, dies) if blame else None,
@@ -275,6 +280,13 @@ def _conditions(trial: Trial) -> str:
         words += f", with white noise at {snr_db:g} dB SNR"
     if experiment.retrain:
         words += ". The classifier was retrained in these conditions, which a shipped chip cannot do"
-    elif trial.trained.conditions != trial.conditions:
+    elif (
+        trial.conditions.on_the_tester(False) != trial.conditions
+        or trial.trained.conditions.design.corner != design.corner
+    ):
         words += f". The classifier was trained clean, at 27 °C and {design.nominal_level:g} dB SPL, and held"
+    if exact := [name for name, stage in chip_of(design).stages.items() if stage.engine == "transistor"]:
+        words += f". The transistor engine ran {', '.join(exact)}"
+    if design.classifier.engine:
+        words += f". The classifier was trained on the {design.classifier.engine} engine"
     return " ".join(filter(None, [f"{words}.", data.left_out(experiment.seed), trial.trained.audio.sentence()]))

@@ -76,7 +76,7 @@ def die_multiples(chip: Chip, dies: Dies, family: Sequence[Stage], groups: Seque
 def _limits(chip: Chip, dies: Dies, family: Sequence[Stage]) -> Iterator[tuple[Stage, StepLimit]]:
     rms = {AUDIO: 10 ** (REFERENCE_DBFS / 20) * chip.design.microphone_v_per_full_scale}
     for name, stage in chip.stages.items():
-        input_rms = max(rms[tap.source] for tap in stage.taps)
+        input_rms = max(rms[tap.source] for tap in stage.taps if not tap.is_feedback)
         rms[name] = stage.behaviour.largest_output(chip.nominal.figures[name], input_rms)
         if stage in family:
             with naming(name):

@@ -73,7 +73,11 @@ def _on_vectors(function: Any, arity: int, generate: Callable[..., Any], result:
             operands.append(value)
         return generate(builder, *operands)
 
-    typers = [lambda a: typer(a), lambda a, b: typer(a, b), lambda a, b, c: typer(a, b, c)]  # numba reads their arity
+    typers: Any = [
+        lambda a: typer(a),
+        lambda a, b: typer(a, b),
+        lambda a, b, c: typer(a, b, c),
+    ]  # numba reads their arity
     type_callable(function)(lambda context: typers[arity - 1])
     for first in _Vector, _Mask, _Tile:
         lower_builtin(function, first, *[types.Any] * (arity - 1))(lower)

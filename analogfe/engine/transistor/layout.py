@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from analogfe.circuit import Capacitor, Cell, Fet
+from analogfe.circuit import Capacitor, Cell, Fet, VoltageSource
+from analogfe.circuit.connections import conducts
+from analogfe.design.joining import Copy
 from analogfe.engine.transistor import rows as at
 from analogfe.engine.transistor.elimination import RIGHT_SIDE, Entry, eliminate
 from analogfe.engine.transistor.fitting import NANO, Fit, fit
@@ -25,22 +27,21 @@ class Layer(NamedTuple):
 
 
 class Layout:
-    """The rows of a strip, of which `cell` is any die. With `with_supplies`, each copy's supply has a meter."""
+    """The rows of a strip, of which `cell` is any die. With `with_supplies`, each net that feeds it has a meter."""
 
     def __init__(self, strip: Strip, cell: Cell, with_supplies: bool) -> None:
         self._strip, self._cell, self.rows = strip, cell, at.LANE_ROWS
         self.constants: list[int] = []
-        self.nets = {net: self._take(at.NET_ROWS, (at.VOLTS, at.FIXED)) for net in cell.ties}
+        self.nets = {net: self._take(at.NET_ROWS, (at.VOLTS, at.FIXED, at.HEIGHT_V)) for net in cell.ties}
         self.unknowns = [self.nets[net] for net in cell.roots if cell.is_free(net)]
         self.inlets = [self.nets[i.net] if i.is_held else self._take(at.NET_ROWS) for i in strip.inlets]
 
         self.reading = strip.chip.terminal(strip.last.stage).reading
         self.out = strip.joined.net(strip.last, "out")
-        supplies = [strip.joined.net(copy, "vdd") for copy in strip.joined.copies]
-        self.supplies = {net: self.nets[net] for net in supplies if with_supplies and net in self.nets}
+        self.supplies = self._supplies() if with_supplies else {}
         self._solved = set(self.unknowns)
         self._charged = self._solved | ({self.nets[self.out]} if self.reading.drawn else set())
-        self._conducting = self._charged | set(self.supplies.values())
+        self._conducting = self._charged | set(self.supplies)
         self._moving = self._solved | set(self.inlets)
 
         # A transistor that is read has a twin, whose current goes to a meter and nowhere else.
@@ -73,6 +74,20 @@ class Layout:
                     (layer.gates if is_gate else layer.diffusions).append(fet)
         return dict(found)
 
+    def _supplies(self) -> dict[int, Copy]:
+        """The rows of the rails, sources and held output that something conducts to, and the copy that each feeds."""
+        found, inlets = {}, {inlet.net for inlet in self._strip.inlets}
+        for device, _, copy in self._strip.joined.parts:
+            for net in device.nets:
+                is_source = net != "0" and not self._cell.is_free(net) and self._cell.ties[net].root not in inlets
+                if is_source and not isinstance(device, VoltageSource) and conducts([device], net):
+                    found[self.nets[net]] = copy
+        return found
+
+    def drawn_from(self, net: str) -> int:
+        """The rows that a current out of a net is added to."""
+        return self.nets[net] if self.nets[net] in self.supplies else self.root(net)
+
     def _take(self, count: int, constants: Sequence[int] = ()) -> int:
         first, self.rows = self.rows, self.rows + count
         self.constants += [first + row for row in constants]
@@ -90,7 +105,8 @@ class Layout:
         return [into, *(self._row_of((into, by), rows) if into and by in self._solved else 0 for by in columns)]
 
     def _currents(self, nets: Sequence[str], terminals: Sequence[str]) -> list[list[int]]:
-        return [self._stamp(row * (row in self._conducting), terminals, self._entries) for row in map(self.root, nets)]
+        rows = map(self.drawn_from, nets)
+        return [self._stamp(row * (row in self._conducting), terminals, self._entries) for row in rows]
 
     def _charges(self, nets: Sequence[str]) -> list[list[int]]:
         return [self._stamp(row * (row in self._charged), nets, self._varying) for row in map(self.root, nets)]
@@ -115,7 +131,7 @@ class Layout:
             "ties": [(self.nets[net], self.root(net)) for net, tie in ties.items() if tie.through],
             "feeds": [(self.root(inlet.net), row) for inlet, row in inlets if not inlet.is_held],
             "reading": self._terms(),
-            "supplies": list(self.supplies.values()),
+            "supplies": list(self.supplies),
             "constants": self.constants,
             "states": [
                 *(at.LAST_STEP_MS, at.HALVINGS, at.LAST_READING),

@@ -33,10 +33,10 @@ def iterate(circuit: Circuit, w: Any, tolerance_v: float) -> None:
         net = circuit.unknowns[i]
         stored = _couple(circuit, w, net, first)
         w[net.row + at.UPDATE] = -weight * w[net.row + at.CURRENT] - _brought(w, net.row, step_ms, ratio) - stored
-        first = np.int64(net.last_coupling)
+        first = int(net.last_coupling)
     for i in range(len(circuit.meters)):
         _couple(circuit, w, circuit.meters[i], first)
-        first = np.int64(circuit.meters[i].last_coupling)
+        first = int(circuit.meters[i].last_coupling)
     _solve(circuit, w)
     _conclude(circuit, w, weight, ratio, _judge(circuit, w, ratio, tolerance_v))
 
@@ -62,7 +62,7 @@ def _propose(circuit: Circuit, w: Any, ratio: Any) -> None:
 def _follow_ties(circuit: Circuit, w: Any) -> None:
     for i in range(len(circuit.ties)):
         tie = circuit.ties[i]
-        w[tie.into + at.VOLTS] = w[tie.by + at.VOLTS] + w[tie.into + at.FIXED]
+        w[tie.into + at.VOLTS] = w[tie.by + at.VOLTS] + w[tie.into + at.HEIGHT_V]
 
 
 def _brought(w: Any, net: int, step_ms: Any, ratio: Any) -> Any:
@@ -134,7 +134,7 @@ def _conclude(circuit: Circuit, w: Any, weight: Any, ratio: Any, is_accepted: An
     first = 0
     for i in range(len(circuit.unknowns)):
         net, stored = circuit.unknowns[i].row, _carry_charge(circuit, w, circuit.unknowns[i], first, is_accepted)
-        first = np.int64(circuit.unknowns[i].last_coupling)
+        first = int(circuit.unknowns[i].last_coupling)
         current = -(_brought(w, net, step_ms, ratio) + stored) * per_weight
         _keep(w, net + at.EARLIER_CURRENT, w[net + at.LAST_CURRENT], is_accepted)
         _keep(w, net + at.LAST_CURRENT, current, is_accepted)
@@ -150,7 +150,7 @@ def _conclude(circuit: Circuit, w: Any, weight: Any, ratio: Any, is_accepted: An
     for i in range(len(circuit.meters)):
         meter = circuit.meters[i]
         w[meter.row + at.CURRENT] += _carry_charge(circuit, w, meter, first, is_accepted) / step_ms
-        first = np.int64(meter.last_coupling)
+        first = int(meter.last_coupling)
     _follow_ties(circuit, w)
 
 

@@ -41,9 +41,9 @@ def numbers(strip: Strip, layout: Layout, cell: Cell, step_s: Array, zero_level:
     w, keys = np.zeros((layout.rows, strip.channels)), _Keys(strip)
     for net, row in layout.nets.items():
         w[row + at.VOLTS] = w[row + at.START_V] = cell.volts(net)[0]
-        w[row + at.FIXED] = cell.ties[net].above_v
+        w[row + at.HEIGHT_V] = cell.ties[net].above_v
     for net, amps in cell.fed:
-        w[layout.root(net) + at.FIXED] -= NANO * amps
+        w[layout.drawn_from(net) + at.FIXED] -= NANO * amps
     _fill_transistors(w, strip, layout, cell, circuit, step_s, keys)
     _fill_layers(w, layout, cell)
     thermal = cell.noise.white[len(cell.fets) :, 0]
@@ -61,7 +61,7 @@ def numbers(strip: Strip, layout: Layout, cell: Cell, step_s: Array, zero_level:
         w[net + at.LAST_CHARGE] = w[net + at.CHARGE]
         w[net + at.CURRENT] += w[net + at.FIXED]
     for net in circuit.inlets:
-        w[net + at.FIXED], w[net + at.START_V] = w[net + at.VOLTS], 0
+        w[net + at.HEIGHT_V], w[net + at.START_V] = w[net + at.VOLTS], 0
     w[at.LAST_STEP_MS] = 1000 * step_s
     w[at.LAST_READING] = sum(term.weight * w[term.row] for term in circuit.reading) - zero_level
     return Numbers(w[circuit.constants].T, w[circuit.states].T, w[circuit.supplies + at.CURRENT].T)
@@ -119,7 +119,7 @@ def _fill_transistors(
     amps = np.maximum(amps, 1e-100)
     per_charge = white / amps * model.current(m, saturated, pinch).value / NANO / (whole.value * (2 - pinch.value))
     # Voss's sum goes as 1 / f. It meets a kit's other slope at the channel's frequency.
-    hertz = strip.plan.output.frequency_hz
+    hertz = strip.plan.output.frequency_hz[strip.joined.channels]
     flicker = flicker * np.where(hertz > 0, hertz, _USUAL_HZ) ** (1 - tables.flicker_exponent[:, None])
     is_noisy = np.array([[keys.is_noisy(fet.name)] for fet in fets])
     w[rows + at.WHITE] = _white(per_charge, step_s) * is_noisy
@@ -141,4 +141,4 @@ def _fill_layers(w: Array, layout: Layout, cell: Cell) -> None:
             missed_na = NANO * (tables.leakage(reverse_v[None])[0] + GMIN_S * reverse_v) - fit.leak_ns * reverse_v
             missed_na -= fit.diode_na * (1 - np.exp2(-fit.diode_per_v * reverse_v))
             for end, sign in (net, 1), (bulk, -1):
-                w[layout.root(end) + at.FIXED] += sign * fet.sign * fet.copies * missed_na
+                w[layout.drawn_from(end) + at.FIXED] += sign * fet.sign * fet.copies * missed_na

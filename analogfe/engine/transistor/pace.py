@@ -6,7 +6,9 @@ error is then that it takes a frequency ω for ω × (1 + ERROR_CONSTANT × (ωh
 
 import numpy as np
 
-from analogfe.circuit import Array, Capacitor, Cell
+from analogfe.circuit import Capacitor, Cell
+from analogfe.design import Chip
+from analogfe.engine.plan import Pass
 from analogfe.engine.transistor.newton import ERROR_CONSTANT
 from analogfe.engine.transistor.strip import Strip
 
@@ -17,7 +19,13 @@ _POINTS_PER_OCTAVE = 24
 _FAINTEST = 0.01  # of the largest response; a net that hears less than this is not in the signal's way
 
 
-def base_steps(strip: Strip, cell: Cell) -> Array:
+def base_steps_of(current: Pass, chip: Chip) -> np.ndarray:
+    """For each wanted channel of a pass."""
+    strip = Strip(current, chip, chip.nominal)
+    return base_steps(strip, strip.cell(0))
+
+
+def base_steps(strip: Strip, cell: Cell) -> np.ndarray:
     """For each channel, on the nominal die."""
     top_hz = _BAND * strip.plan.stages[0].signal.rate_hz
     hertz = np.geomspace(_LOWEST_HZ, top_hz, round(_POINTS_PER_OCTAVE * np.log2(top_hz / _LOWEST_HZ)))
@@ -52,9 +60,9 @@ def _sensitivity(strip: Strip, cell: Cell, channel: int, s: np.ndarray) -> float
         )
         volts[:free] = modes @ (poles * (gains @ amps))
         volts[driven] += inlet.is_held
-        responses = volts[[net for net in nets if net < free]]
-        peaks = np.abs(responses).max(axis=1)
-        responses = list(responses[peaks > _FAINTEST * peaks.max(initial=0)])
+        inner = volts[[net for net in nets if net < free]]
+        peaks = np.abs(inner).max(axis=1)
+        responses = list(inner[peaks > _FAINTEST * peaks.max(initial=0)])
         responses += [g[places[net]] @ volts + s * (c[places[net]] @ volts) for net in outs if not cell.is_free(net)]
         for response in (response for response in responses if response.any()):
             slope = np.gradient(response, np.log(s.imag))

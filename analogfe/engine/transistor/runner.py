@@ -13,7 +13,7 @@ from analogfe.engine.resampling import MARGIN, interpolator
 from analogfe.engine.runner import Jobs, Runner, State
 from analogfe.engine.target import Target
 from analogfe.engine.transistor import stepping
-from analogfe.engine.transistor.fitting import NANO, PICO
+from analogfe.engine.transistor.fitting import NANO
 from analogfe.engine.transistor.layout import Layout
 from analogfe.engine.transistor.numbers import numbers
 from analogfe.engine.transistor.pace import base_steps
@@ -123,10 +123,12 @@ class TransistorRunner(Runner):
             self.target.integrate(self._layout.circuit, task, self._layout.rows)
             self._raise_failure(task)
             numbers, rows = task.end, np.arange(count)
-        resting_pc = (
-            self._supplies_na[jobs.dies] * (1000 * frames * plan.hop / plan.phases / plan.rate_hz)[:, None, None]
-        )
-        return self.target.upload_signal(out), State(numbers, rows, self._by_stage((supplied_pc - resting_pc) / PICO))
+        if plan.wanted is not None:
+            out, narrow = np.zeros((*out.shape[:2], plan.output.channels), np.float32), out
+            out[..., plan.wanted] = narrow
+        heard_ms = np.maximum(frames, 1) * (1000 * plan.hop / plan.phases / plan.rate_hz)
+        extra_na = np.maximum(supplied_pc / heard_ms[:, None, None], 0) - np.maximum(self._supplies_na[jobs.dies], 0)
+        return self.target.upload_signal(out), State(numbers, rows, self._by_stage(extra_na / NANO))
 
     def _inputs(self, x: np.ndarray, jobs: Jobs) -> np.ndarray:
         """How far each job moves each column from rest, as (job, column, time), in volts or nanoamperes."""
@@ -139,13 +141,13 @@ class TransistorRunner(Runner):
             own[:] = [unit * terminal.departure(cell, row, wire, change).T[: self._width] for wire in self._wires]
         return inputs.reshape(len(inputs), -1, x.shape[1])
 
-    def _by_stage(self, supplied_c: np.ndarray) -> dict[str, np.ndarray]:
-        """(job, the stage's own channel), from (job, output channel, copy). Of a channel's copies, the first counts."""
-        found, joined, meters = {}, self._strip.joined, list(self._layout.supplies)
-        for copy in reversed(joined.copies):
-            if (net := joined.net(copy, "vdd")) in meters:
-                empty = np.zeros((len(supplied_c), joined.stages[copy.stage].signal.channels))
-                found.setdefault(copy.stage, empty)[:, joined.own_channels(copy)] = supplied_c[..., meters.index(net)]
+    def _by_stage(self, amps: np.ndarray) -> dict[str, np.ndarray]:
+        """(job, the stage's own channel), from (job, output channel, meter). Of a channel's copies, one counts."""
+        found: dict[str, np.ndarray] = {}
+        joined, fed = self._strip.joined, list(self._layout.supplies.values())
+        for copy in reversed(joined.copies if fed else ()):
+            own = found.setdefault(copy.stage, np.zeros((len(amps), joined.stages[copy.stage].signal.channels)))
+            own[:, joined.own_channels(copy)] = amps[..., [copy == other for other in fed]].sum(axis=2)
         return found
 
     def _raise_failure(self, task: Task) -> None:

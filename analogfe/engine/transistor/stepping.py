@@ -147,7 +147,7 @@ def _begin_step(circuit: Circuit, task: Task, w: Any, clock: Any) -> None:
         net, signal = circuit.inlets[i], task.signals[clock.job, task.columns[clock.channel, i]]
         value = _cubic(signal[point - 1], signal[point], signal[point + 1], signal[point + 2], share)
         w[net + at.LAST_MOVE], w[net + at.MOVE] = value, value - w[net + at.START_V]
-        w[net + at.VOLTS] = w[net + at.FIXED] + value
+        w[net + at.VOLTS] = w[net + at.HEIGHT_V] + value
 
 
 def _cubic(before: float, first: float, second: float, after: float, share: float) -> float:

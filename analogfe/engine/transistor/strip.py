@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analogfe.circuit import Capacitor, Cell, Device, Fet, Resistor, Value, rails
+from analogfe.circuit import Capacitor, Cell, Device, Resistor, Value, rails
+from analogfe.circuit.connections import conducts
 from analogfe.circuit.solver import GMIN_S
 from analogfe.design import Chip, Dies
 from analogfe.design.graph import Tap, naming
-from analogfe.design.joining import SUPPLIES, Copy, Joined
+from analogfe.design.joining import Copy, Joined
 from analogfe.engine.plan import Pass
 
 
@@ -48,12 +49,13 @@ class _Netlist:
 
 
 class Strip:
-    """The circuit of a pass's lanes, for every output channel of some dies."""
+    """The circuit of a pass's lanes, for its wanted output channels on some dies."""
 
     def __init__(self, current: Pass, chip: Chip, dies: Dies) -> None:
         self.plan, self.chip, self.dies = current, chip, dies
         self.last = Copy(current.stages[-1].name)
-        self.channels = current.output.channels
+        wanted = np.arange(current.output.channels) if current.wanted is None else np.array(current.wanted)
+        self.channels = len(wanted)
         self._rail_v = rails(chip.technology)
         stages = {stage.name: stage for stage in current.stages}
         copies, waiting = set(), [self.last]
@@ -62,7 +64,7 @@ class Strip:
             sources = (copy.source(tap) for tap in stages[copy.stage].taps if tap.source in stages)
             waiting += [source for source in sources if source not in copies]
         ordered = sorted(copies, key=lambda copy: (list(stages).index(copy.stage), copy.offset))
-        self.joined = Joined(stages, ordered, self.channels, frozenset(self._rail_v) - set(SUPPLIES))
+        self.joined = Joined(stages, ordered, wanted, own_rails=True)
 
     @cached_property
     def inlets(self) -> list[Inlet]:
@@ -85,7 +87,7 @@ class Strip:
                 if net not in netlist.guess or cell.is_free(own_net):
                     netlist.guess[net] = self._own(copy, row, cell.volts(own_net))
         for copy in self.joined.copies:
-            netlist.held[self.joined.net(copy, "vdd")] = self._rail_v["vdd"]
+            netlist.held |= {self.joined.net(copy, rail): volts for rail, volts in self._rail_v.items()}
             self._add_loads(netlist, copy, row)
         for net, volts in self.chip.terminal(self.last.stage).held_outputs(self._rail_v).items():
             netlist.held[self.joined.net(self.last, net)] = volts
@@ -99,7 +101,11 @@ class Strip:
         """Words for where one of the circuit's nets is, in one of its channels."""
         copy, _, own_net = net.partition("/")
         stage, _, offset = copy.partition("+")
-        return f"{stage}, channel {channel + int(offset)}: net '{own_net}'" if offset else f"the rail '{net}'"
+        return (
+            f"{stage}, channel {self.joined.channels[channel] + int(offset)}: net '{own_net}'"
+            if offset
+            else f"the rail '{net}'"
+        )
 
     @cached_property
     def _outer_taps(self) -> list[tuple[Copy, Tap]]:
@@ -134,7 +140,7 @@ class Strip:
             for wire in stage.signal.port.wires:
                 net, pin = self.joined.net(copy, f"out{wire}"), tap.net + wire
                 each = [cell.capacitance_f(pin)[row]]
-                if _conducts(cell, pin):
+                if conducts(cell.devices, pin):
                     each += [cell.reduce(pin).g[0, 0, row], cell.drawn_a(pin)[row]]
                 sums = np.array([np.bincount(tap.channels, value, stage.signal.channels)[own] for value in each])
                 if inside in self.joined.copies:
@@ -143,12 +149,3 @@ class Strip:
                 netlist.add_load(f"{net}/{name}/{pin}", net, farads, conducted[0] if conducted else None)
                 if conducted:
                     netlist.fed[net] = netlist.fed.get(net, 0.0) - conducted[1]
-
-
-def _conducts(cell: Cell, net: str) -> bool:
-    """Whether anything but gates and capacitors hangs on a net."""
-    for device in cell.devices:
-        ends = (device.drain, *device.nets[2:]) if isinstance(device, Fet) else device.nets
-        if net in ends and not isinstance(device, Capacitor):
-            return True
-    return False

@@ -14,6 +14,8 @@ from analogfe.studies.validation.linear import kernel_noise
 # ngspice's cost grows with the cycles it must resolve, so a fast channel hears a shorter excerpt.
 _EXCERPT_CYCLES = 250
 _EXCERPT_S = (0.035, 0.16)
+_EVENTS_S = 0.4  # events are few, so they need longer
+_FEWEST_EVENTS = 5
 _SILENT_SHARE = 0.12
 _FADE_S = 0.002
 _RESTING_CYCLES = 150
@@ -53,11 +55,13 @@ def excerpts(comparison: SpiceComparison, audio: np.ndarray) -> list[Excerpt]:
     for last in comparison.ends:
         first, signal = comparison.path(last)[0].name, comparison.chip.stages[last].signal
         rest = comparison.dies.rest[last][0]
-        moved = comparison.model(first, last, comparison.arriving(first, audio)) - rest
+        moved = comparison.model(first, last, comparison.arriving(first, audio), comparison.picks(last)) - rest
         for channel in comparison.picks(last):
             fastest_hz = comparison.fastest_hz(first, slice_of(comparison.chip, [(last, channel)]))
             seconds = np.clip(_EXCERPT_CYCLES / max(fastest_hz, 1), *_EXCERPT_S)
             seconds = max(seconds, 1.5 / (signal.frequency_hz[channel] or np.inf))
+            if comparison.chip.terminal(last).reading.counts:
+                seconds = _EVENTS_S
             frames = min(round(seconds * signal.rate_hz), len(moved))
             energy = np.cumsum(np.square(moved[:, channel], dtype=float))
             start = int(np.argmax(energy[frames - 1 :] - np.append(0, energy[:-frames])))
@@ -78,7 +82,8 @@ def speech(comparison: SpiceComparison, excerpt: Excerpt, level_db: float, limit
     x = comparison.arriving(first, excerpt.audio * 10 ** (level_db / 20))
     traces = comparison.transient(first, last, excerpt.channel, x)
     signal, spice = comparison.chip.stages[last].signal, traces.spice
-    if (lead_steps := comparison.chip.terminal(last).sample_lead_steps) and comparison.is_linear(last):
+    terminal, is_exact = comparison.chip.terminal(last), comparison.is_exact(last)
+    if (lead_steps := terminal.sample_lead_steps * _leading(comparison, last)) and comparison.is_linear(last):
         time_s = traces.time_s + lead_steps / (signal.rate_hz * comparison.oversampling(last, excerpt.channel))
         spice = np.interp(
             time_s, traces.plot.axis, total(comparison.decks.output((last, excerpt.channel)), traces.plot)
@@ -87,10 +92,50 @@ def speech(comparison: SpiceComparison, excerpt: Excerpt, level_db: float, limit
     quantity = (
         f"output on die {comparison.dies.numbers[0]}" if comparison.dies.numbers else f"output at {level_db:+g} dB"
     )
-    checks = [Place(last, excerpt.channel).waveform(quantity, overlay, traces.rest, limit)]
-    if level_db == 6:
+    place = Place(last, excerpt.channel)
+    if terminal.reading.counts:
+        times_s = comparison.event_times_s(last, excerpt.channel, traces)
+        checks = _event_rate(place, quantity.replace("output", "event rate"), *times_s)
+    else:
+        checks = [place.waveform(quantity, overlay, traces.rest, "transistor_speech" if is_exact else limit)]
+    if is_exact:
+        checks += _measured_power(comparison, first, x, traces, place, quantity.replace("output", "power"))
+    elif level_db == 6:
         checks += _driven_power(comparison, first, x, traces, comparison.stored(last, excerpt.channel))
     return checks
+
+
+def _leading(comparison: SpiceComparison, last: str) -> bool:
+    """Whether an output leads by a part of its step, as the behavioural engine's do."""
+    return comparison.chip.stages[last].engine == "behavioural"
+
+
+def _event_rate(place: Place, quantity: str, model_s: np.ndarray, spice_s: np.ndarray) -> list[Check]:
+    """Both rates up to the time by which ngspice has given nine tenths of its events. Part of an event counts."""
+    if max(len(model_s), len(spice_s)) < _FEWEST_EVENTS:
+        return []
+    if min(len(model_s), len(spice_s)) < _FEWEST_EVENTS:
+        return [place.ratio(quantity, len(model_s), len(spice_s), "", "events")]
+    count = round(0.9 * len(spice_s))
+    until_s = spice_s[count - 1]
+    model_count = np.interp(until_s, model_s, np.arange(1, len(model_s) + 1))
+    times_s = np.union1d(model_s, spice_s)
+    ours, theirs = (np.searchsorted(own, times_s, "right") for own in (model_s, spice_s))
+    overlay = Overlay(times_s, ours, theirs, "s", "")
+    return [place.ratio(quantity, model_count / until_s, count / until_s, "Hz", "events", overlay)]
+
+
+def _measured_power(
+    comparison: SpiceComparison, first: str, x: np.ndarray, traces: Traces, place: Place, quantity: str
+) -> list[Check]:
+    """The power that the transistor engine measures over the whole excerpt, for the stage that differs most."""
+    chip, checks = comparison.chip, []
+    for name, extra_a in comparison.extra_supply_a(first, place.stage, x, place.channel or 0).items():
+        channels = traces.part.channels(name)
+        watts = accounts.stage_w(chip, comparison.dies, name)[0] + extra_a * chip.process.supply_v
+        spice_w = mean(comparison.decks.power(traces.part, name), traces.plot, 0, traces.time_s[-1])
+        checks.append(Place(name, channels[0]).ratio(quantity, watts[channels].sum(), spice_w, "W", "transistor_power"))
+    return [max(checks, key=lambda check: check.error)]
 
 
 def _driven_power(comparison: SpiceComparison, first: str, x: np.ndarray, traces: Traces, stored: Terms) -> list[Check]:
@@ -109,9 +154,9 @@ def _driven_power(comparison: SpiceComparison, first: str, x: np.ndarray, traces
             # A log-domain stage draws mostly its own output, so both get the same input, as for a block alone.
             alone = chip.stages[name].source.port.rectified
             output = (
-                comparison.model(name, name, comparison.carried(name, traces.part, traces.plot))
+                comparison.model(name, name, comparison.carried(name, traces.part, traces.plot), channels)
                 if alone
-                else comparison.model(first, name, x)
+                else comparison.model(first, name, x, channels)
             )
             above_rest_a = output[start : stop + 1].mean(axis=0) - comparison.dies.rest[name][0]
             watts = watts + share * above_rest_a * chip.process.supply_v

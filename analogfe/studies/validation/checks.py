@@ -18,7 +18,11 @@ LIMITS = {
     "speech_wide": 0.15,  # from 8 dB below to 12 dB above
     "speech_die": 0.15,
     "spread": 0.15,  # σ over dies
+    "transistor_speech": 0.05,  # for stages on the transistor engine, at every level and on dies
+    "transistor_power": 0.02,
+    "events": 0.03,
 }
+NGSPICE, TRANSISTOR_ENGINE = "ngspice", "the transistor engine"
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +39,10 @@ class Overlay:
 
 @dataclass(frozen=True)
 class Check:
-    """A figure from both simulators, in `unit`. `error` and `limit` are shares, or decibels if `in_db`."""
+    """A figure from both simulators, in `unit`. `error` and `limit` are shares, or decibels if `in_db`.
+
+    `spice` is the figure of the `reference`, which is ngspice or the transistor engine.
+    """
 
     stage: str
     channel: int | None
@@ -47,6 +54,7 @@ class Check:
     limit: float
     in_db: bool = False
     overlay: Overlay | None = field(default=None, repr=False, compare=False)
+    reference: str = NGSPICE
 
     @property
     def passed(self) -> bool:
@@ -63,6 +71,7 @@ class Place:
 
     stage: str
     channel: int | None
+    reference: str = NGSPICE
 
     def ratio(
         self, quantity: str, model: float, spice: float, unit: str, limit: str, overlay: Overlay | None = None
@@ -91,7 +100,7 @@ class Place:
         self, quantity: str, model: float, spice: float, unit: str, error: float, limit: str, overlay: Overlay | None
     ) -> Check:
         figures = float(model), float(spice), unit, float(error), LIMITS[limit]
-        return Check(self.stage, self.channel, quantity, *figures, limit.endswith("_db"), overlay)
+        return Check(self.stage, self.channel, quantity, *figures, limit.endswith("_db"), overlay, self.reference)
 
 
 def rms(x: np.ndarray) -> float:

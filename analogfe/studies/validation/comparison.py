@@ -1,7 +1,8 @@
 """The same stimulus through the production kernel and through ngspice."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -10,9 +11,11 @@ from analogfe.circuit.terminals import Terms
 from analogfe.design import Chip, Dies, change, chip_of
 from analogfe.design.decks import Decks, Slice, drive_net, net, slice_of, total
 from analogfe.design.graph import AUDIO, Stage
-from analogfe.engine import Simulator
+from analogfe.engine import Batch, Simulator
 from analogfe.engine.plan import plan
+from analogfe.engine.transistor.pace import base_steps_of
 from analogfe.spice import Plot, run
+from analogfe.topologies.imported import ImportedCircuit
 
 STEPS_PER_CYCLE = 40  # with Gear's method, which does not ring where a slow stimulus takes long steps
 # Steps that resolve the whole circuit use the trapezoidal rule, which detunes a filter a quarter as much: 0.4 % here.
@@ -21,9 +24,11 @@ STEPS_PER_CYCLE = 40  # with Gear's method, which does not ring where a slow sti
 _RESOLVED_OPTIONS = ".options method=trap xtrtol=7 abstol=1e-13"
 _RESOLVED_STEPS_PER_CYCLE = 30
 _STEPS_PER_DRIVE_CYCLE = 4  # at the top of its band
+_FINER_FOR_TRANSISTORS = 2  # those steps leave ngspice up to 3.5 % from its own limit, too near that engine's 5 %
 _DRIVE_OVERSAMPLING = 16  # ngspice joins the drive's samples with straight lines
 _DRIVE_REACH = 40  # samples to each side that the interpolation reads
 _IMPULSE_DRIVE_V = 0.01
+_SMALL_IMPULSE_DRIVE_V = 0.001  # for a user's circuit, whose range may be far less than a built-in one's
 _IMPULSE_DELAY = 64  # leaves room for the interpolator to ring ahead of it
 FLAT_BAND = 0.455  # of the sample rate
 
@@ -70,9 +75,12 @@ class SpiceComparison:
 
     @property
     def ends(self) -> list[str]:
-        """The circuit stages that feed no other."""
-        read = {tap.source for name in self.chip.devices for tap in self.chip.stages[name].taps}
-        return [name for name in self.chip.devices if name not in read]
+        """The circuit stages that feed no later one."""
+        return self.chip.ends
+
+    def is_exact(self, last: str, first: str | None = None) -> bool:
+        """Whether the transistor engine runs every stage on the way."""
+        return all(stage.engine == "transistor" for stage in self.path(last, first))
 
     def is_linear(self, name: str) -> bool:
         """Whether small signals pass from the circuit's input to this stage's output without being rectified."""
@@ -97,17 +105,34 @@ class SpiceComparison:
         wide[:, stage.taps[tap].channels[channel]] = x
         return wide
 
-    def model(self, first: str, last: str, x: np.ndarray) -> np.ndarray:
-        """The kernel's output as (time, channel), for a stimulus of (time, channel) at the input of `first`."""
+    def model(self, first: str, last: str, x: np.ndarray, wanted: Sequence[int] | None = None) -> np.ndarray:
+        """The kernel's output as (time, channel), for a stimulus of (time, channel) at the input of `first`.
+
+        If only some channels are `wanted`, the others may be zero.
+        """
+        simulator = Simulator(self.quiet, self.dies, stage=last, first=first, hop=1, wanted=wanted)
+        return simulator.run([self._as_read(first, x)], [0])[0][0]
+
+    def extra_supply_a(self, first: str, last: str, x: np.ndarray, channel: int) -> dict[str, np.ndarray]:
+        """For each stage on the transistor engine, its channels' mean current beyond their rest."""
+        options: dict[str, Any] = {"first": first, "hop": 1, "wanted": [channel], "with_supplies": True}
+        simulator = Simulator(self.quiet, self.dies, stage=last, **options)
+        _, extra_a = simulator.means(Batch.of([self._as_read(first, x)], [0], simulator.target))
+        return {name: amps[0] for name, amps in extra_a.items()}
+
+    def _as_read(self, first: str, x: np.ndarray) -> np.ndarray:
         stage = self.chip.stages[first]
         rest, samples = self._rest(stage.taps[0].source)[0], stage.signal.decimation
         frames = x[: len(x) // samples * samples].reshape(-1, samples, x.shape[1])  # the kernel starts after decimating
-        x = frames.mean(axis=1) if stage.signal.averages else frames[:, -1]
-        return Simulator(self.quiet, self.dies, stage=last, first=first, hop=1).run([x + rest], [0])[0][0]
+        return (frames.mean(axis=1) if stage.signal.averages else frames[:, -1]) + rest
 
     def oversampling(self, name: str, channel: int) -> int:
         """The kernel's steps per sample on a channel."""
-        return next((g.oversampling for g in plan(self.chip, name)[-1].groups if channel < g.first + g.count), 1)
+        last = plan(self.chip, name)[-1]
+        per_sample = round(last.rate_hz / last.output.rate_hz)
+        if last.engine == "transistor":
+            return per_sample * int(base_steps_of(replace(last, wanted=[channel]), self.chip)[0])
+        return per_sample * next(group.oversampling for group in last.groups if channel < group.first + group.count)
 
     def fastest_hz(self, first: str, part: Slice) -> float:
         """The highest frequency that the slice's stages from `first` on must resolve."""
@@ -140,6 +165,7 @@ class SpiceComparison:
         if step_s is None:
             drive_hz = _STEPS_PER_DRIVE_CYCLE * min(top_hz, source.rate_hz / 2)
             step_s = 1 / max(_RESOLVED_STEPS_PER_CYCLE * self.fastest_hz(first, part), drive_hz)
+            step_s /= _FINER_FOR_TRANSISTORS if self.is_exact(last, first) else 1
             lines.append(_RESOLVED_OPTIONS)
         for driven in part.driven:
             wire = drive_net(driven)
@@ -155,7 +181,7 @@ class SpiceComparison:
         (plot,) = run(self.decks.complete(part, lines), stage=where, files=files)
         if source.port.rectified:  # the diode's own stage reacts to the injection, so take what it carries
             x = self.carried(first, part, plot)
-        modelled = self.model(first, last, x).astype(float)
+        modelled = self.model(first, last, x, channels).astype(float)
         time_s = np.arange(1, len(modelled) + 1) / signal.rate_hz - 1 / source.rate_hz
         sampled = {k: _sampled(terms, plot, time_s, signal.port.rectified) for k, terms in outputs.items()}
         return [Traces(time_s, modelled[:, k], sampled[k], total(outputs[k], plot)[0], part, plot) for k in channels]
@@ -175,6 +201,12 @@ class SpiceComparison:
             x[:, k] = _sampled(self.decks.output((stage.taps[0].source, k)), plot, time_s, averaged=True)
         return x - x[0]
 
+    def event_times_s(self, last: str, channel: int, traces: Traces) -> tuple[np.ndarray, np.ndarray]:
+        """When the model and ngspice each give an event."""
+        counts = np.rint(traces.model / self.chip.stages[last].signal.rate_hz).astype(int)
+        pulses = total(self.decks.output((last, channel)), traces.plot)
+        return traces.time_s.repeat(counts), traces.plot.axis[1:][(pulses[:-1] <= 0) & (pulses[1:] > 0)]
+
     def small_signal(self, part: Slice, commands: Sequence[str], stage: str, decks: Decks | None = None) -> list[Plot]:
         """Run analyses with every drive at rest and at one unit of AC, and return their plots."""
         drives = [f"V{drive_net(source)} {drive_net(source)} 0 dc 0 ac 1" for source in part.driven]
@@ -190,10 +222,13 @@ class SpiceComparison:
         unit = self.decks.drive_unit(part.driven[0])
         settle_s = sum(stage.behaviour.settle_s(stage.signal) for stage in stages)
         x = np.zeros((2 * _IMPULSE_DELAY + round(2.5 * settle_s * source.rate_hz), source.channels))
-        x[_IMPULSE_DELAY] = _IMPULSE_DRIVE_V * unit
+        is_imported = any(isinstance(stage.topology, ImportedCircuit) for stage in stages)
+        x[_IMPULSE_DELAY] = unit * (
+            _SMALL_IMPULSE_DRIVE_V if is_imported or self.is_exact(last, first) else _IMPULSE_DRIVE_V
+        )
         rest = self._rest(stages[0].taps[0].source)[0]
         # Opposite impulses cancel even-order distortion, and their mean is the output at rest.
-        simulator = Simulator(self.quiet, self.dies, stage=last, first=first, hop=1)
+        simulator = Simulator(self.quiet, self.dies, stage=last, first=first, hop=1, wanted=channels)
         ups, downs = (y[..., channels].astype(float) for y in simulator.run([rest + x, rest - x], [0, 0]))
         outputs = [self.decks.output((last, k)) for k in channels]
         lowest_hz = max(signal.frequency_hz[channels].min() / 20, 1.0)
@@ -218,7 +253,7 @@ class SpiceComparison:
 
 
 def _fastest_hz(stage: Stage) -> Value:
-    """A circuit without a behaviour works at its channels' frequencies or, where they have none, over the whole band."""
+    """A circuit without a behaviour works at its channels' frequencies or, if they have none, over the whole band."""
     signal = stage.signal
     if stage.behaviour.has_step:
         return stage.behaviour.fastest_hz(signal)

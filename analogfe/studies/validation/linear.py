@@ -10,6 +10,7 @@ from analogfe.studies.validation.comparison import SpiceComparison
 from analogfe.studies.validation.stages import response_figures
 
 _NOISE_S = 24.0
+_STRETCH_S = 2.4
 _FLICKER_BAND_HZ = (8.0, 64.0)
 _NOISE_BIN_HZ = 2.0
 
@@ -55,9 +56,17 @@ def kernel_noise(comparison: SpiceComparison, name: str, channels: list[int], se
     """The circuits' own noise at a stage's output, as (time, channel), with a silent source."""
     first = comparison.path(name)[0]
     chip = chip_of(change(comparison.chip.design, {"start": "silence"}))
-    simulator = Simulator(chip, comparison.dies, stage=name, first=first.name, hop=1, noise_seed=seed)
-    silence = [np.zeros((1024, first.source.channels))] * int(np.ceil(seconds * first.source.rate_hz / 1024))
-    return np.concatenate([piece[0][:, channels] for piece in simulator.stream(silence, 0)]).astype(float)
+    simulator = Simulator(chip, comparison.dies, stage=name, first=first.name, hop=1, noise_seed=seed, wanted=channels)
+    is_exact = any(stage.engine == "transistor" for stage in comparison.path(name))
+    stretches = max(int(seconds / _STRETCH_S), 1) if is_exact else 1  # side by side, they fill that engine's lanes
+    pieces = int(np.ceil(seconds / stretches * first.source.rate_hz / 1024))
+    if stretches == 1:
+        silence = [np.zeros((1024, first.source.channels))] * pieces
+        return np.concatenate([piece[0][:, channels] for piece in simulator.stream(silence, 0)]).astype(float)
+    stream = simulator.stream_batch(
+        [np.zeros((stretches, 1024), np.float32)] * pieces, np.arange(stretches, dtype=np.uint64)
+    )
+    return np.concatenate([piece[..., channels] for piece in stream], axis=1, dtype=float).reshape(-1, len(channels))
 
 
 def noise(comparison: SpiceComparison, name: str, seed: int) -> list[Check]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from analogfe.report import Chart, Part, Table, percent
 from analogfe.studies.result import Origin, Result
-from analogfe.studies.validation.checks import Check
+from analogfe.studies.validation.checks import NGSPICE, TRANSISTOR_ENGINE, Check
 from analogfe.units import render
 
 _AXIS_NAMES = {"s": "time", "Hz": "frequency"}
@@ -17,7 +17,10 @@ _PREFIXES = {0: "", -3: "m", -6: "µ", -9: "n", -12: "p", -15: "f"}
 
 @dataclass(frozen=True, repr=False)
 class Validation(Result):
-    """The `checks`, and whether all `passed`. `problems` say where the design leaves the model's region."""
+    """The `checks`, and whether all `passed`. `problems` say where the design leaves the model's region.
+
+    `ngspice` is its version, or empty if the checks are against the transistor engine.
+    """
 
     origin: Origin
     name: str
@@ -28,7 +31,16 @@ class Validation(Result):
 
     @property
     def title(self) -> str:
-        return f"{self.name} beside ngspice"
+        return f"{self.name} beside {self.reference}"
+
+    @property
+    def reference(self) -> str:
+        """What the design was checked against."""
+        return NGSPICE if self.ngspice else TRANSISTOR_ENGINE
+
+    @property
+    def _column(self) -> str:
+        return NGSPICE if self.ngspice else "transistors"
 
     @property
     def failed(self) -> list[Check]:
@@ -49,8 +61,8 @@ class Validation(Result):
     def parts(self) -> list[Part]:
         failed = dict.fromkeys(f"{check.stage} ({check.quantity})" for check in self.failed)
         verdict = f"FAILED {len(self.failed)} of" if failed else "passed all"
-        answer = f"{self.name} {verdict} {len(self.checks)} checks against ngspice {self.ngspice}"
-        columns = ["stage", "quantity", "channel", "model", "ngspice", "error", "limit", ""]
+        answer = f"{self.name} {verdict} {len(self.checks)} checks against {self.reference} {self.ngspice}".strip()
+        columns = ["stage", "quantity", "channel", "model", self._column, "error", "limit", ""]
         note = "An output's error is its NRMSE, beside its rms above rest. A curve is read where the two differ most."
         note += " `--report FILE.html` draws the overlays."
         groups: dict[str, list[Check]] = {}
@@ -84,7 +96,13 @@ def _draw(checks: list[Check], figure: Any) -> None:
                 _scaled(overlay.x, overlay.x_unit),
                 _scaled(overlay.spice, overlay.y_unit),
             )
-            axes.plot(x_scale * overlay.x, y_scale * overlay.spice, label="ngspice", linewidth=2.2, alpha=0.6)
+            axes.plot(
+                x_scale * overlay.x,
+                y_scale * overlay.spice,
+                label=check.reference.removeprefix("the "),
+                linewidth=2.2,
+                alpha=0.6,
+            )
             axes.plot(x_scale * overlay.x, y_scale * overlay.model, label="model", linewidth=1, linestyle="--")
             axes.set(**{f"{axis}scale": "log" for axis in overlay.log})
             axes.set_xlabel(f"{_AXIS_NAMES.get(overlay.x_unit, 'input')} ({x_unit})")

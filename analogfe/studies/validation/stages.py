@@ -12,6 +12,7 @@ from analogfe.behaviours import Behaviour
 from analogfe.behaviours.bandpass import BandpassFilter
 from analogfe.behaviours.compressor import TanhCompressor
 from analogfe.behaviours.log_domain import LogSmoother
+from analogfe.behaviours.measured import compression_per_range
 from analogfe.behaviours.mirror import CurrentCopy
 from analogfe.behaviours.rectifier import Rectification
 from analogfe.studies.validation.checks import Check, Job, Overlay, Place
@@ -60,7 +61,8 @@ def _(behaviour: BandpassFilter, comparison: SpiceComparison, name: str, channel
     centre_hz = min(
         _figure(comparison, name, channel, "centre_hz"), FLAT_BAND * comparison.chip.stages[name].source.rate_hz
     )
-    yield partial(compression, comparison, name, channel, 2.2 * range_v, 2 + 1.5 * behaviour.q, centre_hz)
+    peak_v = range_v * max(2.2, 1.5 * float(compression_per_range(behaviour.q)))
+    yield partial(compression, comparison, name, channel, peak_v, 2 + 1.5 * behaviour.q, centre_hz)
 
 
 @block_checks.register
