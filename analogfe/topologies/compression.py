@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from analogfe.circuit import Array, Cell, Device, Fet, Value
+from analogfe.circuit.network import Network
 
 MOST_NETS = 100  # the work grows as the cube
 
@@ -57,9 +58,6 @@ class _Tone:
             replace(device, copies=part(device.copies)) if isinstance(device, Fet) else device
             for device in cell.devices
         ]
-        # A cell whose nets are all held only evaluates its devices, but it needs some net to solve for.
-        self._devices.append(replace(cell.fets[0], copies=1).rewired("_idle", ("_idle", "0", "0", "0")))
-        self._values["_idle"] = np.zeros(1)
 
         self._phase = np.exp(2j * np.pi * np.arange(_INSTANTS) / _INSTANTS)
         harmonics = np.fft.fftfreq(_INSTANTS, 1 / _INSTANTS)[:, None]
@@ -92,7 +90,8 @@ class _Tone:
         """The current drawn from each free net, and its slopes. The instants take the place of dies."""
         held = {net: rest_v + swing_v[:, i].T for i, (net, rest_v) in enumerate(self._rest_v.items())}
         shape = _INSTANTS, len(swing_v)
-        cell = Cell(self._technology, self._devices, self._values, shape, held, {}, {"_idle": 0.0})
-        rows = np.array([cell.roots.index(net) for net in self.nets])
-        drawn_a = np.stack([cell.drawn_a(net).T for net in self.nets], axis=1)
-        return drawn_a, cell.conductance[:, rows[:, None], rows].reshape(*shape, len(rows), len(rows))
+        network = Network(self._technology, self._devices, self._values, shape, held, {})
+        network.evaluate(network.lanes)
+        rows = np.array([network.roots.index(net) for net in self.nets])
+        drawn_a = np.stack([network.drawn_a(net).T for net in self.nets], axis=1)
+        return drawn_a, network.conductance[:, rows[:, None], rows].reshape(*shape, len(rows), len(rows))
