@@ -32,7 +32,7 @@ class Layout:
     def __init__(self, strip: Strip, cell: Cell, with_supplies: bool) -> None:
         self._strip, self._cell, self.rows = strip, cell, at.LANE_ROWS
         self.constants: list[int] = []
-        self.nets = {net: self._take(at.NET_ROWS, (at.VOLTS, at.FIXED, at.HEIGHT_V)) for net in cell.ties}
+        self.nets = {net: self._take(at.NET_ROWS, (at.VOLTS, at.FIXED, at.HEIGHT_V, at.GROUNDED)) for net in cell.ties}
         self.unknowns = [self.nets[net] for net in cell.roots if cell.is_free(net)]
         self.inlets = [self.nets[i.net] if i.is_held else self._take(at.NET_ROWS) for i in strip.inlets]
 

@@ -2,10 +2,11 @@
 
 Each net's charge changes by what its currents bring in the step h, by the trapezoidal rule with a little damping:
 
-    Δq = -h × ((i₁ + i₀) / 2 + DAMPING × ((i₁ - i₀) - (i₀ - i₋₁) × h / h₋₁))
+    Δq = -h × ((i₁ + i₀) / 2 + damping × ((i₁ - i₀) - (i₀ - i₋₁) × h / h₋₁))
 
 The rule alone rings for ever on a net that is faster than the step. The extra term is a second difference, so the
-method stays of second order and conserves charge, while such ringing falls to a third with every step.
+method stays of second order and conserves charge, while such ringing falls to a third with every step. It also
+raises the error, so a net that is slower than the step gets none.
 """
 
 from typing import Any
@@ -18,24 +19,26 @@ from analogfe.engine.transistor.rows import Circuit
 from analogfe.engine.transistor.stamps import stamp_devices
 
 DAMPING = 1 / 16
-ERROR_CONSTANT = 1 / 12 + DAMPING  # a frequency comes out low by this × (ωh)²
+IMPLICIT_SHARE = 0.5 + DAMPING  # of a damped net's step, that its new current accounts for
 _LONGEST_UPDATE_V = 0.06  # under two e-folds of a subthreshold current
 
 
 def iterate(circuit: Circuit, w: Any, tolerance_v: float) -> None:
     """A lane's step is accepted once no net is corrected by more than `tolerance_v`, unless it bent too sharply."""
     step_ms = w[at.STEP_MS]
-    weight, ratio = step_ms * (0.5 + DAMPING), step_ms / w[at.LAST_STEP_MS]
+    weight, ratio = step_ms * IMPLICIT_SHARE, step_ms / w[at.LAST_STEP_MS]
     _propose(circuit, w, ratio)
     stamp_devices(circuit, w, weight)
     first = 0
     for i in range(len(circuit.unknowns)):
         net = circuit.unknowns[i]
-        stored = _couple(circuit, w, net, first)
-        w[net.row + at.UPDATE] = -weight * w[net.row + at.CURRENT] - _brought(w, net.row, step_ms, ratio) - stored
+        w[net.row + at.DAMPING] = where(w[net.pivot] > w[net.row + at.GROUNDED], DAMPING, 0.0)
+        scale = _scale(w, net.row)
+        charge = _couple(circuit, w, net, first, scale) + _brought(w, net.row, step_ms, ratio)
+        w[net.row + at.UPDATE] = -weight * w[net.row + at.CURRENT] - scale * charge
         first = int(net.last_coupling)
     for i in range(len(circuit.meters)):
-        _couple(circuit, w, circuit.meters[i], first)
+        _couple(circuit, w, circuit.meters[i], first, w[0])
         first = int(circuit.meters[i].last_coupling)
     _solve(circuit, w)
     _conclude(circuit, w, weight, ratio, _judge(circuit, w, ratio, tolerance_v))
@@ -65,18 +68,23 @@ def _follow_ties(circuit: Circuit, w: Any) -> None:
         w[tie.into + at.VOLTS] = w[tie.by + at.VOLTS] + w[tie.into + at.HEIGHT_V]
 
 
+def _scale(w: Any, net: int) -> Any:
+    """Conductances are stamped for a damped net. For another, this factor on its charges makes up for that."""
+    return 2.0 * (IMPLICIT_SHARE - w[net + at.DAMPING])
+
+
 def _brought(w: Any, net: int, step_ms: Any, ratio: Any) -> Any:
     """The charge that leaves a net in this step on account of the currents before it."""
     last = w[net + at.LAST_CURRENT]
-    return step_ms * ((0.5 - DAMPING) * last - DAMPING * ratio * (last - w[net + at.EARLIER_CURRENT]))
+    return step_ms * (0.5 * last - w[net + at.DAMPING] * (last + ratio * (last - w[net + at.EARLIER_CURRENT])))
 
 
-def _couple(circuit: Circuit, w: Any, net: Any, first: int) -> Any:
+def _couple(circuit: Circuit, w: Any, net: Any, first: int, scale: Any) -> Any:
     """Add a net's capacitances to the matrix, and return how much more charge it holds than before this step."""
     linear = w[0]
     for i in range(first, net.last_coupling):
         c = circuit.couplings[np.uint64(i)]
-        w[c.entry] += w[c.varying] + w[c.constant]
+        w[c.entry] += scale * (w[c.varying] + w[c.constant])
         linear += w[c.constant] * w[c.by + at.MOVE]
     w[net.row + at.LINEAR_CHARGE] = linear
     return w[net.row + at.CHARGE] - w[net.row + at.LAST_CHARGE] + linear
@@ -135,7 +143,7 @@ def _conclude(circuit: Circuit, w: Any, weight: Any, ratio: Any, is_accepted: An
     for i in range(len(circuit.unknowns)):
         net, stored = circuit.unknowns[i].row, _carry_charge(circuit, w, circuit.unknowns[i], first, is_accepted)
         first = int(circuit.unknowns[i].last_coupling)
-        current = -(_brought(w, net, step_ms, ratio) + stored) * per_weight
+        current = -(_brought(w, net, step_ms, ratio) + stored) * _scale(w, net) * per_weight
         _keep(w, net + at.EARLIER_CURRENT, w[net + at.LAST_CURRENT], is_accepted)
         _keep(w, net + at.LAST_CURRENT, current, is_accepted)
         _keep(w, net + at.LAST_MOVE, w[net + at.MOVE], is_accepted)

@@ -16,6 +16,7 @@ from analogfe.engine.transistor import rows as at
 from analogfe.engine.transistor.fitting import NANO, PICO, UNCORRECTED, log_current
 from analogfe.engine.transistor.layout import Layout
 from analogfe.engine.transistor.model import LN_2, MODEL
+from analogfe.engine.transistor.pace import grounded_f
 from analogfe.engine.transistor.rows import Circuit
 from analogfe.engine.transistor.stamps import bias, stamp_devices
 from analogfe.engine.transistor.stepping import as_float
@@ -52,6 +53,7 @@ def numbers(strip: Strip, layout: Layout, cell: Cell, step_s: Array, zero_level:
         w[row + at.THERMAL] = _white(density, step_s) * keys.is_noisy(resistor.name)
         w[row + at.RESISTOR_KEY] = keys.of(resistor.name)
 
+    w[circuit.unknowns.row + at.GROUNDED] = PICO * grounded_f(cell).T
     stamp_devices(circuit, w, 0.0)
     places = {layout.nets[net]: i for i, net in enumerate(cell.roots)}
     couplings = iter(circuit.couplings)

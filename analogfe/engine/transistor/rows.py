@@ -17,8 +17,9 @@ IS_ACCEPTED, LEAST_PIVOT, BEND_V, FORWARD_V, ACROSS_V, SPARE, LANE_ROWS = range(
 
 # A net's rows. `MOVE` is its change in this step, and `UPDATE` Newton's correction of that. `FIXED` is the
 # current that sources draw from it. `HEIGHT_V` is a tied net's over its root, or an inlet's at rest.
-VOLTS, CURRENT, CHARGE, LINEAR_CHARGE, MOVE, UPDATE, FIXED, HEIGHT_V = range(8)
-START_V, ROUNDING_V, LAST_MOVE, LAST_CHARGE, LAST_CURRENT, EARLIER_CURRENT, NET_ROWS = range(8, 15)
+# `GROUNDED` is its capacitance to nets that are not solved for.
+VOLTS, CURRENT, CHARGE, LINEAR_CHARGE, MOVE, UPDATE, FIXED, HEIGHT_V, GROUNDED, DAMPING = range(10)
+START_V, ROUNDING_V, LAST_MOVE, LAST_CHARGE, LAST_CURRENT, EARLIER_CURRENT, NET_ROWS = range(10, 17)
 
 # A transistor's rows: its threshold offset, its `Correction`, 1 / copies, and its noise.
 OFFSET_V, LEVEL, PLANE, PLANE_BY_VGS, PLANE_BY_VDS, PER_COPY, WHITE, FLICKER, KEY, PINK, TRANSISTOR_ROWS = range(11)

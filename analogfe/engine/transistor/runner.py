@@ -113,7 +113,7 @@ class TransistorRunner(Runner):
                 phases=plan.phases,
                 points=self._points,
                 first_point=_BESIDE * self._points - 1,
-                averages=plan.averages or self._layout.reading.counts,
+                aperture=self._aperture,
                 counts=self._layout.reading.counts,
                 sample_ms=np.float32(1000 / plan.rate_hz),
                 zero_level=np.float32(self._zero_level),
@@ -129,6 +129,15 @@ class TransistorRunner(Runner):
         heard_ms = np.maximum(frames, 1) * (1000 * plan.hop / plan.phases / plan.rate_hz)
         extra_na = np.maximum(supplied_pc / heard_ms[:, None, None], 0) - np.maximum(self._supplies_na[jobs.dies], 0)
         return self.target.upload_signal(out), State(numbers, rows, self._by_stage(extra_na / NANO))
+
+    @property
+    def _aperture(self) -> int:
+        """A current has noise up to the rate of the steps, so whatever samples one is taken to average one sample."""
+        plan, reading = self.plan, self._layout.reading
+        if plan.averages or reading.counts:
+            return plan.hop
+        per_sample = round(plan.rate_hz / plan.output.rate_hz)
+        return per_sample if plan.hop > per_sample and plan.phases == 1 and not reading.volts else 0
 
     def _inputs(self, x: np.ndarray, jobs: Jobs) -> np.ndarray:
         """How far each job moves each column from rest, as (job, column, time), in volts or nanoamperes."""

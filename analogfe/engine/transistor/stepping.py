@@ -30,7 +30,7 @@ CLOCK = np.dtype(
     [
         *((name, np.int64) for name in ("is_busy", "item", "job", "channel", "steps", "time", "stop", "halvings")),
         *((name, np.int64) for name in ("iterations", "effort", "noise_step", "noise_key")),
-        *((name, np.int64) for name in ("frame", "frame_end", "frame_length", "sample_length")),
+        *((name, np.int64) for name in ("frame", "frame_end", "frame_length", "sample_length", "aperture")),
         ("total", np.float64),
         ("per_sample_length", np.float32),
     ],
@@ -44,7 +44,8 @@ class Task(NamedTuple):
     A row of `jobs` is (row of the `table`, row of the `start` state, frames to keep, noise key). `signals` is
     (job, column, point), with `points` a sample from the point `first_point` on, and `columns` is (channel, inlet).
     `steps` is each channel's base steps a sample, and each `hop` samples give `phases` frames. The signal is read from
-    `zero_level`. `supplied` gains each supply's charge, and `failures` is (item, (cause, net, base step)).
+    `zero_level`, as its mean over the last `aperture` / `phases` samples of a frame, if any.
+    `supplied` gains each supply's charge, and `failures` is (item, (cause, net, base step)).
     """
 
     items: Any
@@ -65,7 +66,7 @@ class Task(NamedTuple):
     phases: int
     points: int
     first_point: int
-    averages: bool
+    aperture: int
     counts: bool
     sample_ms: Any
     zero_level: Any
@@ -109,6 +110,7 @@ def _take(circuit: Circuit, task: Task, w: Any, clock: Any, item: int) -> None:
     clock.sample_length, clock.per_sample_length = steps * _BASE_STEP, 1 / (steps * _BASE_STEP)
     clock.frame, clock.noise_key = task.first_frame, np.int64(mix(task.jobs[job, 3])) << 31
     clock.frame_end = clock.frame_length = task.hop * steps // task.phases * _BASE_STEP
+    clock.aperture = task.aperture * steps // task.phases * _BASE_STEP
     clock.is_busy, clock.noise_step = clock.stop > 0, task.first_sample * steps - 1
     for i in range(len(circuit.transistors)):
         w[circuit.transistors[i].row + at.PINK] = 0
@@ -191,19 +193,19 @@ def _record(circuit: Circuit, task: Task, w: Any, clock: Any, length: int) -> No
     reading = -task.zero_level
     for i in range(len(circuit.reading)):
         reading += circuit.reading[i].weight * w[circuit.reading[i].row]
-    if not task.counts:
+    if task.counts:
+        if w[at.LAST_READING] <= 0.0 < reading:
+            clock.total += 1000.0 / task.sample_ms * clock.sample_length
+    elif clock.frame_end - clock.time < clock.aperture:
         clock.total += 0.5 * (reading + w[at.LAST_READING]) * length
-    elif w[at.LAST_READING] <= 0.0 < reading:
-        clock.total += 1000.0 / task.sample_ms * clock.sample_length
     w[at.LAST_READING] = reading
     if clock.frame >= 0:
         for i in range(len(circuit.supplies)):
             task.supplied[clock.job, clock.channel, i] += w[circuit.supplies[i] + at.CURRENT] * w[at.STEP_MS]
     if clock.time == clock.frame_end:
         if 0 <= clock.frame < task.jobs[clock.job, 2]:
-            task.out[clock.job, clock.frame, clock.channel] = (
-                clock.total / clock.frame_length if task.averages else reading
-            )
+            value = clock.total / clock.aperture if clock.aperture else reading
+            task.out[clock.job, clock.frame, clock.channel] = value
         clock.frame, clock.frame_end, clock.total = clock.frame + 1, clock.frame_end + clock.frame_length, 0
 
 
