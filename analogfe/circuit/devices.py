@@ -12,6 +12,8 @@ import numpy as np
 from pydantic import Field
 
 from analogfe.circuit.values import Array, Settings, Value
+from analogfe.process import Process
+from analogfe.process.junctions import standard_diffusion
 from analogfe.units import Metres, Unit
 
 
@@ -51,13 +53,20 @@ class Trim(Settings):
         return np.rint((factor - 1 + self.range) / self.step).astype(int)
 
 
+class Diffusion(NamedTuple):
+    """The drain or the source of one copy of a transistor, as SPICE's `ad` and `pd` describe it."""
+
+    area_m2: float
+    perimeter_m: float
+
+
 @dataclass(frozen=True)
 class Fet:
     """A transistor. Its `bulk` is by default the supply or ground, and its `flavour` the process's usual one.
 
     `copies` are in parallel, and may differ between channels. A `bias` device is charged to the bias row, and a
     `shared` one exists once for the whole bank. `role` exempts a cascode from the weak-inversion check, and a resistor
-    from the headroom check.
+    from the headroom check. `diffusions` are its drain's and its source's, if they are not the process's usual ones.
     """
 
     name: str
@@ -72,6 +81,7 @@ class Fet:
     role: Literal["active", "cascode", "resistor"] = "active"
     bulk: str = ""
     flavour: str = ""
+    diffusions: tuple[Diffusion, Diffusion] | None = None
 
     @property
     def kind(self) -> str:
@@ -88,6 +98,11 @@ class Fet:
         """Drain, gate, source and bulk."""
         supply = "vbias" if self.bias else "vdd"
         return self.drain, self.gate, self.source, self.bulk or ("0" if self.polarity == "n" else supply)
+
+    def diffusions_in(self, process: Process) -> tuple[Diffusion, Diffusion]:
+        """Its drain and source, whether they are its own or the usual ones."""
+        usual = Diffusion(*standard_diffusion(self.size.width, process.diffusion_m))
+        return self.diffusions or (usual, usual)
 
     def rewired(self, name: str, nets: Sequence[str]) -> Self:
         """The same device under another name, on other `nets`."""

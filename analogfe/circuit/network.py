@@ -212,7 +212,16 @@ class Network:
     def _junction_a(self, reverse_v: Array, lanes: Lanes) -> Array:
         """The currents from drains and from sources to their bulks."""
         copies = self.sign * self._copies.take(lanes, 1)
-        return np.array([copies * (self.tables.leakage(volts) + GMIN_S * volts) for volts in reverse_v])
+        ends = zip(reverse_v, self._diffusions or (None, None), strict=True)
+        return np.array([copies * (self.tables.leakage(volts, size) + GMIN_S * volts) for volts, size in ends])
+
+    @cached_property
+    def _diffusions(self) -> list[tuple[Array, Array]]:
+        """The areas and perimeters of the drains, and those of the sources. There are none if all are as usual."""
+        if not any(fet.diffusions for fet in self.fets):
+            return []
+        sizes = np.array([fet.diffusions_in(self.technology.process) for fet in self.fets])
+        return [(areas_m2, perimeters_m) for areas_m2, perimeters_m in sizes.transpose(1, 2, 0)[..., None]]
 
     @cached_property
     def conductance(self) -> Array:
@@ -229,6 +238,9 @@ class Network:
         blocks = self.tables.capacitance(*self._bias_v) * self._copies[..., None, None]
         swap = [2, 1, 0, 3]
         blocks[self._reversed] = blocks[self._reversed][:, swap][:, :, swap]
+        for end, volts, size in zip((0, 2), self.reverse_v, self._diffusions, strict=False):
+            extra_f = self.tables.extra_junction_f(volts, *size) * self._copies
+            blocks[..., [[end], [3]], [end, 3]] += np.multiply.outer(extra_f, _ACROSS)
         rows, columns = np.broadcast_arrays(self.terminals.T[:, :, None], self.terminals.T[:, None])
         matrix = _assemble(blocks.swapaxes(0, 1), rows.ravel(), columns.ravel(), len(self.roots))
         for device in self.devices:

@@ -114,7 +114,8 @@ def area_m2(chip: Chip) -> dict[str, float]:
 def _device_m2(chip: Chip, device: Device) -> float:
     process = chip.process
     if isinstance(device, Fet):
-        return float(np.mean(device.copies)) * device.size.width * (device.size.length + 2 * process.diffusion_m)
+        drain, source = device.diffusions_in(process)
+        return float(np.mean(device.copies)) * (device.size.width * device.size.length + drain.area_m2 + source.area_m2)
     if isinstance(device, Capacitor | Resistor) and device.part:
         return float(np.mean(device.part.area_m2))
     if isinstance(device, Capacitor) and not device.stray:

@@ -112,7 +112,15 @@ class Subcircuit:
             size = device.size.width, device.size.length
             copies = 1 if f"m_{name}" in parameters else device.copies
             self.chip.process.add_transistor(
-                circuit, name, nodes, device.kind, *size, m=copies, offset_v=offset, for_noise=for_noise
+                circuit,
+                name,
+                nodes,
+                device.kind,
+                *size,
+                m=copies,
+                offset_v=offset,
+                for_noise=for_noise,
+                diffusions=_diffusion_sizes(device),
             )
         elif not isinstance(device, Reference):
             letter, value = _LETTERS[type(device)], self.dies.cells[self.stage].values[device.name]
@@ -131,6 +139,14 @@ class Subcircuit:
             circuit.I(f"{name}_spare", "vbias", "0", f"{{{lsb}*({2**trim.bits - 1}-{code})}}")
         else:
             circuit.I(name, *nodes, f"{{i_{name}}}")
+
+
+def _diffusion_sizes(fet: Fet) -> dict[str, float]:
+    """Its own diffusions, by SPICE's names."""
+    if not fet.diffusions:
+        return {}
+    drain, source = fet.diffusions
+    return {"ad": drain.area_m2, "pd": drain.perimeter_m, "as": source.area_m2, "ps": source.perimeter_m}
 
 
 def _with_copies(line: str, parameters: dict[str, str]) -> str:

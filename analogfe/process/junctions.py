@@ -21,6 +21,10 @@ from analogfe.process.tables import (
 # Of the junction table: capacitance per area and per outer edge, then the shares of a 1 µm square's current that are
 # due to its area, to an outer edge and to the gate's edge.
 JUNCTION_UNITS = np.array([1e-3, 1e-9, 1e12, 1e6, 1e6])
+STANDARD_DIFFUSIONS_ONLY = (
+    "this process file has data for its standard diffusions only. "
+    "Run `analogfe characterize` again, or leave out ad, as, pd and ps"
+)
 _LEAKAGE_POINTS = 256
 _STRAIGHT_ABOVE_V = 0.7  # a forward current rises in a straight line from here, so that it stays finite
 _SATURATED_V = 0.3
@@ -70,10 +74,7 @@ class Junctions:
     def _densities(self, reverse_v: np.ndarray) -> np.ndarray:
         """The quantities of the junction table, in SI units."""
         if "junction" not in self.measured:
-            raise ConfigError(
-                "this process file has data for its standard diffusions only. "
-                "Run `analogfe characterize` again, or leave out ad, as, pd and ps."
-            )
+            raise ConfigError(STANDARD_DIFFUSIONS_ONLY)
         axis = junction_axis(self.supply_v)
         position = np.log1p(np.clip(reverse_v, np.expm1(axis.start), np.expm1(axis.stop)))
         values = np.array([_spline(axis, coefficients, position) for coefficients in self._by_size.swapaxes(0, 1)])

@@ -26,8 +26,9 @@ _NOT_READ = {
     **dict.fromkeys("efgh", "a controlled source"),
     **dict.fromkeys("sw", "a switch"),
 }
-# Diffusions and stress. The process's tables hold its own.
-_LAYOUT = ("ad", "as", "pd", "ps", "nrd", "nrs", "sa", "sb", "sd", "sca", "scb", "scc")
+_DIFFUSIONS = ("ad", "as", "pd", "ps")
+# Series resistance and stress. The process's tables hold its own.
+_LAYOUT = ("nrd", "nrs", "sa", "sb", "sd", "sca", "scb", "scc")
 _VALUE_KEYS = {"r": ("r", "resistance"), "c": ("c", "cap", "capacitance"), "i": ("dc",), "v": ("dc",)}
 _WITHOUT_EFFECT = ("ic", "ac")  # on an operating point, and on a transient that starts from it
 
@@ -48,6 +49,7 @@ class Element:
     value: Any = 0.0
     model: str = ""
     parameters: Mapping[str, Any] = field(default_factory=dict)
+    diffusions: Mapping[str, Any] = field(default_factory=dict)  # a transistor's ad, as, pd and ps
 
 
 def top_scope(file: SpiceFile, definition: Definition, given: Mapping[str, Any]) -> Scope:
@@ -161,7 +163,17 @@ class _Flattener:
         count = pairs.pop("m", pairs.pop("mult", "1"))
         parameters = {key: scope.number(text) for key, text in pairs.items()}
         nodes, copies = tuple(self._net(instance, net) for net in nets), instance.copies * _count(scope, count)
-        return Element(place, instance.prefix + name, "device", nodes, copies, model=model, parameters=parameters)
+        diffusions = {key: parameters.pop(key) for key in _DIFFUSIONS if key in parameters}
+        return Element(
+            place,
+            instance.prefix + name,
+            "device",
+            nodes,
+            copies,
+            model=model,
+            parameters=parameters,
+            diffusions=diffusions,
+        )
 
     def _plain(self, instance: _Instance, place: str, line: Line) -> Element:
         name, first, second, *words = line.words

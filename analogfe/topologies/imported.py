@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from analogfe.circuit import Capacitor, Device, Fet, Reference, Resistor, Signal, Size, Value, VoltageSource
-from analogfe.circuit.devices import KitPart
+from analogfe.circuit.devices import Diffusion, KitPart
 from analogfe.errors import ConfigError
 from analogfe.process import Process
 from analogfe.process.description import within
+from analogfe.process.junctions import STANDARD_DIFFUSIONS_ONLY
 from analogfe.spice.flattening import GROUND, Element
 from analogfe.spice.lines import at
 from analogfe.topologies.base import Topology
@@ -25,6 +26,7 @@ PORT_NETS = ("in", "in2", "out")
 # The largest size of each plain element's value. More is a mistake, such as `5aF`, which SPICE reads as 5 F.
 _LARGEST = {"c": (1e-3, "F"), "r": (1e18, "Ω"), "i": (0.1, "A"), "v": (100.0, "V")}
 _NEUTRAL = {"dtemp": 0.0, "par": 1.0, "delvto": 0.0, "ng": 1.0}  # a transistor may have these, at these values
+_LARGEST_DIFFUSION = {1: 0.1, 2: 1e-7}  # a perimeter in m, and an area in m²
 _LONGEST_NAME = 40
 
 
@@ -156,7 +158,31 @@ def _transistor(element: Element, name: str, nets: list[str], process: Process, 
     drain, gate, source, bulk = nets
     kind = "" if flavour.kind == flavour.polarity else flavour.kind
     copies, size = element.copies * fingers, Size.model_validate(sizes_m)
-    return Fet(name, flavour.polarity, drain, gate, source, size, copies, bulk=bulk, flavour=kind)
+    fet = Fet(name, flavour.polarity, drain, gate, source, size, copies, bulk=bulk, flavour=kind)
+    return _with_diffusions(fet, element.diffusions, fingers, scale_m, process) if element.diffusions else fet
+
+
+def _with_diffusions(fet: Fet, given: Mapping[str, Value], fingers: Value, scale_m: float, process: Process) -> Fet:
+    """Each finger takes an equal share of the areas and perimeters that a netlist gives. The others stay as usual."""
+    if not process.has_junction_tables:
+        raise ConfigError(STANDARD_DIFFUSIONS_ONLY)
+
+    def size(key: str, usual: float, dimensions: int) -> float:
+        if key not in given:
+            return usual
+        sizes = given[key] / fingers * scale_m**dimensions
+        if np.min(sizes) < 0 or np.max(sizes) > _LARGEST_DIFFUSION[dimensions]:
+            unit = "m²" if dimensions == 2 else "m"
+            raise ConfigError(
+                f"`{key}` is {np.mean(sizes):g} {unit} a finger, which no diffusion has. Check its prefix"
+            )
+        return float(np.mean(sizes))
+
+    drain, source = (
+        Diffusion(size(f"a{end}", usual.area_m2, 2), size(f"p{end}", usual.perimeter_m, 1))
+        for end, usual in zip("ds", fet.diffusions_in(process), strict=True)
+    )
+    return replace(fet, diffusions=(drain, source))
 
 
 def _kit_passive(

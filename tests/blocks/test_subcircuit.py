@@ -326,6 +326,7 @@ def test_a_missing_include_of_the_users_own_is_reported(tmp_path):
         ({"spice": C4, "name": "c4", "keys": 'behaviour = "lowpass"'}, "no low-pass filter"),
         ({"spice": with_lines("M9 d fg vn vn nch w=6u l=6u\nC9 fg vin 1p")}, "line 9: no direct current .* net fg"),
         ({"spice": with_lines("M9 d d vn vn nch w=6 l=6u")}, "line 9: the transistor's width is 6 m"),
+        ({"spice": with_lines("M9 d d vn vn nch w=6u l=6u ad=9u")}, "line 9: `ad` is 9e-06 m² a finger"),
         ({"spice": with_lines("C9 d vn 5aF")}, "line 9: .*SPICE has no atto"),
         ({"spice": with_lines("R9 vp vn 0")}, "line 9: this resistor shorts 0 to vdd"),
         ({"spice": with_lines("V9 vp vn 2.5")}, "v9 lies between nets whose voltages are already set"),
@@ -377,6 +378,34 @@ def test_xschem_on_gf180mcu_rests_where_ngspice_does(tmp_path):
     (plot,) = original(chip, plain, "top", ".op")
     for ours, theirs in {"out": "out", "n_net1": "x1.net1", "n_net2": "x1.net2"}.items():
         assert chip.nominal.cells["bank"].volts(ours)[0, 0] == pytest.approx(plot[f"v({theirs})"][0], abs=3e-3)
+
+
+XSCHEM_DIFFUSIONS = (
+    "ad='int((nf+1)/2) * W/nf * 0.18u' as='int((nf+2)/2) * W/nf * 0.18u' "
+    "pd='2*int((nf+1)/2) * (W/nf + 0.18u)' ps='2*int((nf+2)/2) * (W/nf + 0.18u)'"
+)
+# Junctions are most of the load, and the last one's leakage is much of the bias.
+JUNCTIONS = f""".subckt top vin vout vp vn vref
+XM1 vp vin vout vn nfet_03v3 L=0.6u W=24u nf=4 {XSCHEM_DIFFUSIONS}
+XM2 vout vp vp vp pfet_03v3 L=0.6u W=60u nf=2 m=3 {XSCHEM_DIFFUSIONS}
+XM3 vn vn vout vn nfet_03v3 L=4u W=2u ad=1p pd=3u as=80p ps=84u
+I1 vout vn 20p
+.ends
+"""
+
+
+@pytest.mark.parametrize("celsius", [27, 85])
+def test_a_netlists_diffusions_count_as_in_ngspice(tmp_path, celsius):
+    chip = chip_of(design_of(tmp_path, JUNCTIONS, top=f'process = "gf180mcu"\ntemperature = {celsius}'))
+    sweep, cell = ".ac dec 2 100 10k", chip.nominal.cells["bank"]
+    (rest,), (ac,) = (original(chip, JUNCTIONS, "top", line) for line in (".op", sweep))
+    assert cell.volts("out") == pytest.approx(rest["v(out)"][0], abs=3e-3)
+    assert cell.transfer("in", "out", ac.axis.real[:, None, None])[:, 0, 0] == pytest.approx(ac["v(out)"], rel=0.04)
+    decks, bank = Decks(chip), slice_of(chip, whole_bank(chip))
+    (deck,) = run(decks.complete(bank, [f"Vdrive {drive_net(bank.driven[0])} 0 0 ac 1", sweep]), stage="deck")
+    assert deck["v(bank_0)"] == pytest.approx(ac["v(out)"], rel=0.04)
+    gates_um2, diffusions_um2 = (24 + 3 * 60) * 0.6 + 8, (5 * 6 + 3 * 3 * 30) * 0.18 + 81
+    assert area_m2(chip)["total"] * 1e12 == pytest.approx(gates_um2 + diffusions_um2)
 
 
 KIT_PARTS = """.subckt top vin vout vp vn vref side=30u

@@ -8,7 +8,8 @@ import numpy as np
 
 from analogfe.behaviours import Clock
 from analogfe.behaviours.clock import FLICKER_SHIFT_BITS
-from analogfe.circuit import Array, Cell
+from analogfe.circuit import Array, Cell, Fet
+from analogfe.circuit.devices import Diffusion
 from analogfe.circuit.solver import GMIN_S
 from analogfe.engine.noise import text_key
 from analogfe.engine.transistor import model
@@ -25,6 +26,7 @@ _LEAST_VDS = 1e-3
 _LEAST_MATCHED_A = 1e-15  # a transistor that is further off at rest is a switch, and keeps the fit that suits it on
 _MOST_LEVEL_CORRECTION = 0.2  # octaves
 _USUAL_HZ = 500.0
+_USUAL_REVERSE_V = 0.7
 
 
 class Numbers(NamedTuple):
@@ -130,15 +132,29 @@ def _fill_transistors(
 def _fill_layers(w: Array, layout: Layout, cell: Cell) -> None:
     for ((net, bulk, _), layer), row in zip(layout.layers.items(), layout.layer_rows, strict=True):
         w[row + at.CAPACITY] = sum(layout.fit_of(fet).gate_pf * fet.copies for fet in layer.gates)
-        for fet in layer.diffusions:
-            fit = layout.fit_of(fet)
-            w[row + at.CAPACITY] += fit.diffusion_pf * fet.copies
-            w[row + at.DIODE] += fit.diode_na * fet.copies
-            w[row + at.LEAK] += fit.leak_ns * fet.copies
-            # What the diode's law misses at rest is drawn as a steady current.
-            reverse_v = fet.sign * (cell.volts(net) - cell.volts(bulk))[0]
-            tables = cell.technology.transistors(((fet.kind, fet.size.width, fet.size.length),))
-            missed_na = NANO * (tables.leakage(reverse_v[None])[0] + GMIN_S * reverse_v) - fit.leak_ns * reverse_v
-            missed_na -= fit.diode_na * (1 - np.exp2(-fit.diode_per_v * reverse_v))
-            for end, sign in (net, 1), (bulk, -1):
-                w[layout.drawn_from(end) + at.FIXED] += sign * fet.sign * fet.copies * missed_na
+        for fet in {fet.name: fet for fet in layer.diffusions}.values():
+            for end, diffusion in zip((fet.drain, fet.source), fet.diffusions or (None, None), strict=True):
+                if end == net:
+                    _add_junction(w, row, layout, cell, fet, (net, bulk), diffusion)
+
+
+def _add_junction(
+    w: Array, row: int, layout: Layout, cell: Cell, fet: Fet, nets: tuple[str, str], diffusion: Diffusion | None
+) -> None:
+    """Add a drain or a source to the layer between two `nets`. The fit is for the usual diffusion."""
+    fit, tables = layout.fit_of(fet), cell.technology.transistors(((fet.kind, fet.size.width, fet.size.length),))
+    reverse_v = fet.sign * (cell.volts(nets[0]) - cell.volts(nets[1]))[0]
+    capacity_pf, diode_na, leak_ns = fit.diffusion_pf, fit.diode_na, fit.leak_ns
+    if diffusion:
+        extra_pf = PICO * tables.extra_junction_f(_USUAL_REVERSE_V, *diffusion).item()
+        capacity_pf = max(capacity_pf + extra_pf / model.depletion(_USUAL_REVERSE_V)[1], 0)
+        ratio = (tables.leakage(_USUAL_REVERSE_V, diffusion) / tables.leakage(_USUAL_REVERSE_V)).item()
+        diode_na, leak_ns = ratio * diode_na, ratio * (leak_ns - NANO * GMIN_S) + NANO * GMIN_S
+    w[row + at.CAPACITY] += capacity_pf * fet.copies
+    w[row + at.DIODE] += diode_na * fet.copies
+    w[row + at.LEAK] += leak_ns * fet.copies
+    # What the diode's law misses at rest is drawn as a steady current.
+    missed_na = NANO * (tables.leakage(reverse_v[None], diffusion)[0] + GMIN_S * reverse_v) - leak_ns * reverse_v
+    missed_na -= diode_na * (1 - np.exp2(-fit.diode_per_v * reverse_v))
+    for net, sign in zip(nets, (1, -1), strict=True):
+        w[layout.root(net) + at.FIXED] += sign * fet.sign * fet.copies * missed_na
