@@ -168,7 +168,9 @@ def _lower(value: Any) -> Any:
 def _build(table: dict[str, Any]) -> Design:
     table = in_current_format(table)
     stages = {}
-    for name in [key for key, value in table.items() if isinstance(value, dict) and key not in _KEYS]:
+    for name in [
+        key for key, value in table.items() if isinstance(value, dict) and (key not in _KEYS or "block" in value)
+    ]:
         kind = _kind(name, table[name])
         fields = {key: value for key, value in table.pop(name).items() if key != "block"}
         if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name) or name in _RESERVED:

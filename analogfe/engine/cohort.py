@@ -1,5 +1,6 @@
 """Dies that take the same steps, and so can share a kernel's lanes."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 from analogfe.design import Chip, Dies
 from analogfe.engine.batch import Batch
 from analogfe.engine.behavioural.runner import BehaviouralRunner
-from analogfe.engine.plan import Pass, frame_samples
+from analogfe.engine.plan import Pass, samples_per_frame
 from analogfe.engine.runner import Jobs, Runner, State
 from analogfe.engine.target import Target
 from analogfe.engine.transistor.runner import TransistorRunner
@@ -35,7 +36,7 @@ class Cohort:
             else BehaviouralRunner(current, chip, dies, target, raw, rows)
             for current in passes
         ]
-        self.frame_samples = frame_samples(passes)
+        self.frame_samples = math.ceil(samples_per_frame(passes))
         self._starts = [runner.rest for runner in self.runners]
 
     def settle(self, frames: int, jobs: Jobs) -> None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Any, Self
 
 import numpy as np
@@ -73,7 +74,9 @@ class Pass:
         return max(stage.behaviour.settle_s(stage.signal) for stage in self.stages)
 
 
-def plan(chip: Chip, last: str | None = None, first: str | None = None, hop: int | None = None) -> list[Pass]:
+def plan(
+    chip: Chip, last: str | None = None, first: str | None = None, hop: int | None = None, phases: int = 1
+) -> list[Pass]:
     """The passes from the audio, or from the input of stage `first`, to the output of stage `last`.
 
     Channels keep the rates that they have in the whole design.
@@ -90,7 +93,6 @@ def plan(chip: Chip, last: str | None = None, first: str | None = None, hop: int
     # Samples of a rectified wave alias, so a tap reads its mean over each one.
     averages = any(reader.averages for reader in readers) or stage.signal.port.rectified
     passes: list[Pass] = []
-    phases = 1
     while True:
         entry = entries[stage.name]
         family = tuple(other for other in stages.values() if entries[other.name] is entry)
@@ -111,9 +113,9 @@ def plan(chip: Chip, last: str | None = None, first: str | None = None, hop: int
         averages = entry.signal.averages or (finer > 1 and stage.signal.port.rectified)
 
 
-def frame_samples(passes: Sequence[Pass]) -> int:
-    """How many of the first pass's samples make one output of the last."""
-    return math.prod(current.hop for current in passes) // math.prod(current.phases for current in passes)
+def samples_per_frame(passes: Sequence[Pass]) -> Fraction:
+    """How many of the first pass's samples there are to an output of the last."""
+    return math.prod((Fraction(current.hop, current.phases) for current in passes), start=Fraction(1))
 
 
 def _finer(source: Stage, entry: Stage) -> int:

@@ -14,7 +14,7 @@ from analogfe.engine.behavioural.rates import die_multiples
 from analogfe.engine.cohort import Cohort
 from analogfe.engine.cpu import Cpu
 from analogfe.engine.noise import text_key
-from analogfe.engine.plan import Pass, frame_samples, plan
+from analogfe.engine.plan import Pass, plan, samples_per_frame
 from analogfe.engine.runner import Jobs
 from analogfe.engine.target import Target
 from analogfe.errors import ConfigError, unknown
@@ -38,9 +38,9 @@ def target_for(device: str, threads: int = 1) -> Target:
 class Simulator:
     """A chip's signal path on some dies (by default the nominal one). Several threads may use it at once.
 
-    The output is that of `stage` (by default the last), once in `hop` of its samples (by default as often as the
-    next stage reads it). The input is audio with full scale at 1 or, with `first`, that stage's own input in volts or
-    amperes, as (time, channel), after any decimation. `threads` share each run, for one long recording.
+    The output is that of `stage` (by default the last), `phases` times in `hop` of its samples (by default as often as
+    the next stage reads it). The input is audio with full scale at 1 or, with `first`, that stage's own input in volts
+    or amperes, as (time, channel), after any decimation. `threads` share each run, for one long recording.
     A `refinement` of 2, 4, 8 and so on makes every step that many times shorter, to show the error that steps add
     to a design without noise. `with_supplies` has the transistor engine measure supply currents, for `means`. If only
     some output channels are `wanted`, it may leave the others at zero.
@@ -54,6 +54,7 @@ class Simulator:
         stage: str | None = None,
         first: str | None = None,
         hop: int | None = None,
+        phases: int = 1,
         noise_seed: int = 0,
         device: str = "cpu",
         threads: int = 1,
@@ -65,12 +66,13 @@ class Simulator:
             raise ConfigError(f"refinement is {refinement}. Give a power of two")
         dies = dies or chip.nominal
         self.target = target_for(device, threads)
-        self.passes = plan(chip, stage, first, hop)
+        self.passes = plan(chip, stage, first, hop, phases)
         if wanted is not None:
             self.passes[-1] = replace(self.passes[-1], wanted=list(wanted))
         self._die_keys = np.array([text_key(f"{noise_seed}/{die}") for die in dies.numbers or ["nominal"]], np.uint64)
-        self.frame_samples = frame_samples(self.passes)
-        self.frame_rate_hz = self.passes[0].rate_hz / self.frame_samples
+        self._per_frame = samples_per_frame(self.passes)
+        self.frame_samples = math.ceil(self._per_frame)
+        self.frame_rate_hz = self.passes[0].rate_hz / float(self._per_frame)
         rates = np.cumprod([current.phases / current.hop for current in self.passes])
         widths = (rate * p.output.channels for rate, p in zip(rates, self.passes, strict=True) if p.phases > 1)
         self._carried = max(widths, default=0)  # numbers for each sample of a job, between engines
@@ -135,7 +137,7 @@ class Simulator:
 
     def frame_counts(self, lengths: np.ndarray) -> np.ndarray:
         """How many frames clips of these lengths give."""
-        return np.maximum(lengths // self.frame_samples, 1)
+        return np.maximum(lengths * self._per_frame.denominator // self._per_frame.numerator, 1)
 
     def _parts(self, batch: Batch, jobs: Jobs) -> list[tuple[Cohort, np.ndarray]]:
         """The jobs that run together: those of one cohort, as many as the target takes and as fit between passes."""

@@ -102,7 +102,8 @@ class Layout:
 
     def _stamp(self, into: int, terminals: Sequence[str], rows: dict[Entry, int]) -> list[int]:
         columns = map(self.root, terminals)
-        return [into, *(self._row_of((into, by), rows) if into and by in self._solved else 0 for by in columns)]
+        wanted = self._moving if rows is self._varying else self._solved
+        return [into, *(self._row_of((into, by), rows) if into and by in wanted else 0 for by in columns)]
 
     def _currents(self, nets: Sequence[str], terminals: Sequence[str]) -> list[list[int]]:
         rows = map(self.drawn_from, nets)

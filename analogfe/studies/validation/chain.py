@@ -1,6 +1,6 @@
 """Checks of the whole chain: power, the output on speech, and the output at rest."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,6 +16,7 @@ _EXCERPT_CYCLES = 250
 _EXCERPT_S = (0.035, 0.16)
 _EVENTS_S = 0.4  # events are few, so they need longer
 _FEWEST_EVENTS = 5
+_EXACT = "transistor_speech"
 _SILENT_SHARE = 0.12
 _FADE_S = 0.002
 _RESTING_CYCLES = 150
@@ -96,8 +97,10 @@ def speech(comparison: SpiceComparison, excerpt: Excerpt, level_db: float, limit
     if terminal.reading.counts:
         times_s = comparison.event_times_s(last, excerpt.channel, traces)
         checks = _event_rate(place, quantity.replace("output", "event rate"), *times_s)
+    elif is_exact and comparison.is_linear(last):
+        checks = _about_its_offset(place, quantity, overlay, traces)
     else:
-        checks = [place.waveform(quantity, overlay, traces.rest, "transistor_speech" if is_exact else limit)]
+        checks = [place.waveform(quantity, overlay, traces.rest, _EXACT if is_exact else limit)]
     if is_exact:
         checks += _measured_power(comparison, first, x, traces, place, quantity.replace("output", "power"))
     elif level_db == 6:
@@ -108,6 +111,14 @@ def speech(comparison: SpiceComparison, excerpt: Excerpt, level_db: float, limit
 def _leading(comparison: SpiceComparison, last: str) -> bool:
     """Whether an output leads by a part of its step, as the behavioural engine's do."""
     return comparison.chip.stages[last].engine == "behavioural"
+
+
+def _about_its_offset(place: Place, quantity: str, overlay: Overlay, traces: Traces) -> list[Check]:
+    """A filter's waveform and its offset, each on its own: on a die the offset can be many times the signal."""
+    rest = float(traces.model[0])
+    wave = place.waveform(quantity, replace(overlay, model=overlay.model - rest + traces.rest), traces.rest, _EXACT)
+    offset = place.ratio(quantity.replace("output", "offset"), rest, traces.rest, overlay.y_unit, _EXACT)
+    return [wave, replace(offset, error=abs(rest - traces.rest) / max(abs(traces.rest), wave.spice))]
 
 
 def _event_rate(place: Place, quantity: str, model_s: np.ndarray, spice_s: np.ndarray) -> list[Check]:

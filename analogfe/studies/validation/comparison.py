@@ -28,7 +28,8 @@ _FINER_FOR_TRANSISTORS = 2  # those steps leave ngspice up to 3.5 % from its own
 _DRIVE_OVERSAMPLING = 16  # ngspice joins the drive's samples with straight lines
 _DRIVE_REACH = 40  # samples to each side that the interpolation reads
 _IMPULSE_DRIVE_V = 0.01
-_SMALL_IMPULSE_DRIVE_V = 0.001  # for a user's circuit, whose range may be far less than a built-in one's
+_SMALL_PULSE_DRIVE_V, _SMALL_PULSE_SAMPLES = 0.003, 16
+_MOST_DISTORTION = 0.04
 _IMPULSE_DELAY = 64  # leaves room for the interpolator to ring ahead of it
 FLAT_BAND = 0.455  # of the sample rate
 
@@ -61,6 +62,7 @@ class SpiceComparison:
         self.chip, self.dies = chip, dies or chip.nominal
         self.quiet = chip_of(change(chip.design, {"noise": False, "start": "silence"}))
         self.decks = Decks(chip, self.dies)
+        self._in_proportion: dict[str, Any] = {}
 
     def picks(self, stage: str) -> list[int]:
         """The low, middle and top channel."""
@@ -84,7 +86,10 @@ class SpiceComparison:
 
     def is_linear(self, name: str) -> bool:
         """Whether small signals pass from the circuit's input to this stage's output without being rectified."""
-        return not any(s.behaviour.rectifies or s.signal.port.rectified for s in self.path(name))
+        stages = self.path(name)
+        if any(stage.behaviour.rectifies or stage.signal.port.rectified for stage in stages):
+            return False
+        return all(stage.behaviour.has_step or self._answers_in_proportion(stage.name) for stage in stages)
 
     @property
     def linear_stages(self) -> list[str]:
@@ -213,30 +218,23 @@ class SpiceComparison:
         return run((decks or self.decks).complete(part, [*drives, *commands]), stage=stage)
 
     def responses(self, first: str, last: str, channels: list[int]) -> list[list[tuple[Response, Response]]]:
-        """By die and channel: the kernel's impulse response as a spectrum, beside ngspice's `.ac`.
+        """By die and channel: the kernel's response to a small pulse as a spectrum, beside ngspice's `.ac`.
 
         With several dies, `first` must be where the transistors begin.
         """
         stages, part = self.path(last, first), slice_of(self.chip, [(last, k) for k in channels], first)
         source, signal = stages[0].source, stages[-1].signal
         unit = self.decks.drive_unit(part.driven[0])
-        settle_s = sum(stage.behaviour.settle_s(stage.signal) for stage in stages)
-        x = np.zeros((2 * _IMPULSE_DELAY + round(2.5 * settle_s * source.rate_hz), source.channels))
-        is_imported = any(isinstance(stage.topology, ImportedCircuit) for stage in stages)
-        x[_IMPULSE_DELAY] = unit * (
-            _SMALL_IMPULSE_DRIVE_V if is_imported or self.is_exact(last, first) else _IMPULSE_DRIVE_V
-        )
-        rest = self._rest(stages[0].taps[0].source)[0]
-        # Opposite impulses cancel even-order distortion, and their mean is the output at rest.
-        simulator = Simulator(self.quiet, self.dies, stage=last, first=first, hop=1, wanted=channels)
-        ups, downs = (y[..., channels].astype(float) for y in simulator.run([rest + x, rest - x], [0, 0]))
+        x = self._pulse(stages)
+        ups, downs = self._both_ways(first, last, x, channels)
         outputs = [self.decks.output((last, k)) for k in channels]
         lowest_hz = max(signal.frequency_hz[channels].min() / 20, 1.0)
         sweep = [_save(outputs), ".op", f".ac dec 200 {lowest_hz:g} {FLAT_BAND * signal.rate_hz:g}"]
         runs = (self.small_signal(part, sweep, last, Decks(self.chip, self.dies, row)) for row in range(len(ups)))
         plots = [{plot.analysis: plot for plot in found} for found in runs]
         hertz = plots[0]["ac"].axis
-        spectra = _spectra(ups - downs, hertz / signal.rate_hz) / (2 * x.max()) * source.rate_hz / signal.rate_hz
+        heard = 2 * _spectra(x[None, :, :1], hertz / source.rate_hz) * signal.rate_hz / source.rate_hz
+        spectra = _spectra(ups - downs, hertz / signal.rate_hz) / heard
         return [
             [
                 (
@@ -247,6 +245,39 @@ class SpiceComparison:
             ]
             for row, die in enumerate(plots)
         ]
+
+    def _pulse(self, stages: Sequence[Stage]) -> np.ndarray:
+        """A stimulus for the first of some stages. Unless it is a built-in behaviour's, it must be very small.
+
+        It then dies away slowly, since a low channel would lose so small an impulse in float32's rounding.
+        """
+        source, unit = stages[0].source, self.chip.terminal(stages[0].taps[0].source).unit_per_drive_v
+        settle_s = sum(stage.behaviour.settle_s(stage.signal) for stage in stages)
+        x = np.zeros((2 * _IMPULSE_DELAY + round(2.5 * settle_s * source.rate_hz), source.channels))
+        if any(stage.engine == "transistor" or isinstance(stage.topology, ImportedCircuit) for stage in stages):
+            tail = np.arange(len(x) - _IMPULSE_DELAY)[:, None]
+            x[_IMPULSE_DELAY:] = unit * _SMALL_PULSE_DRIVE_V * np.exp(-tail / min(_SMALL_PULSE_SAMPLES, len(tail) / 20))
+        else:
+            x[_IMPULSE_DELAY] = unit * _IMPULSE_DRIVE_V
+        return x
+
+    def _both_ways(self, first: str, last: str, x: np.ndarray, channels: list[int]) -> tuple[np.ndarray, np.ndarray]:
+        """The answers to a stimulus and to its opposite, whose difference has no even-order distortion."""
+        rest = self._rest(self.chip.stages[first].taps[0].source)[0]
+        simulator = Simulator(self.quiet, self.dies, stage=last, first=first, hop=1, wanted=channels)
+        ups, downs = (y[..., channels].astype(float) for y in simulator.run([rest + x, rest - x], [0, 0]))
+        return ups, downs
+
+    def _answers_in_proportion(self, name: str) -> bool:
+        """Whether a circuit without a behaviour answers a pulse with thrice its answer to a third of it."""
+        if name not in self._in_proportion:
+            stages = self.path(name)
+            whole, third = (
+                np.subtract(*self._both_ways(stages[0].name, name, share * self._pulse(stages), self.picks(name)))
+                for share in (1, 1 / 3)
+            )
+            self._in_proportion[name] = np.linalg.norm(whole - 3 * third) < _MOST_DISTORTION * np.linalg.norm(whole)
+        return self._in_proportion[name]
 
     def _rest(self, source: str) -> np.ndarray:
         return self.dies.rest.get(source, np.zeros((max(len(self.dies.numbers), 1), 1)))

@@ -95,7 +95,7 @@ class EngineComparison:
         """
         design, rate_hz = change(self.chip.design, {"noise": noise}), self.chip.stages[self.last].signal.rate_hz
         comparison = SpiceComparison(self.chip)
-        is_waveform = comparison.is_linear(self.last) and all(s.behaviour.has_step for s in comparison.path(self.last))
+        is_waveform = comparison.is_linear(self.last)
         hop = 1 if is_waveform else max(round(_SAMPLE_S * rate_hz), 1)
         outputs, dies = [], self.chip.dies(die, self.seed) if die else self.chip.nominal
         for chip in chip_of(design), chip_of(on_engine(design, "transistor")):

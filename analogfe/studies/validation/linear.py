@@ -1,18 +1,31 @@
 """Checks that any circuit gets up to its first rectifier: response, noise, and their spread over dies."""
 
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
 import numpy as np
 
 from analogfe.design import change, chip_of
 from analogfe.design.decks import drive_net, slice_of
 from analogfe.engine import Simulator
 from analogfe.studies.validation.checks import Check, Overlay, Place
-from analogfe.studies.validation.comparison import SpiceComparison
+from analogfe.studies.validation.comparison import FLAT_BAND, SpiceComparison
 from analogfe.studies.validation.stages import response_figures
 
 _NOISE_S = 24.0
-_STRETCH_S = 2.4
+_STRETCHES, _CHUNK = 16, 256  # side by side, stretches fill the transistor engine's lanes
 _FLICKER_BAND_HZ = (8.0, 64.0)
 _NOISE_BIN_HZ = 2.0
+
+
+class _Spectra(NamedTuple):
+    """A channel's noise densities. The low band `shows_flicker` noise, unless what is folded into it hides that."""
+
+    channel: int
+    hertz: np.ndarray
+    model: np.ndarray
+    spice: np.ndarray
+    shows_flicker: bool
 
 
 def response(comparison: SpiceComparison, name: str) -> list[Check]:
@@ -57,24 +70,15 @@ def kernel_noise(comparison: SpiceComparison, name: str, channels: list[int], se
     first = comparison.path(name)[0]
     chip = chip_of(change(comparison.chip.design, {"start": "silence"}))
     simulator = Simulator(chip, comparison.dies, stage=name, first=first.name, hop=1, noise_seed=seed, wanted=channels)
-    is_exact = any(stage.engine == "transistor" for stage in comparison.path(name))
-    stretches = max(int(seconds / _STRETCH_S), 1) if is_exact else 1  # side by side, they fill that engine's lanes
-    pieces = int(np.ceil(seconds / stretches * first.source.rate_hz / 1024))
-    if stretches == 1:
-        silence = [np.zeros((1024, first.source.channels))] * pieces
-        return np.concatenate([piece[0][:, channels] for piece in simulator.stream(silence, 0)]).astype(float)
-    stream = simulator.stream_batch(
-        [np.zeros((stretches, 1024), np.float32)] * pieces, np.arange(stretches, dtype=np.uint64)
-    )
-    return np.concatenate([piece[..., channels] for piece in stream], axis=1, dtype=float).reshape(-1, len(channels))
+    silence = [np.zeros((1024, first.source.channels))] * int(np.ceil(seconds * first.source.rate_hz / 1024))
+    return np.concatenate([piece[0][:, channels] for piece in simulator.stream(silence, 0)]).astype(float)
 
 
-def noise(comparison: SpiceComparison, name: str, seed: int) -> list[Check]:
-    """The kernel's noise beside `.noise`, whose spectrum is folded as sampling the kernel's steps folds it."""
+def _folded_spectra(comparison: SpiceComparison, name: str, seed: int) -> Iterator[_Spectra]:
+    """For the behavioural engine. `.noise` is folded as sampling the kernel's steps folds it."""
     from scipy.signal import welch
 
-    stage, channels, checks = comparison.chip.stages[name], comparison.picks(name), []
-    rate_hz, unit = stage.signal.rate_hz, stage.signal.port.unit
+    channels, rate_hz = comparison.picks(name), comparison.chip.stages[name].signal.rate_hz
     samples = kernel_noise(comparison, name, channels, _NOISE_S, seed)
     hertz, densities = welch(samples, rate_hz, nperseg=round(rate_hz / _NOISE_BIN_HZ), axis=0)
     for channel, model in zip(channels, densities.T, strict=True):
@@ -82,13 +86,42 @@ def noise(comparison: SpiceComparison, name: str, seed: int) -> list[Check]:
         swept_hz, density = _spice_noise(comparison, name, channel, factor * rate_hz / 2)
         images_hz = np.abs(hertz[:, None] + rate_hz * np.arange(-(factor // 2), (factor + 1) // 2))
         spice = np.interp(images_hz, swept_hz, density).sum(axis=1)
+        clear = np.interp(_FLICKER_BAND_HZ[1], swept_hz, density) > 0.8 * np.interp(_FLICKER_BAND_HZ[1], hertz, spice)
+        yield _Spectra(channel, hertz, model, spice, bool(clear))
+
+
+def _spectra_in_band(comparison: SpiceComparison, name: str, seed: int) -> Iterator[_Spectra]:
+    """For the transistor engine, whose every step is read, so that nothing folds into the audio band."""
+    from scipy.signal import welch
+
+    first, rate_hz = comparison.path(name)[0], comparison.chip.stages[name].signal.rate_hz
+    chip = chip_of(change(comparison.chip.design, {"start": "silence"}))
+    silence = [np.zeros((_STRETCHES, _CHUNK), np.float32)] * round(
+        _NOISE_S / _STRETCHES * first.source.rate_hz / _CHUNK
+    )
+    for channel in comparison.picks(name):
+        steps = comparison.oversampling(name, channel)
+        options: dict[str, Any] = {"stage": name, "first": first.name, "hop": 1, "phases": steps, "wanted": [channel]}
+        simulator = Simulator(chip, comparison.dies, noise_seed=seed, **options)
+        pieces = simulator.stream_batch(silence, np.arange(_STRETCHES, dtype=np.uint64))
+        samples = np.concatenate([piece[..., channel].astype(float) for piece in pieces], axis=1)
+        hertz, densities = welch(samples, steps * rate_hz, nperseg=round(steps * rate_hz / _NOISE_BIN_HZ))
+        hertz = hertz[hertz < FLAT_BAND * rate_hz]
+        spice = np.interp(hertz, *_spice_noise(comparison, name, channel, hertz[-1]))
+        yield _Spectra(channel, hertz, densities.mean(axis=0)[: len(hertz)], spice, shows_flicker=True)
+
+
+def noise(comparison: SpiceComparison, name: str, seed: int) -> list[Check]:
+    """The kernel's noise beside `.noise`."""
+    stage, checks = comparison.chip.stages[name], []
+    spectra = _spectra_in_band if stage.engine == "transistor" else _folded_spectra
+    unit = stage.signal.port.unit
+    for channel, hertz, model, spice, shows_flicker in spectra(comparison, name, seed):
         edges = np.unique(np.geomspace(2, len(hertz) - 1, 60).astype(int))
         x, *smooth = (np.add.reduceat(y, edges)[:-1] / np.diff(edges) for y in (hertz, model, spice))
         overlay: Overlay | None = Overlay(x, np.sqrt(smooth[0]), np.sqrt(smooth[1]), "Hz", f"{unit}/√Hz", log="xy")
-        # The low band shows flicker noise, unless what is folded into it hides that.
-        clear = np.interp(_FLICKER_BAND_HZ[1], swept_hz, density) > 0.8 * np.interp(_FLICKER_BAND_HZ[1], hertz, spice)
         bands = {"noise": (_FLICKER_BAND_HZ[0], np.inf)}
-        if clear:
+        if shows_flicker:
             bands["noise below 64 Hz"] = _FLICKER_BAND_HZ
         for quantity, (low_hz, high_hz) in bands.items():
             ours, theirs = (np.sqrt(y[(hertz >= low_hz) & (hertz < high_hz)].sum() * hertz[1]) for y in (model, spice))

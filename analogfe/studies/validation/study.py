@@ -80,7 +80,8 @@ def validate(
     version, sounds = ngspice_version(), _sounds(chip, audio, seed, _SEARCHED_CLIPS if audio else 1)
     sound = max(sounds.clips, key=lambda clip: float(clip @ clip))
     problems = region.warn_of_problems(chip, float(np.abs(sound).max()))
-    excerpts = chain.excerpts(SpiceComparison(chip), sound)
+    comparison = SpiceComparison(chip)
+    excerpts = chain.excerpts(comparison, sound)
     heard = [excerpt for excerpt in excerpts if excerpt.heard or audio is None]
     if not heard:
         raise DataError(
@@ -91,6 +92,11 @@ def validate(
         f"It does not reach channel {e.channel} of {e.stage}, so that output is not checked."
         for e in excerpts
         if e not in heard
+    ]
+    notes += [
+        f"{name} is not linear for small signals, so its response and noise are not checked."
+        for name, stage in chip.stages.items()
+        if not stage.behaviour.has_step and not comparison.is_linear(name)
     ]
     if chip.process.variation is None:
         notes.append(f"The process {chip.process.name} has no mismatch data, so no dies are checked.")
