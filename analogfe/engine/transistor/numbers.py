@@ -15,12 +15,13 @@ from analogfe.engine.noise import text_key
 from analogfe.engine.transistor import model
 from analogfe.engine.transistor import rows as at
 from analogfe.engine.transistor.fitting import NANO, PICO, UNCORRECTED, log_current
+from analogfe.engine.transistor.instability import escape
 from analogfe.engine.transistor.layout import Layout
 from analogfe.engine.transistor.model import LN_2, MODEL
 from analogfe.engine.transistor.pace import grounded_f
 from analogfe.engine.transistor.rows import Circuit
 from analogfe.engine.transistor.stamps import bias, stamp_devices
-from analogfe.engine.transistor.stepping import as_float
+from analogfe.engine.transistor.stepping import MOST_HALVINGS, as_float
 from analogfe.engine.transistor.strip import Strip
 
 _LEAST_VDS = 1e-3
@@ -66,7 +67,10 @@ def numbers(strip: Strip, layout: Layout, cell: Cell, step_s: Array, zero_level:
         w[net + at.CURRENT] += w[net + at.FIXED]
     for net in circuit.inlets:
         w[net + at.HEIGHT_V], w[net + at.START_V] = w[net + at.VOLTS], 0
-    w[at.LAST_STEP_MS] = 1000 * step_s
+    push_v, rates = escape(cell)
+    w[circuit.unknowns.row + at.START_V] += push_v
+    w[at.HALVINGS] = np.minimum(np.ceil(np.log2(np.maximum(4 * rates * step_s, 1))), MOST_HALVINGS)
+    w[at.LAST_STEP_MS] = 1000 * step_s / 2 ** w[at.HALVINGS]
     w[at.LAST_READING] = sum(term.weight * w[term.row] for term in circuit.reading) - zero_level
     return Numbers(w[circuit.constants].T, w[circuit.states].T, w[circuit.supplies + at.CURRENT].T)
 
