@@ -1,4 +1,4 @@
-"""How far a net may rest beyond the rails, and the refusal of an operating point that goes further."""
+"""Refusals of an operating point that lies too far beyond the rails, or outside the process's tables."""
 
 import numpy as np
 
@@ -6,9 +6,32 @@ from analogfe.circuit.devices import Reference
 from analogfe.circuit.network import Lanes, Network
 from analogfe.circuit.values import Array
 from analogfe.errors import ConfigError
+from analogfe.process import Process
 from analogfe.units import render
 
 MOST_FORWARD_V = 0.45  # across a junction; the tables end there
+_EXTRAPOLATED_V = 0.05  # of forward bias or accumulation, for a process that was measured without them
+
+
+def most_forward_v(process: Process) -> float:
+    """The forward bias of a junction up to which a process's tables hold."""
+    return MOST_FORWARD_V if process.has_junction_tables else _EXTRAPOLATED_V
+
+
+def require_tables(network: Network) -> None:
+    """Refuse a transistor whose bias, as last evaluated, the process does not describe."""
+    process = network.technology.process
+    advice = "which this process file does not describe. Run `analogfe characterize` again"
+    forward_v = -network.reverse_v.min(axis=(0, 2))
+    if forward_v.max() > most_forward_v(process):
+        if process.has_junction_tables:
+            advice = f"but the process's tables end at {render(MOST_FORWARD_V, 'V')}. Check what its bulk is tied to"
+        name, volts = network.fets[forward_v.argmax()].name, render(forward_v.max(), "V")
+        raise ConfigError(f"the bulk of transistor {name} is forward biased by {volts} at rest, {advice}")
+    for fet in () if process.has_junction_tables else network.fets:
+        gate_v = fet.sign * (network.volts(fet.gate) - network.volts(fet.nets[3]))
+        if fet.drain == fet.source and gate_v.min() < -_EXTRAPOLATED_V:
+            raise ConfigError(f"the MOS capacitor {fet.name} rests in accumulation, {advice}")
 
 
 def bounds_v(network: Network) -> tuple[Array, Array]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from analogfe.circuit.devices import Capacitor, Device
 from analogfe.circuit.homotopy import follow
-from analogfe.circuit.limits import MOST_FORWARD_V, require_headroom
+from analogfe.circuit.limits import MOST_FORWARD_V, require_headroom, require_tables
 from analogfe.circuit.log_newton import guess_voltages, settle
 from analogfe.circuit.network import GMIN_S, Network
 from analogfe.circuit.small_signal import Reduced
@@ -50,6 +50,7 @@ class Cell(Network):
             free_v[:, hard] = start_v[:, hard]
             require_headroom(self, hard, unsettled=follow(self, hard))
         self.evaluate(self.lanes)
+        require_tables(self)
 
     def reduce(self, *nets: str, load: Mapping[str, Value] | None = None) -> Reduced:
         """Eliminate every other free net, to first order in s. `load` adds capacitance to ground on `nets`."""

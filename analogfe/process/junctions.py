@@ -77,7 +77,7 @@ class Junctions:
             raise ConfigError(STANDARD_DIFFUSIONS_ONLY)
         axis = junction_axis(self.supply_v)
         position = np.log1p(np.clip(reverse_v, np.expm1(axis.start), np.expm1(axis.stop)))
-        values = np.array([_spline(axis, coefficients, position) for coefficients in self._by_size.swapaxes(0, 1)])
+        values = np.array([axis.spline(coefficients, position) for coefficients in self._by_size.swapaxes(0, 1)])
         return values * JUNCTION_UNITS[:, None, None]
 
     def _reverse_a(self, volts: np.ndarray) -> np.ndarray:
@@ -91,7 +91,7 @@ class Junctions:
         held_v = np.minimum(volts, _STRAIGHT_ABOVE_V)
         growth = 1 + (volts - held_v) / self._thermal_v
         if "forward_leakage" in self.measured:
-            a_per_m = np.exp(_spline(DIODE_AXIS_V, self._diode, held_v))
+            a_per_m = np.exp(DIODE_AXIS_V.spline(self._diode, held_v))
             return growth * self.width_m * a_per_m * np.expm1(held_v / self._thermal_v)
         # An older file has reverse bias alone. A diode's slope at 0 V is Is / (n UT), which gives n.
         slight_a, saturated_a = self._reverse_a(np.ones_like(self.width_m) * [1e-4, _SATURATED_V]).T[..., None]
@@ -126,10 +126,3 @@ class Junctions:
         index, weights = self._drain_axis.locate(drain)
         amps = self.width_m * np.exp((coefficients[:, index] * weights[0]).sum(1)) * saturation(np.expm1(drain), 1.0)
         return np.array([amps.ravel(), np.diff(amps, append=amps[:, -1:]).ravel()])
-
-
-def _spline(axis: Axis, coefficients: np.ndarray, position: np.ndarray) -> np.ndarray:
-    """Each of D splines at its own N positions."""
-    index, weights = axis.locate(position.ravel())
-    devices = np.arange(len(position)).repeat(position.shape[1])
-    return (coefficients[devices, index] * weights[0]).sum(0).reshape(position.shape)

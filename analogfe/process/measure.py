@@ -17,13 +17,17 @@ from analogfe.process.tables import (
     FORWARD_AXIS,
     LEAKAGE_AXIS_C,
     REFERENCE_A,
+    TOP_DRIVE,
     Axis,
     BodyAxis,
     ForwardAxis,
     Grid,
+    StrongAxis,
+    accumulation_axis,
     body_axis,
     junction_axis,
     saturation,
+    strong_span,
     thermal_voltage,
 )
 from analogfe.process.transistors import CAPACITANCE_F_PER_M2, Size
@@ -143,6 +147,18 @@ class DeviceTester:
         farads = farads.reshape(len(sizes), 9, grid.body.size, grid.drive.size, grid.drain.size)
         return farads / (np.prod(_dimensions(sizes), axis=0) * CAPACITANCE_F_PER_M2)
 
+    def accumulation(self, sizes: list[Size]) -> np.ndarray:
+        """Coefficients of the capacitance per area from gate to bulk. Drain and source, at the supply, keep it off."""
+        axis = accumulation_axis(self.description.supply_v)
+        devices, lines = [], [f"V{polarity} {polarity} 0 {sign * axis.stop}" for polarity, sign in _SIGN.items()]
+        for k, (size, gate_v) in enumerate(product(sizes, axis.points)):
+            devices.append((size, (self._polarity[size[0]], f"g{k}", self._polarity[size[0]], "b")))
+            lines.append(f"Vg{k} g{k} 0 {self._sign(size) * gate_v}")
+        (plot,) = self._run(devices, [*lines, "Vb b 0 0 ac 1", f".ac lin 1 {_AC_HZ} {_AC_HZ}"])
+        farads = np.array([plot[f"vg{k}"][0].imag for k in range(len(devices))]) / (2 * np.pi * _AC_HZ)
+        areas_m2 = np.array([[size[1] * size[2]] for size in sizes])
+        return farads.reshape(len(sizes), -1) / (areas_m2 * CAPACITANCE_F_PER_M2) @ axis.fit().T
+
     def noise(self, sizes: list[Size], reference_v: np.ndarray, grid: Grid) -> tuple[np.ndarray, np.ndarray]:
         """ln(white noise / current) and ln(flicker noise × area / current²); then the exponent of flicker noise."""
         gates_v = self._gates_v(sizes, reference_v, grid)
@@ -197,13 +213,18 @@ class DeviceTester:
         source_a = source_a.reshape(len(sizes), 1, grid.body.size, drive.size + 2, drain.size + 1)
         gated_a = source_a[..., 2:, :] - source_a[..., 1:2, :]
         channel_a = gated_a[..., 1:] - gated_a[..., :1]
-        self._check_weak_inversion(sizes, channel_a)
+        if not isinstance(drive, StrongAxis):  # there, falling mobility may outweigh the gate
+            self._check_weak_inversion(sizes, channel_a)
         return channel_a
 
     def _rails(self, grid: Grid) -> list[str]:
         """Sources whose values are the table's coordinates, and the voltages that follow for each polarity."""
         lines = ["Vdrive drive 0 0 ac 0", "Vdrain drain 0 0"]
-        drive = f"v(drive)-20*u({grid.drive.start - grid.drive.step / 2}-v(drive))"  # far off below the table
+        is_below = f"u({grid.drive.start - grid.drive.step / 2}-v(drive))"  # below the table the gate is far off
+        drive = f"v(drive)-20*{is_below}"
+        if isinstance(grid.drive, StrongAxis):
+            span = strong_span(self.description.supply_v, self._thermal_v)
+            drive = f"{TOP_DRIVE}*(exp({span}*v(drive))-2*{is_below})"
         for polarity, sign in _SIGN.items():
             lines.append(f"Bg{polarity} g{polarity} 0 v={sign * self._thermal_v}*({drive})")
             lines.append(f"Bd{polarity} d{polarity} 0 v={sign * self._thermal_v}*(exp(max(v(drain),0))-1)")

@@ -17,7 +17,7 @@ from analogfe.process.kits import gf180mcu_card
 from analogfe.process.osdi import loading_commands
 from analogfe.process.packing import PackedTable
 from analogfe.process.passives import Parameters, Value
-from analogfe.process.tables import JUNCTION_TABLES, MAIN_TABLES, TEMPERATURES_C, Table, table_key, thermal_voltage
+from analogfe.process.tables import LATER_TABLES, MAIN_TABLES, TEMPERATURES_C, Table, table_key, thermal_voltage
 from analogfe.process.transistors import Size, Transistors
 from analogfe.units import render
 
@@ -43,7 +43,10 @@ class Process(Description, frozen=True):
 
     @property
     def has_junction_tables(self) -> bool:
-        """Whether forward bias and other diffusions were measured, which they were not for files of formats 1 and 2."""
+        """Whether forward bias, other diffusions, accumulation and strong inversion were measured.
+
+        They were not for files of formats 1 and 2.
+        """
         return "junction" in self.tables
 
     def at(self, corner: str = "typical", temperature_c: float = 27.0) -> "Technology":
@@ -177,7 +180,7 @@ def _load(path: Path, _version: tuple[int, ...]) -> Process:
                 if found == 1:  # it had no capacitor corners, and did not say so
                     assumed = (*description.assumed, *unstated_capacitor_corners(description.corners, ()))
                     description = description.model_copy(update={"assumed": assumed})
-                names = MAIN_TABLES + JUNCTION_TABLES if found >= 3 else MAIN_TABLES
+                names = MAIN_TABLES + LATER_TABLES if found >= 3 else MAIN_TABLES
                 kinds = [None, *(flavour.kind for flavour in description.flavours)]
                 keys = [table_key(name, kind) for kind in kinds for name in names]
                 tables = {key: _stored_table(arrays, key) for key in keys}

@@ -8,6 +8,7 @@ Bias is normalised so that a table changes little with size, corner and temperat
 
 Tables hold cubic B-spline coefficients along drive and drain, and polynomial coefficients along body.
 Where the bulk is forward biased (vsb < 0) they carry on in a straight line, which the `forward` tables correct.
+Above `TOP_DRIVE`, the `strong_current` table adds what the rest of the supply's range does to the current.
 """
 
 from collections.abc import Sequence
@@ -21,6 +22,7 @@ from analogfe.parallel import one_blas_thread
 
 TEMPERATURES_C = (-20.0, 27.0, 85.0)
 REFERENCE_A = 1e-9
+TOP_DRIVE = 33.0
 ZERO_C_K = 273.15
 _BODY_OFFSET_V = 0.7
 _DEEPEST_FORWARD_V = 0.5  # from here, the effect of forward body bias levels off
@@ -73,6 +75,21 @@ class Axis(NamedTuple):
         powers[1] /= self.step
         return cell + np.arange(4)[:, None], _B_SPLINES @ powers
 
+    def spline(self, coefficients: np.ndarray, position: np.ndarray) -> np.ndarray:
+        """Each of D splines at its own N positions."""
+        index, weights = self.locate(position.ravel())
+        devices = np.arange(len(position)).repeat(position.shape[1])
+        return (coefficients[devices, index] * weights[0]).sum(0).reshape(position.shape)
+
+
+class StrongAxis(Axis):
+    """ln(drive / `TOP_DRIVE`) over `strong_span`, from 0 to 1. A table along it holds the change from 0."""
+
+
+def strong_span(supply_v: float, thermal_v: float) -> float:
+    """The end of `StrongAxis` is a little over the supply, since a native transistor's reference is below 0 V."""
+    return float(np.log(max(supply_v + 0.2, 1.5) / thermal_v / TOP_DRIVE))
+
 
 def _powers(value: np.ndarray, count: int) -> np.ndarray:
     """Powers 0..count-1 of `value` and their derivatives, shaped (2, count, *value.shape)."""
@@ -92,6 +109,11 @@ DIODE_AXIS_V = Axis(0.005, 0.555, 12)  # a junction's forward bias
 def junction_axis(supply_v: float) -> Axis:
     """ln(1 + a junction's reverse bias in volts)."""
     return Axis(float(np.log1p(-_DEEPEST_FORWARD_V)), float(np.log1p(supply_v)), 10)
+
+
+def accumulation_axis(supply_v: float) -> Axis:
+    """A gate's voltage above its bulk, from accumulation to depletion, while the transistor is far off."""
+    return Axis(-supply_v, supply_v, 57)
 
 
 def _forward_v(vsb: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -192,8 +214,8 @@ class Grid(NamedTuple):
 def grids(supply_v: float) -> tuple[Grid, Grid]:
     """The fine grid of currents, and the coarse one of capacitance and noise."""
     drain = 0.02, float(np.log1p(supply_v / thermal_voltage(27.0)))
-    fine = Grid(Axis(-19.5, 33.0, 36), Axis(*drain, 40), body_axis(supply_v))
-    coarse = Grid(Axis(-12.0, 33.0, 19), Axis(*drain, 16), body_axis(supply_v)._replace(size=3))
+    fine = Grid(Axis(-19.5, TOP_DRIVE, 36), Axis(*drain, 40), body_axis(supply_v))
+    coarse = Grid(Axis(-12.0, TOP_DRIVE, 19), Axis(*drain, 16), body_axis(supply_v)._replace(size=3))
     return fine, coarse
 
 
@@ -202,6 +224,11 @@ def forward_grids(supply_v: float) -> tuple[Grid, Grid]:
     fine, coarse = grids(supply_v)  # the coarse one starts higher, where the junctions' current does not swamp it
     currents = Grid(coarse.drive._replace(size=31), fine.drain, FORWARD_AXIS)
     return currents, coarse.thinned(10, 6)._replace(body=ForwardAxis(lowest_power=1))  # BSIM3's have a kink at 0 V
+
+
+def strong_grid(supply_v: float) -> Grid:
+    """The grid of the change in current above `TOP_DRIVE`."""
+    return grids(supply_v)[0]._replace(drive=StrongAxis(0.0, 1.0, 10))
 
 
 def body_axis(supply_v: float) -> BodyAxis:
@@ -247,7 +274,15 @@ class Table:
 
 # Files of formats 1 and 2 have the first of these alone.
 MAIN_TABLES = ("reference", "current", "leakage", "capacitance", "noise", "flicker_exponent")
-JUNCTION_TABLES = ("forward_reference", "forward_current", "forward_capacitance", "forward_leakage", "junction")
+LATER_TABLES = (
+    "forward_reference",
+    "forward_current",
+    "forward_capacitance",
+    "forward_leakage",
+    "junction",
+    "strong_current",
+    "accumulation",
+)
 
 
 def table_key(name: str, kind: str | None) -> str:

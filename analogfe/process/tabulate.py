@@ -22,7 +22,16 @@ from analogfe.process.knots import knots_m, refined
 from analogfe.process.measure import DRAIN_LIFT_V, DeviceTester
 from analogfe.process.packing import PackedTable
 from analogfe.process.representatives import representatives
-from analogfe.process.tables import MAIN_TABLES, TEMPERATURES_C, Grid, Table, forward_grids, grids, table_key
+from analogfe.process.tables import (
+    MAIN_TABLES,
+    TEMPERATURES_C,
+    Grid,
+    Table,
+    forward_grids,
+    grids,
+    strong_grid,
+    table_key,
+)
 from analogfe.process.transistors import Size
 from analogfe.progress import track
 
@@ -39,11 +48,14 @@ _TOLERANCES = {
     "forward_capacitance": 1e-2,
     "forward_leakage": 1e-3,
     "junction": 2e-4,
+    "accumulation": 5e-3,
+    "strong_current": 2e-3,
 }
 # The largest error with which a sum of other sizes may stand for a size's sketch.
 _SKETCH_TOLERANCES = {
     "current": 2e-4,
     "forward_current": 5e-4,
+    "strong_current": 2e-3,
     "forward_capacitance": 2e-2,
     "capacitance": 5e-3,
     "noise": 3e-2,
@@ -120,6 +132,7 @@ def _plans(tester: DeviceTester, flavours: Sequence[Flavour], kit: BinnedCorners
     own = len(flavours) == 1
     apart_m = (widths(ratio=10), lengths(ratio=3)) if own else (widths(ratio=1e3), lengths(ratio=8))
     forward_m = close_m if own else apart_m
+    strong_m, strong = (widths(ratio=4), lengths(ratio=2)), strong_grid(supply_v)
     fine, coarse = grids(supply_v)
     forward, forward_coarse = forward_grids(supply_v)
     of = f" of {limits.model}" if own else ""
@@ -139,6 +152,8 @@ def _plans(tester: DeviceTester, flavours: Sequence[Flavour], kit: BinnedCorners
             4,
             forward_coarse.thinned(4, 2),
         ),
+        _Plan(f"strong inversion{of}", _strong_currents, kinds, strong_m, strong, 16, strong.thinned(4, 8)),
+        _Plan(f"accumulation{of}", _accumulation, kinds, apart_m, coarse, 8),
     ]
 
 
@@ -153,7 +168,14 @@ def _measure_corner(tester: DeviceTester, plan: _Plan, checkpoints: Checkpoints,
         measured = {name: np.einsum("sc,tc...->ts...", weights, values) for name, values in measured.items()}
     else:
         measured = sweep(f"measuring {plan.title}", sizes, plan.grid, TEMPERATURES_C)
-    on_the_grid = measured.keys() & {"current", "forward_current", "capacitance", "forward_capacitance", "noise"}
+    on_the_grid = measured.keys() & {
+        "current",
+        "strong_current",
+        "forward_current",
+        "capacitance",
+        "forward_capacitance",
+        "noise",
+    }
     return measured | {name: plan.grid.fit(measured[name]) for name in on_the_grid}
 
 
@@ -205,6 +227,10 @@ def _junctions(tester: DeviceTester, sizes: list[Size], _grid: Grid) -> Arrays:
     return {"junction": tester.junction(sizes)}
 
 
+def _accumulation(tester: DeviceTester, sizes: list[Size], _grid: Grid) -> Arrays:
+    return {"accumulation": tester.accumulation(sizes)}
+
+
 def _forward_currents(tester: DeviceTester, sizes: list[Size], grid: Grid) -> Arrays:
     return {"forward_current": tester.current(sizes, tester.reference(sizes), grid)}
 
@@ -215,6 +241,11 @@ def _forward_capacitances(tester: DeviceTester, sizes: list[Size], grid: Grid) -
 
 def _currents(tester: DeviceTester, sizes: list[Size], grid: Grid) -> Arrays:
     return {"current": tester.current(sizes, tester.reference(sizes), grid)}
+
+
+def _strong_currents(tester: DeviceTester, sizes: list[Size], grid: Grid) -> Arrays:
+    levels = tester.current(sizes, tester.reference(sizes), grid)
+    return {"strong_current": levels - levels[..., :1, :]}
 
 
 def _capacitances(tester: DeviceTester, sizes: list[Size], grid: Grid) -> Arrays:

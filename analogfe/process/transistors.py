@@ -8,10 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from analogfe.process.junctions import Junctions
+from analogfe.process.strong import StrongCurrent, shrinkage, square_law_change
 from analogfe.process.tables import (
     FORWARD_AXIS,
+    TOP_DRIVE,
     Grid,
     Surface,
+    accumulation_axis,
     body_axis,
     forward_grids,
     grids,
@@ -26,6 +29,7 @@ Size = tuple[str, float, float]  # a flavour's kind ("n" and "p" are the default
 CAPACITANCE_F_PER_M2 = 1e-3  # the unit of the capacitance table, per gate area
 _SATURATED_V = 0.5
 _FADE = 8.0  # thermal voltages
+_GATE_BY_GATE = 4  # among the capacitance table's nine
 _TERMINALS = np.vstack([np.eye(3), -np.ones(3)])  # charge is conserved, so d, g and s determine b
 _ALL_TERMINALS = np.kron(_TERMINALS, _TERMINALS).T
 
@@ -48,7 +52,8 @@ class Transistors:
         temperature_c: float,
     ) -> None:
         self.sizes, self._table, self._has_forward = sizes, table, "forward_current" in measured
-        self.thermal_v = thermal_voltage(temperature_c)
+        self._has_strong, self._has_accumulation = "strong_current" in measured, "accumulation" in measured
+        self.thermal_v, self._supply_v = thermal_voltage(temperature_c), supply_v
         self._fine, self._coarse = grids(supply_v)
         self._forward_fine, self._forward_coarse = forward_grids(supply_v)
         self._body = body_axis(supply_v)
@@ -64,37 +69,54 @@ class Transistors:
         by_body, by_forward = self._body_weights(vsb)
         reference_v, body_slope = self._reference(by_body, by_forward)
         drive = (vgs - reference_v) / self.thermal_v
-        # Above the table its trend levels off, and a square law takes over.
-        excess = np.maximum(drive - self._fine.drive.stop, 0) / _FADE
-        faded, growth = np.tanh(excess), 1 + (excess / 3) ** 2
-        drive += _FADE * (faded - excess)
-        drain = self._drain(vds)
-        gradient = self._surface("current", self._fine).gradient(drive, drain, by_body)
+        inside, by_inside, drain = np.minimum(drive, TOP_DRIVE), 1.0 * (drive <= TOP_DRIVE), self._drain(vds)
+        if not self._has_strong:  # above the table its trend levels off
+            faded = np.tanh((drive - inside) / _FADE)
+            inside, by_inside = inside + _FADE * faded, 1 - faded**2
+        gradient = self._surface("current", self._fine).gradient(inside, drain, by_body)
         if by_forward is not None:
-            change = self._forward_change(drive, drain, by_forward)
-            gradient = [base + more for base, more in zip(gradient, change, strict=True)]
+            gradient = _added(gradient, self._forward_change(inside, drain, by_forward))
+        gradient[1] = gradient[1] * by_inside
+        if (drive > TOP_DRIVE).any():
+            straight = by_body if by_forward is None else self._body.weights(vsb)  # it has no forward table
+            change = self._strong.change(drive, drain, straight) if self._has_strong else square_law_change(drive)
+            gradient = _added(gradient, change)
         level, by_drive, by_drain, by_vsb = gradient
-        saturated_a, rise = self._squares * np.exp(level) * growth, saturation(vds, self.thermal_v)
+        saturated_a, rise = self._squares * np.exp(level), saturation(vds, self.thermal_v)
         current_a = saturated_a * rise
-        gm = current_a * (by_drive * (1 - faded**2) + 2 * excess / (9 * _FADE * growth)) / self.thermal_v
+        gm = current_a * by_drive / self.thermal_v
         gds = current_a * by_drain / (self.thermal_v + vds) + saturated_a * (1 - rise) / self.thermal_v
         return current_a, gm, np.maximum(gds, 0), gm * body_slope - current_a * by_vsb
 
     def capacitance(self, vgs: ArrayLike, vds: ArrayLike, vsb: ArrayLike) -> np.ndarray:
         """dQ_i/dV_j in F, shaped (D, N, 4, 4) in the order d, g, s, b, with overlaps and junctions."""
-        farads = self._small_signal("capacitance", vgs, vds, vsb) * (self._area_m2[..., None] * CAPACITANCE_F_PER_M2)
+        vgs, vds, vsb = self._broadcast(vgs, vds, vsb)
+        drive, lowest = self._drive(vgs, vsb), self._coarse.drive.start
+        alike_v = vds * shrinkage(drive)
+        farads = self._small_signal("capacitance", drive, alike_v, vsb)
+        if (drive > TOP_DRIVE).any():  # the drain's junction, which is all that an off transistor has, keeps its bias
+            off = np.full_like(drive, lowest)
+            own, alike = (self._small_signal("capacitance", off, volts, vsb) for volts in (vds, alike_v))
+            farads += own - alike
+        if self._has_accumulation and (drive < lowest).any():  # below the table, only the bulk answers to the gate
+            edge_v = vgs + vsb + np.maximum(lowest - drive, 0) * self.thermal_v
+            farads[..., _GATE_BY_GATE] += self._gate_to_bulk(vgs + vsb) - self._gate_to_bulk(edge_v)
+        farads = farads * (self._area_m2[..., None] * CAPACITANCE_F_PER_M2)
         return (farads @ _ALL_TERMINALS).reshape(*farads.shape[:2], 4, 4)
 
     def noise(
         self, vgs: ArrayLike, vds: ArrayLike, vsb: ArrayLike, current: tuple[np.ndarray, ...] = ()
     ) -> tuple[np.ndarray, np.ndarray]:
         """The channel's white noise, and its flicker noise at 1 Hz, in A²/Hz. `current` spares finding it again."""
-        white, flicker = np.moveaxis(self._small_signal("noise", vgs, vds, vsb), -1, 0)
+        vgs, vds, vsb = self._broadcast(vgs, vds, vsb)
+        drive = self._drive(vgs, vsb)
+        share = shrinkage(drive)
+        white, flicker = np.moveaxis(self._small_signal("noise", drive, vds * share, vsb), -1, 0)
         # The tables are relative to the current, and need its limit at vds = 0.
         current_a, _, gds, _ = current or self.current(vgs, vds, vsb)
-        rise = saturation(np.asarray(vds), self.thermal_v)
+        rise = saturation(vds * share, self.thermal_v) / share
         saturated_a = np.divide(current_a, rise, out=gds * self.thermal_v, where=rise > 0)
-        return np.exp(white) * saturated_a, np.exp(flicker) * current_a**2 / self._area_m2
+        return np.exp(white) * saturated_a, np.exp(flicker) * share * current_a**2 / self._area_m2
 
     @cached_property
     def flicker_exponent(self) -> np.ndarray:
@@ -159,11 +181,24 @@ class Transistors:
     def _forward_v(self) -> np.ndarray:
         return self._table("forward_reference")
 
-    def _small_signal(self, name: str, *volts: ArrayLike) -> np.ndarray:
-        vgs, vds, vsb = self._broadcast(*volts)
+    @cached_property
+    def _strong(self) -> StrongCurrent:
+        return StrongCurrent(self._table("current"), self._table("strong_current"), self._supply_v, self.thermal_v)
+
+    def _gate_to_bulk(self, gate_v: np.ndarray) -> np.ndarray:
+        axis = accumulation_axis(self._supply_v)
+        return axis.spline(self._accumulation, np.clip(gate_v, axis.start, axis.stop))
+
+    @cached_property
+    def _accumulation(self) -> np.ndarray:
+        return self._table("accumulation")
+
+    def _drive(self, vgs: np.ndarray, vsb: np.ndarray) -> np.ndarray:
+        return (vgs - self._reference(*self._body_weights(vsb))[0]) / self.thermal_v
+
+    def _small_signal(self, name: str, drive: np.ndarray, vds: np.ndarray, vsb: np.ndarray) -> np.ndarray:
         grid = self._coarse
-        reference_v = self._reference(*self._body_weights(vsb))[0]
-        drive = np.clip((vgs - reference_v) / self.thermal_v, grid.drive.start, grid.drive.stop)
+        drive = np.clip(drive, grid.drive.start, grid.drive.stop)
         drain = np.minimum(self._drain(vds), grid.drain.stop)
         if name == "capacitance" and self._has_forward and (vsb < 0).any():
             change = self._surface("forward_capacitance", self._forward_coarse).values(drive, drain, vsb)
@@ -182,3 +217,7 @@ class Transistors:
         arrays = tuple(np.asarray(value, float) for value in values)
         shape = np.broadcast(*arrays, self._squares).shape
         return tuple(array if array.shape == shape else np.broadcast_to(array, shape) for array in arrays)
+
+
+def _added(gradient: list[np.ndarray], change: list[np.ndarray]) -> list[np.ndarray]:
+    return [base + more for base, more in zip(gradient, change, strict=True)]

@@ -396,7 +396,7 @@ I1 vout vn 20p
 
 @pytest.mark.parametrize("celsius", [27, 85])
 def test_a_netlists_diffusions_count_as_in_ngspice(tmp_path, celsius):
-    chip = chip_of(design_of(tmp_path, JUNCTIONS, top=f'process = "gf180mcu"\ntemperature = {celsius}'))
+    chip = chip_of(design_of(tmp_path, JUNCTIONS, top=f'process = "gf180mcu"\nbias = "fixed"\ntemperature = {celsius}'))
     sweep, cell = ".ac dec 2 100 10k", chip.nominal.cells["bank"]
     (rest,), (ac,) = (original(chip, JUNCTIONS, "top", line) for line in (".op", sweep))
     assert cell.volts("out") == pytest.approx(rest["v(out)"][0], abs=3e-3)

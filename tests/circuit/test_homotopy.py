@@ -85,6 +85,11 @@ def test_a_leak_pulls_its_net_below_ground_but_a_bias_may_not():
             solve([source, *CIRCUITS["leak"][1:]])
 
 
+def test_a_bulk_may_not_rest_beyond_the_tables():
+    with pytest.raises(ConfigError, match=r"bulk of transistor m is forward biased by 2\.5 V"):
+        solve([Fet("m", "n", "vdd", "ref", "0", SIZE, bulk="vdd")])
+
+
 @pytest.mark.parametrize(("process", "top"), [("c5", "temperature = 85"), ("gf180mcu", 'corner = "slow"')])
 def test_a_neurons_dies_rest_as_in_ngspice_whatever_their_batch(process, top):
     pins = '{ vin = "in", spike = "out", vp = "vdd", vn = "0", vref = "ref" }'

@@ -9,6 +9,7 @@ import pytest
 from numpy.testing import assert_allclose
 from PySpice.Spice.Netlist import Circuit
 
+from analogfe.circuit import Cell, Fet, um
 from analogfe.errors import ConfigError
 from analogfe.files import shipped
 from analogfe.process import BUILT_IN, kits, load_process
@@ -140,6 +141,19 @@ def test_an_older_file_opens_whole_and_says_what_it_lacks(tmp_path, number, note
         assert_allclose(*(getattr(pair, quantity)(0.8, 0.3, 0.2) for pair in (old, new)))
     with pytest.raises(ConfigError, match=r"standard diffusions only.*characterize"):
         old.extra_junction_f(1, 1e-12, 20e-6)
+
+
+@pytest.mark.parametrize(
+    ("fet", "words"),
+    [
+        (Fet("m", "n", "vdd", "ref", "0", um(4, 2), bulk="low"), "m is forward biased by 350 mV"),
+        (Fet("m", "n", "ref", "0", "ref", um(4, 2), bulk="ref"), "m rests in accumulation"),
+    ],
+)
+def test_an_older_file_refuses_a_bias_that_it_lacks(tmp_path, fet, words):
+    Cell(load_process("c5").at(), [fet], {"m": 0.0}, (1, 1), {}, {})
+    with pytest.raises(ConfigError, match=f"{words}.*characterize` again"):
+        Cell(as_of_format(2, tmp_path / "old.npz").at(), [fet], {"m": 0.0}, (1, 1), {}, {})
 
 
 def test_an_older_file_extrapolates_to_forward_bias(tmp_path, direct):

@@ -31,6 +31,34 @@ def test_current_slopes_and_capacitance_match_ngspice(process, corner, celsius, 
     assert (error.max((1, 2)) / abs(farads).max((1, 2))).max() < 0.05
 
 
+@pytest.mark.parametrize(("corner", "celsius"), [("slow", -20), ("fast", 61)])
+def test_strong_inversion_matches_ngspice_up_to_the_supply(process, corner, celsius, direct, random_devices):
+    technology = process.at(corner, celsius)
+    sizes, _, vds, vsb = random_devices(technology, count=20)
+    vgs, vds = np.linspace(1, 0.6, 20)[:, None] * process.supply_v, 2 * vds
+    transistors, spice = technology.transistors(sizes), direct(technology, sizes, vgs, vds, vsb)
+    assert_allclose(transistors.current(vgs, vds, vsb)[0][:, 0], spice.drain_a(), rtol=0.02)
+    farads = spice.admittance()[1]
+    error = abs(transistors.capacitance(vgs, vds, vsb)[:, 0] - farads)
+    assert (error.max((1, 2)) / abs(farads).max((1, 2))).max() < 0.15
+    (white, flicker), (hertz, expected) = transistors.noise(vgs, vds, vsb), spice.noise(0)
+    found = white[0] + flicker[0] / hertz ** transistors.flicker_exponent[0]
+    assert_allclose(10 * np.log10(found / expected), 0, atol=4)
+
+
+def test_a_switch_has_the_thermal_noise_of_its_conductance(process):
+    transistors = process.at().transistors(PAIR)
+    white, gds = transistors.noise(process.supply_v, 0, 0)[0], transistors.current(process.supply_v, 0, 0)[2]
+    assert_allclose(white, 4 * 1.380649e-23 * 300.15 * gds, rtol=0.15)
+
+
+def test_a_mos_capacitor_matches_ngspice_from_depletion_to_accumulation(process, direct):
+    technology, gate_v = process.at("slow", 50), np.repeat([0.1, -0.2, -0.5, -0.8, -1.1, -2.4], 2)[:, None]
+    farads = technology.transistors(6 * PAIR).capacitance(gate_v, 0, 0)[:, 0, 1, 1]
+    expected = [direct(technology, PAIR, volts, 0, 0).admittance()[1][:, 1, 1] for volts in gate_v[::2, 0]]
+    assert_allclose(farads, np.ravel(expected), rtol=0.03)
+
+
 def test_capacitance_follows_a_jump_between_bins(direct):
     technology = load_process("gf180mcu").at()
     sizes = tuple(("n", 15e-6, length_m) for length_m in (9.9e-6, 10e-6, 10.1e-6))

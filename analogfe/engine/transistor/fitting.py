@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from analogfe.circuit import Array
-from analogfe.circuit.solver import GMIN_S, MOST_FORWARD_V
+from analogfe.circuit.limits import MOST_FORWARD_V, most_forward_v
+from analogfe.circuit.network import GMIN_S
 from analogfe.engine.transistor import model
 from analogfe.engine.transistor.model import CHARGE_TERMS, CURRENT_TERMS, MODEL, Correction, Sloped
 from analogfe.errors import ConfigError
 from analogfe.parallel import one_blas_thread
-from analogfe.process import Size, Technology, Transistors
+from analogfe.process import Process, Size, Technology, Transistors
 
 NANO, PICO = 1e9, 1e12
 UNCORRECTED = Correction(0.0, 0.0, 0.0, 0.0)
@@ -20,9 +21,12 @@ UNCORRECTED = Correction(0.0, 0.0, 0.0, 0.0)
 _POINTS = 500
 _WEAK_DRIVES = (-18.0, 5.0)  # thermal voltages around the end of weak inversion, where the fit counts most
 _SATURATED_V = 0.12
+_FITTED_FORWARD_V = 0.3  # of the bulk, in a tenth of the points
+_STEERING_WEIGHT = 0.3
 _NUDGE_V = 1e-5
 _LEAST_GDS_PER_V = 0.01  # a smaller gds over the current is as good as none
-_WORST_FIT = 0.05  # rms, of the current and of gm in weak inversion; the built-in kits give under 0.01
+_LEAST_GM_PER_V = 1.0  # a fully driven switch may have none
+_WORST_FIT = 0.05  # rms, of the current and of gm in weak inversion; the built-in kits give under 0.02
 _START = {"scale": 5.0, "knee": 0.055, "knee_by_overdrive": 0.08, "rounding": 0.01, "bow": 1.0}
 _START |= {"by_drive": 4.5, "by_hyperbola": -4.2}
 
@@ -42,23 +46,25 @@ class Fit(NamedTuple):
 @one_blas_thread()
 def fit(technology: Technology, size: Size) -> Fit:
     tables = technology.transistors((size,))
-    bias_v, is_weak = _biases(tables, technology.process.supply_v)
+    bias_v, is_weak = _biases(tables, technology.process)
     terms = _fit_current(tables, bias_v, is_weak)
     charges, gate_pf, diffusion_pf = _fit_charge(tables, terms, bias_v, is_weak)
     record = np.array((*terms, *charges), MODEL)[()]
     return Fit(record, gate_pf, diffusion_pf, *_fit_diode(tables, technology.process.supply_v))
 
 
-def _biases(tables: Transistors, supply_v: float) -> tuple[Array, Array]:
+def _biases(tables: Transistors, process: Process) -> tuple[Array, Array]:
     """Values of (vgs, vds, vsb) that cover the supply's range, most of them in weak or moderate inversion."""
     body, drain, gate, linear, strong = (np.arange(1, _POINTS + 1) * np.sqrt([[2], [3], [5], [7], [11]])) % 1
-    vsb = body**1.5 * (0.65 * supply_v + 0.0) - 0.0
+    supply_v = process.supply_v
+    vsb = body**1.5 * 0.65 * supply_v
+    vsb[::10] = -min(_FITTED_FORWARD_V, most_forward_v(process)) * body[::10]
     vds = np.where(linear < 0.4, 0.003 * 100**drain, 0.1 + drain**1.5 * (supply_v - 0.1 - np.maximum(vsb, 0) / 2))
     knee_v = tables.gate_voltage(tables.specific_current_a[0], vsb[None])[0]
     low_v, high_v = (knee_v + drive * tables.thermal_v for drive in _WEAK_DRIVES)
     is_weak = strong < 0.75
-    on_v = np.maximum(supply_v - vsb - high_v, 0.3)
-    return np.array([np.where(is_weak, low_v + gate * (high_v - low_v), high_v + gate**2 * on_v), vds, vsb]), is_weak
+    on_v = np.maximum(supply_v - np.maximum(vsb, 0) - high_v, 0.3)
+    return np.array([np.where(is_weak, low_v + gate * (high_v - low_v), high_v + gate**1.5 * on_v), vds, vsb]), is_weak
 
 
 def log_current(m: Any, fix: Correction, bias_v: Array) -> Array:
@@ -73,19 +79,21 @@ def _fit_current(tables: Transistors, bias_v: Array, is_weak: Array) -> Array:
 
     amps, gm, gds, gmb = (value[0] for value in tables.current(*bias_v[:, None]))
     wanted = np.array([np.log(amps * NANO), gm / amps, gds / amps, -gmb / amps])
+    per_gm = amps / np.maximum(gm, _LEAST_GM_PER_V * amps)
     is_saturated = bias_v[1] > _SATURATED_V
-    weights = np.array([np.ones(_POINTS), amps / gm, 0.03 / (gds / amps + _LEAST_GDS_PER_V), amps / gm])
-    weights *= (
-        np.where(is_weak, 1, [[0.3], [0.1], [0.1], [0.1]])
-        / (1 + (amps / (30 * tables.specific_current_a[0]))) ** 0.5
-        * np.where(is_saturated, 1, 0.3)
-    )
+    weights = np.array([np.ones(_POINTS), per_gm, 0.03 / (gds / amps + _LEAST_GDS_PER_V), per_gm])
+    weights *= np.where(is_weak, np.where(is_saturated, 1, 0.4), [[0.15], [0.05], [0.05], [0.05]])
+    weights *= np.where(bias_v[2] < 0, 0.3, 1)
 
     def errors(terms: Array) -> Array:
         """For each row of `terms`."""
         m = SimpleNamespace(**dict(zip(CURRENT_TERMS, terms.T[..., None], strict=True)))
         with np.errstate(all="ignore"):
-            found = (log_current(m, UNCORRECTED, bias_v[:, None]).swapaxes(0, 1) - wanted) * weights
+            exact = log_current(m, UNCORRECTED, bias_v[:, None]).swapaxes(0, 1)
+            # The slopes that steer Newton's method leave out some terms, so the fit must keep those small.
+            amps, *slopes = model.current(m, *model.channel(m, UNCORRECTED, *bias_v[:, None]))
+            steering = np.stack(slopes, axis=1) / amps[:, None] - exact[:, 1:]
+            found = np.concatenate([(exact - wanted) * weights, steering * weights[1:] * _STEERING_WEIGHT], axis=1)
         return np.nan_to_num(found, nan=10.0, posinf=10.0, neginf=-10.0).reshape(len(terms), -1)
 
     def jacobian(terms: Array) -> Array:
@@ -97,7 +105,7 @@ def _fit_current(tables: Transistors, bias_v: Array, is_weak: Array) -> Array:
     start = _START | {"threshold": threshold_v, "threshold_by_depth": slope, "turn0": np.log2(specific_a * NANO) + 3.5}
     first = np.array([start.get(name, 0.0) for name in CURRENT_TERMS])
     found = least_squares(lambda terms: errors(terms[None])[0], first, jacobian, method="lm", ftol=1e-3, max_nfev=100)
-    error = np.sqrt(np.mean(found.fun.reshape(4, -1)[:2, is_weak & is_saturated] ** 2))
+    error = np.sqrt(np.mean(found.fun.reshape(-1, _POINTS)[:2, is_weak & is_saturated] ** 2))
     if not error < _WORST_FIT:
         kind, width_m, length_m = tables.sizes[0]
         raise ConfigError(

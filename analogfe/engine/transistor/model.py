@@ -8,19 +8,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from analogfe.engine.transistor.lanes import at_least, at_most, exp2, inverse_root
+from analogfe.engine.transistor.lanes import at_least, at_most, exp2, inverse_root, where
 
 BUILT_IN_V = 0.9  # of the depletion layers under the gate and around the diffusions
 _LEAST_DEPLETION_V = 0.2
+_EASE = 10.0  # the overdrive, in the units of `drive`, at which `ease` has halved
 LN_2 = 0.6931471805599453
 _MOST_CORRECTION = 0.015  # in octaves of current: about 1 %
 _SHORTENING_V = 0.5  # how far past saturation the drain's pull on the channel has half faded
 
 CURRENT_TERMS = (
     "threshold", "threshold_by_depth", "threshold_by_vsb", "threshold_by_thinness", "threshold_by_vds",
+    "threshold_by_both", "threshold_by_forward",
     "scale", "scale_by_thinness",
-    "knee", "knee_by_overdrive", "knee_by_turn", "knee_by_turn2", "knee_by_thinness", "rounding", "bow",
-    "by_drive", "by_hyperbola", "turn0", "turn1", "turn2", "turn3", "turn4", "turn5", "turn6",
+    "knee", "knee_by_overdrive", "knee_by_ease", "knee_by_turn", "knee_by_turn2", "knee_by_thinness", "rounding", "bow",
+    "by_drive", "by_hyperbola", "by_ease", "turn0", "turn1", "turn2", "turn3", "turn4", "turn5",
     "by_thinness", "by_thinness_and_turn", "early", "early_by_turn", "shortening", "shortening_by_turn",
 )  # fmt: skip
 CHARGE_TERMS = ("per_specific", "each_end", "source_pinched", "drain_pinched", "gate", "gate_pinched")
@@ -53,14 +55,16 @@ def channel(m: Any, fix: Correction, vgs: Any, vds: Any, vsb: Any) -> tuple[Slop
 
     `drive` is the gate's voltage above threshold, in units of the width of moderate inversion. The logarithm of the
     current is a hyperbola in it, plus a polynomial in `turn`, which goes from -1 in weak inversion to 1 in strong.
+    `ease` falls on after `turn` has levelled off, which bends the current and the knee up to the supply.
     """
     depletion_v = at_least(vsb + BUILT_IN_V, _LEAST_DEPLETION_V)
     thinness = inverse_root(depletion_v)
     thinness_by_vsb = -0.5 * thinness * thinness * thinness
-    threshold_v = m.threshold + m.threshold_by_vsb * vsb + m.threshold_by_vds * vds
+    threshold_by_vds = m.threshold_by_vds + m.threshold_by_both * vsb
+    threshold_by_vsb = where(vsb < 0.0, m.threshold_by_forward, m.threshold_by_vsb)  # BSIM3 has a kink at 0 V
+    threshold_v = m.threshold + threshold_by_vsb * vsb + threshold_by_vds * vds
     threshold_v += thinness * (m.threshold_by_depth * depletion_v + m.threshold_by_thinness)
-    threshold_by_vsb = m.threshold_by_vsb + 0.5 * m.threshold_by_depth * thinness
-    threshold_by_vsb += m.threshold_by_thinness * thinness_by_vsb
+    threshold_by_vsb += 0.5 * m.threshold_by_depth * thinness + m.threshold_by_thinness * thinness_by_vsb
     scale = m.scale + m.scale_by_thinness * thinness
     drive = (vgs - threshold_v) * scale
     drive_by_vsb = (vgs - threshold_v) * m.scale_by_thinness * thinness_by_vsb - scale * threshold_by_vsb
@@ -68,13 +72,17 @@ def channel(m: Any, fix: Correction, vgs: Any, vds: Any, vsb: Any) -> tuple[Slop
     square = drive * drive + 1.0
     nearness = inverse_root(square)
     hyperbola, turn, turn_by_drive = square * nearness, drive * nearness, nearness * nearness * nearness
+    overdrive = drive + hyperbola
+    ease = 1.0 / (overdrive + _EASE)
+    overdrive_by_drive, ease_by_overdrive = 1.0 + turn, -ease * ease
 
     # The pinch is the smaller root of knee × p² - (knee + vds + rounding) × p + vds, as in BSIM's effective vds.
     bulk_factor = 1.0 + m.knee_by_thinness * thinness
     knee_by_turn = m.knee_by_turn + m.knee_by_turn2 * turn
-    plain_knee_v = m.knee + m.knee_by_overdrive * (drive + hyperbola) + knee_by_turn * turn
+    plain_knee_v = m.knee + m.knee_by_overdrive * overdrive + m.knee_by_ease * ease + knee_by_turn * turn
     knee_v = bulk_factor * plain_knee_v
-    knee_by_drive = m.knee_by_overdrive * (1.0 + turn) + (knee_by_turn + m.knee_by_turn2 * turn) * turn_by_drive
+    knee_by_drive = (m.knee_by_overdrive + m.knee_by_ease * ease_by_overdrive) * overdrive_by_drive
+    knee_by_drive += (knee_by_turn + m.knee_by_turn2 * turn) * turn_by_drive
     apart_v = knee_v - vds - m.rounding
     discriminant = apart_v * apart_v + 4.0 * m.rounding * knee_v
     sharpness = inverse_root(discriminant)
@@ -87,21 +95,21 @@ def channel(m: Any, fix: Correction, vgs: Any, vds: Any, vsb: Any) -> tuple[Slop
     excess_v = vds - knee_v * pinch
     fade = 1.0 / (excess_v + _SHORTENING_V)
     early, shortening = m.early + m.early_by_turn * turn, (m.shortening + m.shortening_by_turn * turn) * fade
-    bend, bend_by_turn = m.turn6 * turn + m.turn5, m.turn6 * turn
-    bend, bend_by_turn = bend * turn + m.turn4, (bend_by_turn + bend) * turn
+    bend, bend_by_turn = m.turn5 * turn + m.turn4, m.turn5 * turn
     bend, bend_by_turn = bend * turn + m.turn3, (bend_by_turn + bend) * turn
     bend, bend_by_turn = bend * turn + m.turn2, (bend_by_turn + bend) * turn
     bend, bend_by_turn = bend * turn + (m.turn1 + m.by_thinness_and_turn * thinness), (bend_by_turn + bend) * turn
     bend, bend_by_turn = bend * turn + m.turn0, bend_by_turn + bend
     plane = at_least(at_most(fix.plane + fix.by_vgs * vgs + fix.by_vds * vds, _MOST_CORRECTION), -_MOST_CORRECTION)
     level = fix.level + plane + m.by_thinness * thinness + m.by_drive * drive + m.by_hyperbola * hyperbola + bend
-    level += (early + shortening) * excess_v
+    level += (early + shortening) * excess_v + m.by_ease * ease
     level_by_drive = m.by_drive + m.by_hyperbola * turn + bend_by_turn * turn_by_drive
+    level_by_drive += m.by_ease * ease_by_overdrive * overdrive_by_drive
 
     saturated = exp2(at_least(at_most(level, 60.0), -60.0))
     per_octave = LN_2 * saturated
     by_drive = per_octave * level_by_drive
-    by_vds = per_octave * pinch * (early + shortening * fade * _SHORTENING_V) - by_drive * scale * m.threshold_by_vds
+    by_vds = per_octave * pinch * (early + shortening * fade * _SHORTENING_V) - by_drive * scale * threshold_by_vds
     by_vsb = by_drive * drive_by_vsb + per_octave * (m.by_thinness + m.by_thinness_and_turn * turn) * thinness_by_vsb
     return (
         Sloped(saturated, by_drive * scale, by_vds, by_vsb),

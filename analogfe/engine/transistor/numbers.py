@@ -157,4 +157,4 @@ def _add_junction(
     missed_na = NANO * (tables.leakage(reverse_v[None], diffusion)[0] + GMIN_S * reverse_v) - leak_ns * reverse_v
     missed_na -= diode_na * (1 - np.exp2(-fit.diode_per_v * reverse_v))
     for net, sign in zip(nets, (1, -1), strict=True):
-        w[layout.root(net) + at.FIXED] += sign * fet.sign * fet.copies * missed_na
+        w[layout.drawn_from(net) + at.FIXED] += sign * fet.sign * fet.copies * missed_na
