@@ -10,6 +10,7 @@ from analogfe.process import Process
 from analogfe.units import render
 
 MOST_FORWARD_V = 0.45  # across a junction; the tables end there
+_AT_A_RAIL_V = 1e-4
 _EXTRAPOLATED_V = 0.05  # of forward bias or accumulation, for a process that was measured without them
 
 
@@ -50,7 +51,7 @@ def require_headroom(network: Network, lanes: Lanes, unsettled: Lanes) -> None:
     # A bias reference stands for a transistor, which cannot push a net past its rail. That is the cause to name.
     biases = [device for device in network.devices if isinstance(device, Reference) and device.bias]
     is_bias = np.isin(range(network.free), [network.index[net] for bias in biases for net in bias.nets])
-    pushed_v = np.maximum(-free_v, free_v - supply_v) * is_bias[:, None]
+    pushed_v = (np.maximum(-free_v, free_v - supply_v) - _AT_A_RAIL_V) * is_bias[:, None]
     beyond_v = np.where((pushed_v > 0).any(axis=0), pushed_v, beyond_v)
     for lane, beyond in zip(lanes, beyond_v.T, strict=True):
         channel = f" (channel {lane % network.shape[1]})" if network.shape[1] > 1 else ""

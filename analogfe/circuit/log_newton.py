@@ -12,6 +12,7 @@ _MAX_STEP_V = 0.1
 _MAX_ITERATIONS = 200
 _DAMPING = 0.3  # per volt
 _PATIENCE = 15  # iterations after which step limits start afresh
+_STIFF_S, _SHORTED_V = 1e-6, 1e-3  # a branch that conducts more, and drops less, is a closed switch
 _TYPICAL_A = 1e-9
 _TYPICAL_BODY_V = 0.6
 
@@ -63,15 +64,28 @@ def settle(network: Network) -> Lanes:
     return np.union1d(lanes, outside)
 
 
+def doubtful(network: Network) -> Lanes:
+    """The lanes, of all that were last evaluated, with a closed switch or a small resistor on a free net.
+
+    Beside its conductance a stray current hardly shows in the logarithm, so `settle` may stop short.
+    """
+    is_on_free_net = network.branches[: network.free, : network.noisy].any(axis=0)
+    least_s = np.maximum(_STIFF_S, np.abs(network.branch_a[: network.noisy]) / _SHORTED_V)
+    return network.lanes[(_two_way_s(network, network.lanes) > least_s)[is_on_free_net].any(axis=0)]
+
+
+def _two_way_s(network: Network, lanes: Lanes) -> Array:
+    """The conductance that each channel and each resistor has from both of its ends."""
+    return np.concatenate([np.abs(network.slopes[::2]).min(axis=0), network.resistor_s.take(lanes, 1)])
+
+
 def _newton_step(network: Network, lanes: Lanes) -> Array:
     """A step on ln(current out / current in) at each net, which subthreshold devices make nearly linear."""
     network.evaluate(lanes)
     free, (drain, _, source, _), fed_a = network.free, network.terminals, network.fed_a.take(lanes, 1)
     touches = np.abs(network.branches)
     # A channel near zero volts carries equal currents both ways. Counting them keeps the logarithm smooth.
-    resistor_s = network.resistor_s.take(lanes, 1)
-    both_s = np.concatenate([np.abs(network.slopes[::2]).min(axis=0), resistor_s])
-    both_a = touches[:, : network.noisy] @ both_s * network.technology.thermal_v
+    both_a = touches[:, : network.noisy] @ _two_way_s(network, lanes) * network.technology.thermal_v
     mean_a = (touches @ np.abs(network.branch_a) + np.abs(fed_a)) / 2 + both_a + _FLOOR_A
     excess_a = (network.branches @ network.branch_a - fed_a) / 2
     out_a, in_a = mean_a + excess_a, mean_a - excess_a

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from analogfe.circuit.devices import Capacitor, Device
 from analogfe.circuit.homotopy import follow
 from analogfe.circuit.limits import MOST_FORWARD_V, require_headroom, require_tables
-from analogfe.circuit.log_newton import guess_voltages, settle
+from analogfe.circuit.log_newton import doubtful, guess_voltages, settle
 from analogfe.circuit.network import GMIN_S, Network
 from analogfe.circuit.small_signal import Reduced
 from analogfe.circuit.values import Array, Value
@@ -46,10 +46,12 @@ class Cell(Network):
         else:
             guess_voltages(self)
         start_v = free_v.copy()
-        if self.free and len(hard := settle(self)):
-            free_v[:, hard] = start_v[:, hard]
-            require_headroom(self, hard, unsettled=follow(self, hard))
+        failed = settle(self) if self.free else self.lanes[:0]
+        free_v[:, failed] = start_v[:, failed]
         self.evaluate(self.lanes)
+        if len(hard := np.union1d(failed, doubtful(self))):
+            require_headroom(self, hard, unsettled=follow(self, hard))
+            self.evaluate(self.lanes)
         require_tables(self)
 
     def reduce(self, *nets: str, load: Mapping[str, Value] | None = None) -> Reduced:

@@ -129,7 +129,7 @@ def test_a_current_that_the_output_takes_in_is_charged(tmp_path, output):
 
 
 def test_a_resistive_load_on_a_behaviour_is_reported(tmp_path):
-    second = f'[next]\nblock = "subcircuit"\nfile = "next.spice"\npins = {PINS}'
+    second = f'[next]\nblock = "subcircuit"\nfile = "next.spice"\npins = {PINS}\nbehaviour = "lowpass"'
     for line, count in ("", 0), ("R1 vin vref 1g", 1):
         (tmp_path / "next.spice").write_text(with_lines(line))
         chip = chip_of(design_of(tmp_path, keys=f'behaviour = "lowpass"\n{second}', top=""))

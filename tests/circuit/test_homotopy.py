@@ -78,6 +78,12 @@ def test_a_circuit_balances_where_ngspice_does_and_stays_there(name):
     assert moved_in_ngspice_v(cell) < 0.02
 
 
+def test_a_small_resistor_does_not_hide_the_leakage_that_sets_its_nets():
+    off = [Fet("n", "n", "a", "0", "0", SIZE), Fet("p", "p", "a", "vdd", "vdd", SIZE)]
+    joined = solve([*off, Resistor("wire", "a", "b", 200.0)], guess={"a": 2.0, "b": 2.0})
+    assert joined.volts("b") == pytest.approx(solve(off).volts("a"), abs=1e-3)
+
+
 def test_a_leak_pulls_its_net_below_ground_but_a_bias_may_not():
     assert solve(CIRCUITS["leak"]).volts("a") < -0.1
     for source in Reference("bias", "a", "0", 2e-12), current("large", "a", "0", 1e-3):
