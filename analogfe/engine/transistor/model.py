@@ -50,6 +50,9 @@ class Correction(NamedTuple):
     by_vds: Any
 
 
+UNCORRECTED = Correction(0.0, 0.0, 0.0, 0.0)
+
+
 def channel(m: Any, fix: Correction, vgs: Any, vds: Any, vsb: Any) -> tuple[Sloped, Sloped]:
     """The current that a saturated channel would carry, and how far it is pinched off: from 0 at vds = 0, to 1.
 

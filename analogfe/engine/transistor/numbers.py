@@ -14,6 +14,7 @@ from analogfe.circuit.solver import GMIN_S
 from analogfe.engine.noise import text_key
 from analogfe.engine.transistor import model
 from analogfe.engine.transistor import rows as at
+from analogfe.engine.transistor.capacitance import TRIODE_V, switch_change_f
 from analogfe.engine.transistor.fitting import NANO, PICO, UNCORRECTED, log_current
 from analogfe.engine.transistor.instability import escape
 from analogfe.engine.transistor.layout import Layout
@@ -59,10 +60,11 @@ def numbers(strip: Strip, layout: Layout, cell: Cell, step_s: Array, zero_level:
     w[circuit.unknowns.row + at.GROUNDED] = PICO * grounded_f(cell).T
     stamp_devices(circuit, w, 0.0)
     places = {layout.nets[net]: i for i, net in enumerate(cell.roots)}
+    capacitance_f = _capacitance_f(w, layout, cell, circuit)
     couplings = iter(circuit.couplings)
     for net in (*circuit.unknowns.row, *circuit.meters.row):
         for c in islice(couplings, len(layout.coupled[net])):
-            w[c.constant] = PICO * cell.capacitance[:, places[net], places[c.by]] - w[c.varying]
+            w[c.constant] = PICO * capacitance_f[:, places[net], places[c.by]] - w[c.varying]
         w[net + at.LAST_CHARGE] = w[net + at.CHARGE]
         w[net + at.CURRENT] += w[net + at.FIXED]
     for net in circuit.inlets:
@@ -73,6 +75,20 @@ def numbers(strip: Strip, layout: Layout, cell: Cell, step_s: Array, zero_level:
     w[at.LAST_STEP_MS] = 1000 * step_s / 2 ** w[at.HALVINGS]
     w[at.LAST_READING] = sum(term.weight * w[term.row] for term in circuit.reading) - zero_level
     return Numbers(w[circuit.constants].T, w[circuit.states].T, w[circuit.supplies + at.CURRENT].T)
+
+
+def _capacitance_f(w: Array, layout: Layout, cell: Cell, circuit: Circuit) -> Array:
+    """The cell's matrix, with its switches' share as it should be once they open."""
+    farads, channels = cell.capacitance.copy(), np.arange(cell.shape[1])[:, None, None]
+    for fet, transistor in zip(cell.fets, circuit.transistors, strict=False):
+        *bias_v, is_forward = bias(w, transistor)
+        if np.min(bias_v[1]) < TRIODE_V:
+            tables = cell.technology.transistors(((fet.kind, fet.size.width, fet.size.length),))
+            drain, gate, source, bulk = (cell.index[net] for net in fet.nets)
+            nets = np.where(is_forward[:, None], [drain, gate, source, bulk], [source, gate, drain, bulk])
+            change_f = switch_change_f(cell, fet, tables, layout.fit_of(fet), np.array(bias_v))
+            np.add.at(farads, (channels, nets[:, :, None], nets[:, None]), change_f)
+    return farads
 
 
 class _Keys:
