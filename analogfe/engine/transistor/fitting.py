@@ -49,7 +49,7 @@ def fit(technology: Technology, size: Size) -> Fit:
     bias_v, is_weak = _biases(tables, technology.process)
     terms = _fit_current(tables, bias_v, is_weak)
     charges, gate_pf, diffusion_pf = _fit_charge(tables, terms, bias_v, is_weak)
-    record = np.array((*terms, *charges), MODEL)[()]
+    record: Any = np.array((*terms, *charges), MODEL)[()]
     return Fit(record, gate_pf, diffusion_pf, *_fit_diode(tables, technology.process.supply_v))
 
 

@@ -119,7 +119,7 @@ def _fill_transistors(
     # The noise of a transistor that is far off is taken per ampere, so that it is right once it turns on.
     saturated, pinch = model.channel(m, UNCORRECTED, *bias_v)
     whole, weakness = model.inversion(m, saturated, 1.0)
-    white, flicker = tables.noise(*bias_v, current)
+    white, flicker = tables.noise(bias_v[0], bias_v[1], bias_v[2], current)
     amps = np.maximum(amps, 1e-100)
     per_charge = white / amps * model.current(m, saturated, pinch).value / NANO / (whole.value * (2 - pinch.value))
     # Voss's sum goes as 1 / f. It meets a kit's other slope at the channel's frequency.
