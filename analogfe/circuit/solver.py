@@ -10,14 +10,12 @@ from numpy.typing import NDArray
 
 from analogfe.circuit.devices import Capacitor, Device
 from analogfe.circuit.homotopy import follow
-from analogfe.circuit.limits import MOST_FORWARD_V, require_headroom, require_tables
+from analogfe.circuit.limits import require_headroom, require_tables
 from analogfe.circuit.log_newton import doubtful, guess_voltages, settle
-from analogfe.circuit.network import GMIN_S, Network
+from analogfe.circuit.network import Network
 from analogfe.circuit.small_signal import Reduced
 from analogfe.circuit.values import Array, Value
 from analogfe.process import Technology
-
-__all__ = ["GMIN_S", "MOST_FORWARD_V", "Cell"]
 
 
 class Cell(Network):

@@ -10,13 +10,13 @@ from analogfe.circuit import Array
 from analogfe.circuit.limits import MOST_FORWARD_V, most_forward_v
 from analogfe.circuit.network import GMIN_S
 from analogfe.engine.transistor import model
-from analogfe.engine.transistor.model import CHARGE_TERMS, CURRENT_TERMS, MODEL, Correction, Sloped
+from analogfe.engine.transistor.capacitance import shapes
+from analogfe.engine.transistor.model import CHARGE_TERMS, CURRENT_TERMS, MODEL, UNCORRECTED, Correction
 from analogfe.errors import ConfigError
 from analogfe.parallel import one_blas_thread
 from analogfe.process import Process, Size, Technology, Transistors
 
 NANO, PICO = 1e9, 1e12
-UNCORRECTED = Correction(0.0, 0.0, 0.0, 0.0)
 
 _POINTS = 500
 _WEAK_DRIVES = (-18.0, 5.0)  # thermal voltages around the end of weak inversion, where the fit counts most
@@ -118,31 +118,13 @@ def _fit_current(tables: Transistors, bias_v: Array, is_weak: Array) -> Array:
 def _fit_charge(tables: Transistors, terms: Array, bias_v: Array, is_weak: Array) -> tuple[Array, float, float]:
     """`CHARGE_TERMS` and the two depletion capacitances, whose slopes and some constants add up to the tables'."""
     m = SimpleNamespace(**dict(zip(CURRENT_TERMS, terms, strict=True)))
-    vgs, vds, vsb = bias_v
-    wanted = PICO * tables.capacitance(*bias_v[:, None])[0, :, :3, :3]  # (point, charge, voltage): drain, gate, source
-    saturated, pinch = model.channel(m, UNCORRECTED, *bias_v)
-    drain, gate, source = np.eye(3)
-    gate_layer, drain_layer, source_layer = (model.depletion(volts + vsb)[1][:, None, None] for volts in (vgs, vds, 0))
-    layers = [gate_layer * np.diag(gate), drain_layer * np.diag(drain) + source_layer * np.diag(source)]
+    wanted = PICO * tables.capacitance(*bias_v[:, None])[0, :, :3, :3]
     constants = [np.broadcast_to(one, wanted.shape) for one in np.eye(9).reshape(9, 3, 3)]
     weights = 1 / (np.abs(wanted).max(axis=(1, 2)) * np.where(is_weak, 1, 2))[:, None, None]
 
-    def on(terminals: Array, charge: Sloped) -> Array:
-        by_terminal = np.stack([charge.by_vds, charge.by_vgs, charge.by_vsb - charge.by_vgs - charge.by_vds], axis=1)
-        return terminals[:, None] * by_terminal[:, None]
-
     tried = []
     for m.per_specific in 4 / (tables.specific_current_a[0] * NANO) * 2.0 ** np.arange(-3, 3, 0.5):
-        whole, _ = model.inversion(m, saturated, 1.0)
-        pinched = model.product(whole, pinch)
-        shapes = [
-            on(drain + source, whole),
-            on(source, pinched),
-            on(drain, pinched),
-            on(gate, whole),
-            on(gate, pinched),
-        ]
-        basis = (np.array([*shapes, *layers, *constants]) * weights).reshape(len(shapes) + 11, -1).T
+        basis = (np.array([*shapes(m, bias_v), *constants]) * weights).reshape(-1, wanted.size).T
         sizes = np.linalg.norm(basis, axis=0)
         found = np.linalg.lstsq(basis / sizes, (wanted * weights).ravel())[0] / sizes
         tried.append((np.linalg.norm(basis @ found - (wanted * weights).ravel()), m.per_specific, *found))

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from analogfe.circuit import rails
-from analogfe.circuit.solver import MOST_FORWARD_V
+from analogfe.circuit.limits import MOST_FORWARD_V, most_forward_v
 from analogfe.design import Chip, Dies
 from analogfe.engine.kernels import load_module
 from analogfe.engine.plan import CARRIED, Pass
@@ -29,8 +29,8 @@ _LEAST_SAMPLES = 64
 _FAILURES = {
     stepping.UNCONVERGED: "does not converge, even in the shortest step. Give it some capacitance to ground",
     stepping.TOO_BUSY: "oscillates or switches far above the audio band. Slow or compensate the loop that it is in",
-    stepping.FORWARD_BIASED: f"forward-biases a junction by more than {render(MOST_FORWARD_V, 'V')}, where the process "
-    "tables end. Lower the level, or keep it between its transistors' bulks",
+    stepping.FORWARD_BIASED: "forward-biases a junction by more than {forward}, where the process tables end. Lower the "
+    "level, or keep it between its transistors' bulks",
     stepping.BEYOND_SUPPLY: "goes further from its transistor's bulk than the supply voltage, where the process tables "
     "end. Lower the level, or give its current a path",
 }
@@ -118,6 +118,7 @@ class TransistorRunner(Runner):
                 sample_ms=np.float32(1000 / plan.rate_hz),
                 zero_level=np.float32(self._zero_level),
                 tolerance_v=np.float32(stepping.TOLERANCE_V / plan.refinement),
+                most_forward_v=np.float32(most_forward_v(self._strip.chip.process)),
                 most_across_v=np.float32(self._most_across_v),
             )
             self.target.integrate(self._layout.circuit, task, self._layout.rows)
@@ -154,9 +155,11 @@ class TransistorRunner(Runner):
         """(job, the stage's own channel), from (job, output channel, meter). Of a channel's copies, one counts."""
         found: dict[str, np.ndarray] = {}
         joined, fed = self._strip.joined, list(self._layout.supplies.values())
-        for copy in reversed(joined.copies if fed else ()):
+        for copy in reversed(joined.copies):
             own = found.setdefault(copy.stage, np.zeros((len(amps), joined.stages[copy.stage].signal.channels)))
-            own[:, joined.own_channels(copy)] = amps[..., [copy == other for other in fed]].sum(axis=2)
+            own[:, joined.own_channels(copy)] = amps[..., [i for i, other in enumerate(fed) if other == copy]].sum(
+                axis=2
+            )
         return found
 
     def _raise_failure(self, task: Task) -> None:
@@ -167,4 +170,5 @@ class TransistorRunner(Runner):
         numbers = self._strip.dies.numbers
         die = f" on die {numbers[self._rows[task.jobs[job, 0]]]}" if numbers else ""
         time = render(max(step, 0) / self.steps[channel] / self.plan.rate_hz, "s")
-        raise ConfigError(f"{self._strip.place(net, channel)}{die}, {time} into a clip, {_FAILURES[cause]}")
+        what = _FAILURES[cause].format(forward=render(float(task.most_forward_v), "V"))
+        raise ConfigError(f"{self._strip.place(net, channel)}{die}, {time} into a clip, {what}")

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from analogfe.behaviours.fastmath import from_bits
-from analogfe.circuit.solver import MOST_FORWARD_V
 from analogfe.engine.noise import mix, octave_moment, trailing_zeros
 from analogfe.engine.transistor import rows as at
 from analogfe.engine.transistor.lanes import draw
@@ -71,6 +70,7 @@ class Task(NamedTuple):
     sample_ms: Any
     zero_level: Any
     tolerance_v: Any
+    most_forward_v: Any
     most_across_v: Any
 
 
@@ -178,7 +178,7 @@ def _accept(circuit: Circuit, task: Task, w: Any, clock: Any) -> None:
     elif w[at.BEND_V] < _LENGTHEN_BELOW * task.tolerance_v and clock.halvings and not clock.time & length:
         clock.halvings -= 1
     _record(circuit, task, w, clock, length)
-    if w[at.FORWARD_V] > MOST_FORWARD_V or w[at.ACROSS_V] > task.most_across_v:
+    if w[at.FORWARD_V] > task.most_forward_v or w[at.ACROSS_V] > task.most_across_v:
         _fail_on_a_layer(circuit, task, w, clock)
     elif clock.effort > MOST_ITERATIONS_PER_BASE_STEP:
         _fail(task, clock, TOO_BUSY, _liveliest(circuit, w, at.LAST_MOVE))
@@ -223,8 +223,8 @@ def _fail_on_a_layer(circuit: Circuit, task: Task, w: Any, clock: Any) -> None:
     for i in range(len(circuit.layers)):
         layer = circuit.layers[i]
         reverse_v = layer.sign * (w[layer.net + at.VOLTS] - w[layer.bulk + at.VOLTS])
-        if layer.per_v and -reverse_v - MOST_FORWARD_V > worst_v:
-            cause, net, worst_v = FORWARD_BIASED, layer.net, -reverse_v - MOST_FORWARD_V
+        if layer.per_v and -reverse_v - task.most_forward_v > worst_v:
+            cause, net, worst_v = FORWARD_BIASED, layer.net, -reverse_v - task.most_forward_v
         if abs(reverse_v) - task.most_across_v > worst_v:
             cause, net, worst_v = BEYOND_SUPPLY, layer.net, abs(reverse_v) - task.most_across_v
     _fail(task, clock, cause, net)

@@ -12,7 +12,7 @@ import numpy as np
 
 from analogfe.circuit import Capacitor, Cell, Device, Resistor, Value, rails
 from analogfe.circuit.connections import conducts
-from analogfe.circuit.solver import GMIN_S
+from analogfe.circuit.network import GMIN_S
 from analogfe.design import Chip, Dies
 from analogfe.design.graph import Tap, naming
 from analogfe.design.joining import Copy, Joined

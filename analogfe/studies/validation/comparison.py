@@ -24,7 +24,6 @@ STEPS_PER_CYCLE = 40  # with Gear's method, which does not ring where a slow sti
 _RESOLVED_OPTIONS = ".options method=trap xtrtol=7 abstol=1e-13"
 _RESOLVED_STEPS_PER_CYCLE = 30
 _STEPS_PER_DRIVE_CYCLE = 4  # at the top of its band
-_FINER_FOR_TRANSISTORS = 2  # those steps leave ngspice up to 3.5 % from its own limit, too near that engine's 5 %
 _DRIVE_OVERSAMPLING = 16  # ngspice joins the drive's samples with straight lines
 _DRIVE_REACH = 40  # samples to each side that the interpolation reads
 _IMPULSE_DRIVE_V = 0.01
@@ -57,6 +56,8 @@ class Response:
 
 class SpiceComparison:
     """A die of a chip, without noise, in both simulators. Stimuli are departures from a stage's resting input."""
+
+    finer_for_transistors = 2  # the usual steps leave ngspice itself up to 3.5 % out, too near that engine's limit of 5
 
     def __init__(self, chip: Chip, dies: Dies | None = None) -> None:
         self.chip, self.dies = chip, dies or chip.nominal
@@ -170,7 +171,7 @@ class SpiceComparison:
         if step_s is None:
             drive_hz = _STEPS_PER_DRIVE_CYCLE * min(top_hz, source.rate_hz / 2)
             step_s = 1 / max(_RESOLVED_STEPS_PER_CYCLE * self.fastest_hz(first, part), drive_hz)
-            step_s /= _FINER_FOR_TRANSISTORS if self.is_exact(last, first) else 1
+            step_s /= self.finer_for_transistors if self.is_exact(last, first) else 1
             lines.append(_RESOLVED_OPTIONS)
         for driven in part.driven:
             wire = drive_net(driven)
