@@ -215,8 +215,8 @@ def test_power_on_audio_is_the_charge_that_a_class_b_stage_takes(stage):
 
 def test_a_neuron_fires_by_the_charge_that_it_is_given(stage):
     def events(amps):
-        body = f'Iin vp m {amps}\nCin vin m 10f\nX1 m vout vp vn vref neuron ileak=1f\n.ends\n.include "{EXAMPLES}/c5/neuron.spice"'
-        design = stage(body + "\n.subckt unused a", 'name = "x"\noutput = "events"')
+        body = f"Iin vp m {amps}\nCin vin m 10f\nX1 m vout vp vn vref neuron ileak=1f"
+        design = stage(f'{body}\n.include "{EXAMPLES}/c5/neuron.spice"', 'name = "x"\noutput = "events"')
         data = analogfe.Dataset.from_arrays(
             [np.full(8000, level, np.float32) for level in (0.01, 0.02)], ["a", "b"], rate_hz=RATE_HZ
         )

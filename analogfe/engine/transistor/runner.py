@@ -29,8 +29,8 @@ _LEAST_SAMPLES = 64
 _FAILURES = {
     stepping.UNCONVERGED: "does not converge, even in the shortest step. Give it some capacitance to ground",
     stepping.TOO_BUSY: "oscillates or switches far above the audio band. Slow or compensate the loop that it is in",
-    stepping.FORWARD_BIASED: "forward-biases a junction by more than {forward}, where the process tables end. Lower the "
-    "level, or keep it between its transistors' bulks",
+    stepping.FORWARD_BIASED: "forward-biases a junction by more than {forward}, where the process tables end. Lower "
+    "the level, or keep it between its transistors' bulks",
     stepping.BEYOND_SUPPLY: "goes further from its transistor's bulk than the supply voltage, where the process tables "
     "end. Lower the level, or give its current a path",
 }

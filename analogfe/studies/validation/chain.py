@@ -56,6 +56,9 @@ def excerpts(comparison: SpiceComparison, audio: np.ndarray) -> list[Excerpt]:
     for last in comparison.ends:
         first, signal = comparison.path(last)[0].name, comparison.chip.stages[last].signal
         rest = comparison.dies.rest[last][0]
+        # An envelope must rise well above its rest. A waveform may ride on a far larger bias.
+        is_envelope = any(stage.behaviour.rectifies or stage.signal.port.rectified for stage in comparison.path(last))
+        least_share = 0.5 if is_envelope else 0.001
         moved = comparison.model(first, last, comparison.arriving(first, audio), comparison.picks(last)) - rest
         for channel in comparison.picks(last):
             fastest_hz = comparison.fastest_hz(first, slice_of(comparison.chip, [(last, channel)]))
@@ -66,7 +69,7 @@ def excerpts(comparison: SpiceComparison, audio: np.ndarray) -> list[Excerpt]:
             frames = min(round(seconds * signal.rate_hz), len(moved))
             energy = np.cumsum(np.square(moved[:, channel], dtype=float))
             start = int(np.argmax(energy[frames - 1 :] - np.append(0, energy[:-frames])))
-            heard = rms(moved[start : start + frames, channel]) > abs(rest[channel]) / 2
+            heard = rms(moved[start : start + frames, channel]) > least_share * abs(rest[channel])
             # A smoothed output lags its cause, so begin a little earlier.
             start, length = (round(n * rate_hz / signal.rate_hz) for n in (max(start - frames // 5, 0), frames))
             piece = audio[start : start + length]
@@ -97,10 +100,10 @@ def speech(comparison: SpiceComparison, excerpt: Excerpt, level_db: float, limit
     if terminal.reading.counts:
         times_s = comparison.event_times_s(last, excerpt.channel, traces)
         checks = _event_rate(place, quantity.replace("output", "event rate"), *times_s)
-    elif is_exact and comparison.is_linear(last):
+    elif is_exact:
         checks = _about_its_offset(place, quantity, overlay, traces)
     else:
-        checks = [place.waveform(quantity, overlay, traces.rest, _EXACT if is_exact else limit)]
+        checks = [place.waveform(quantity, overlay, traces.rest, limit)]
     if is_exact:
         checks += _measured_power(comparison, first, x, traces, place, quantity.replace("output", "power"))
     elif level_db == 6:
@@ -114,7 +117,7 @@ def _leading(comparison: SpiceComparison, last: str) -> bool:
 
 
 def _about_its_offset(place: Place, quantity: str, overlay: Overlay, traces: Traces) -> list[Check]:
-    """A filter's waveform and its offset, each on its own: on a die the offset can be many times the signal."""
+    """A waveform and its offset, each on its own, since the offset can be many times the signal."""
     rest = float(traces.model[0])
     wave = place.waveform(quantity, replace(overlay, model=overlay.model - rest + traces.rest), traces.rest, _EXACT)
     offset = place.ratio(quantity.replace("output", "offset"), rest, traces.rest, overlay.y_unit, _EXACT)
