@@ -6,6 +6,7 @@ from analogfe.blocks.base import KINDS, BaseBlock, Block, Parts, Placement, regi
 from analogfe.circuit import (
     CURRENT,
     DIODE,
+    EVENTS,
     LOGARITHM,
     MIRROR_PAIR,
     NUMBER,
@@ -18,15 +19,18 @@ from analogfe.circuit import (
     Noise,
     Port,
     Reference,
+    Resistor,
     Signal,
     Size,
     Trim,
+    VoltageSource,
     um,
 )
 from analogfe.topologies import Surroundings, Topology
 
 __all__ = [
-    "CURRENT", "DIODE", "KINDS", "LOGARITHM", "MIRROR_PAIR", "NUMBER", "SINK", "VOLTAGE", "BaseBlock", "Behaviour",
-    "Block", "Capacitor", "Cell", "Clock", "Device", "Fet", "Noise", "Parts", "Placement", "Port", "Reference",
-    "Signal", "Size", "StepLimit", "Surroundings", "Topology", "Trim", "register", "um",
+    "CURRENT", "DIODE", "EVENTS", "KINDS", "LOGARITHM", "MIRROR_PAIR", "NUMBER", "SINK", "VOLTAGE", "BaseBlock",
+    "Behaviour", "Block", "Capacitor", "Cell", "Clock", "Device", "Fet", "Noise", "Parts", "Placement", "Port",
+    "Reference", "Resistor", "Signal", "Size", "StepLimit", "Surroundings", "Topology", "Trim", "VoltageSource",
+    "register", "um",
 ]  # fmt: skip

@@ -38,6 +38,20 @@ class Battery(NamedTuple):
     ends_at_shelf_life: bool
 
 
+class Consumption(NamedTuple):
+    """Means over `seconds` of audio in some `clips`, on the nominal die and with noise.
+
+    `power_w` has the rows of the power at rest. `events_per_s` is over all channels of each stage that gives events,
+    and `energy_per_event_j` is all that such a stage draws, without its bias, over its events.
+    """
+
+    clips: int
+    seconds: float
+    power_w: dict[str, float]
+    events_per_s: dict[str, float]
+    energy_per_event_j: dict[str, float]
+
+
 def stage_w(chip: Chip, dies: Dies, name: str) -> np.ndarray:
     """What each channel of a stage draws at rest, without its bias, as (dies, channels)."""
     output_a = chip.terminal(name).supply_a(dies.rest[name])

@@ -1,32 +1,17 @@
 """What a chip draws while it hears sound, measured on the transistor engine."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from analogfe.design import Chip, chip_of, on_engine
 from analogfe.design import power as accounts
+from analogfe.design.power import Consumption
 from analogfe.engine import Batch, Simulator
 from analogfe.parallel import in_threads
 
 _CLIPS_A_BATCH = 16
 _FRAME_SAMPLES = 16
-
-
-@dataclass(frozen=True)
-class Consumption:
-    """Means over `seconds` of audio in some `clips`, on the nominal die and with noise.
-
-    `power_w` has the rows of the power at rest. `events_per_s` is over all channels of each stage that gives events,
-    and `energy_per_event_j` is all that such a stage draws, without its bias, over its events.
-    """
-
-    clips: int
-    seconds: float
-    power_w: dict[str, float]
-    events_per_s: dict[str, float]
-    energy_per_event_j: dict[str, float]
 
 
 def consumption(

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import takewhile
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -14,10 +14,6 @@ from analogfe.report import Part, Table
 from analogfe.report.plots import power_chart
 from analogfe.studies.result import Origin, Result
 from analogfe.units import render
-
-if TYPE_CHECKING:
-    from analogfe.data import DataSource
-    from analogfe.experiment.consumption import Consumption
 
 PAPER_STAGE_LIMIT_W = 20e-6
 POWER_CLIPS = 32  # of a dataset, for the power on audio
@@ -55,7 +51,7 @@ class Power(Result):
     battery_life_s: float
     ends_at_shelf_life: bool
     problems: list[str]
-    on_audio: "Consumption | None" = None
+    on_audio: accounts.Consumption | None = None
 
     @property
     def title(self) -> str:
@@ -69,7 +65,7 @@ class Power(Result):
 
     def figures(self) -> dict[str, Any]:
         found = {key: value for key, value in vars(self).items() if key not in ("origin", "on_audio")}
-        return found | ({"on_audio": vars(self.on_audio)} if self.on_audio else {})
+        return found | ({"on_audio": self.on_audio._asdict()} if self.on_audio else {})
 
     @property
     def audio_words(self) -> str:
@@ -149,13 +145,14 @@ class Power(Result):
 def power(
     design: DesignLike,
     *,
-    audio: "DataSource | None" = None,
+    audio: Any = None,
     jobs: int | None = None,
     changes: Mapping[str, Any] | None = None,
 ) -> Power:
     """Power, area, noise and dynamic range per stage, and the whole system's budget.
 
-    With `audio`, a sound file or a dataset, the transistor engine also measures the power on up to 32 clips of it.
+    With `audio`, the path of a sound file or any dataset, the transistor engine also measures the power on up to
+    32 clips of it.
     """
     chip = chip_of(load_design(design, changes))
     chip.require_circuit("power")
@@ -164,7 +161,7 @@ def power(
     return budget if audio is None else with_audio(budget, chip, audio, jobs)
 
 
-def with_audio(budget: Power, chip: Chip, audio: "DataSource", jobs: int | None, device: str = "cpu") -> Power:
+def with_audio(budget: Power, chip: Chip, audio: Any, jobs: int | None, device: str = "cpu") -> Power:
     """A budget with the power on some of a sound."""
     from analogfe.experiment.consumption import consumption  # a budget at rest needs no engine
     from analogfe.studies.sounds import sounds_of

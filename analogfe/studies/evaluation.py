@@ -94,7 +94,7 @@ class Evaluation(Result):
                 "area_m2": power.area_m2["total"],
             }
             if power.on_audio:
-                found["on_audio"] = vars(power.on_audio)
+                found["on_audio"] = power.on_audio._asdict()
         if dies := self.dies:
             found |= yield_figures(dies)
         if self.keywords:

@@ -33,11 +33,11 @@ from analogfe.engine.cpu import Cpu
 from analogfe.engine.cuda import Cuda
 from analogfe.engine.kernels import load_module
 from analogfe.engine.plan import plan
-from analogfe.engine.behavioural.runner import Runner
+from analogfe.engine.behavioural.runner import BehaviouralRunner
 
 numba.cuda.dispatcher.get_current_device = lambda: SimpleNamespace(compute_capability=(9, 0))
 cuda.jit = lambda **options: lambda function: function
-floats, numbers, windows = float32[:, :, ::1], int64[::1], load_module("cuda_windows")
+floats, numbers, windows = float32[:, :, ::1], int64[::1], load_module("behavioural/cuda_windows")
 signatures = {
     windows.cut: (floats, numbers, numbers, boolean, float32, int64, floats),
     windows.upsample: (floats, float32[:, ::1], floats),
@@ -46,8 +46,8 @@ host = Cpu()
 host.kernel = lambda program: Cuda.kernel(None, program)
 for chip in (chip_of(load_design(name)) for name in presets()):
     for current in plan(chip) if chip.stages else ():
-        kernel, four = Runner(current, chip, chip.nominal, host)._kernel, [int64] * 4
-        signatures[kernel] = floats, numbers, *four, int64[:, ::1], *[floats] * 4, numbers, numbers, *four
+        kernel, four = BehaviouralRunner(current, chip, chip.nominal, host)._kernel, [int64] * 4
+        signatures[kernel] = floats, numbers, *four, int64[:, ::1], *[floats] * 4, numbers, numbers, *four, int64
 for kernel, signature in signatures.items():
     ptx, _ = cuda.compile_ptx(kernel, signature, fastmath=True, cc=(9, 0), device=False, abi="numba")
     assert "ld.local" not in ptx, "a lane's numbers must stay in registers"
