@@ -28,7 +28,11 @@ CLIPS = 128
 
 
 def chip_on(name: str, process: str) -> Chip:
+    """A design on the transistor engine, up to its last subcircuit if it has any."""
     design = on_engine(load_design(name), "transistor")
+    if imported := list(spice_files(design)):
+        kept = list(design.stages)[: list(design.stages).index(imported[-1]) + 1]
+        design = design.model_copy(update={"stages": {stage: design.stages[stage] for stage in kept}})
     files = {
         f"{stage}.file": file.path.parents[1] / process / file.path.name for stage, file in spice_files(design).items()
     }
@@ -78,7 +82,12 @@ def row(name: str, process: str, word: Path, data: str, parts: list[str]) -> lis
     cells: list[object] = [f"`{Path(name).stem}`, {process}"]
     if "errors" in parts:
         checks = checks_of(chip, [excerpt for excerpt in excerpts if excerpt.heard])
-        groups = ("output at", "event rate at"), ("output on", "event rate on"), ("power",), ("noise",)
+        groups = (
+            ("output at", "offset at", "event rate at"),
+            ("output on", "offset on", "event rate on"),
+            ("power",),
+            ("noise",),
+        )
         cells += [worst(checks, *starts) for starts in groups]
     if "speed" in parts:
         ours_s = engine_s(chip, excerpts, data)

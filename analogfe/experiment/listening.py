@@ -144,8 +144,9 @@ class Listener:
             clips += len(part.rows)
             if clips == len(tested):
                 order = np.argsort(np.concatenate([own.rows for own in parts]))
-                problems = next((own.problems for own in parts if np.isnan(own.scores).any()), part.problems)
-                yield DieScores(tested, np.concatenate([own.scores for own in parts])[order], problems)
+                unsimulated = next((own for own in parts if own.rows.size and np.isnan(own.scores).all()), None)
+                scores = np.concatenate([own.scores for own in parts])[order]
+                yield DieScores(tested, scores * np.nan if unsimulated else scores, (unsimulated or part).problems)
                 parts, clips = [], 0
 
     def _classify(self, stretches: Iterable[Stretch]) -> DieScores:

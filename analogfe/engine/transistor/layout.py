@@ -46,7 +46,7 @@ class Layout:
 
         # A transistor that is read has a twin, whose current goes to a meter and nowhere else.
         by_name = {fet.name: fet for fet in cell.fets}
-        self._twins = {by_name[f"{strip.last}/{name}"].name: self._take(at.NET_ROWS) for name in self.reading.fets}
+        self._twins = {f"{strip.last}/{name}": self._take(at.NET_ROWS) for name in self.reading.fets}
         self.fets = [*cell.fets, *(by_name[name] for name in self._twins)]
         self.fet_rows = [self._take(at.TRANSISTOR_ROWS, range(at.PINK)) for _ in self.fets]
         self.layer_rows = [self._take(at.LAYER_ROWS, range(at.LAYER_ROWS)) for _ in self.layers]

@@ -40,7 +40,7 @@ class Numbers(NamedTuple):
     supplies_na: Array
 
 
-def numbers(strip: Strip, layout: Layout, cell: Cell, step_s: Array, zero_level: float) -> Numbers:
+def numbers_of(strip: Strip, layout: Layout, cell: Cell, step_s: Array, zero_level: float) -> Numbers:
     """One die's numbers, for each channel's base step."""
     circuit = Circuit(*(items.view(np.recarray) if items.dtype.names else items for items in layout.circuit))
     w, keys = np.zeros((layout.rows, strip.channels)), _Keys(strip)

@@ -7,15 +7,14 @@ import numpy as np
 from analogfe.circuit import rails
 from analogfe.circuit.limits import MOST_FORWARD_V, most_forward_v
 from analogfe.design import Chip, Dies
-from analogfe.engine.kernels import load_module
-from analogfe.engine.plan import CARRIED, Pass
-from analogfe.engine.resampling import MARGIN, interpolator
+from analogfe.engine.plan import Pass
 from analogfe.engine.runner import Jobs, Runner, State
 from analogfe.engine.target import Target
 from analogfe.engine.transistor import stepping
 from analogfe.engine.transistor.fitting import NANO
+from analogfe.engine.transistor.inputs import REACH, Inputs
 from analogfe.engine.transistor.layout import Layout
-from analogfe.engine.transistor.numbers import numbers
+from analogfe.engine.transistor.numbers import numbers_of
 from analogfe.engine.transistor.pace import base_steps
 from analogfe.engine.transistor.stepping import Task
 from analogfe.engine.transistor.strip import Strip
@@ -23,7 +22,6 @@ from analogfe.errors import ConfigError
 from analogfe.parallel import one_blas_thread
 from analogfe.units import render
 
-_BESIDE = 2  # samples that the cubic between the input's points needs at each end
 _EVALUATIONS_A_CALL = 2e8  # of transistors: under a second's work, since a kernel cannot be interrupted
 _LEAST_SAMPLES = 64
 _FAILURES = {
@@ -39,7 +37,7 @@ _FAILURES = {
 class TransistorRunner(Runner):
     """A strip's lists, with its numbers for some `rows` of the dies. `with_supplies` measures each stage's supply."""
 
-    margin = MARGIN + _BESIDE
+    margin = REACH
 
     @one_blas_thread()
     def __init__(
@@ -56,20 +54,12 @@ class TransistorRunner(Runner):
         self._most_across_v = rail_v["vdd"] + MOST_FORWARD_V
         cells = (self._strip.cell(row) if dies.numbers else cell for row in rows.tolist())
         step_s = 1 / (current.rate_hz * self.steps)
-        found = [numbers(self._strip, layout, own, step_s, self._zero_level) for own in cells]
+        found = [numbers_of(self._strip, layout, own, step_s, self._zero_level) for own in cells]
         self._table, self.rest, self._supplies_na = (
             np.array(part, np.float32, order="C") for part in zip(*found, strict=True)
         )
 
-        # Each wire of each source channel is a column of the input.
-        inlets = self._strip.inlets
-        self._wires, width = (
-            list(dict.fromkeys(inlet.wire for inlet in inlets)),
-            max(i.channels.max() for i in inlets) + 1,
-        )
-        self._columns = np.stack([self._wires.index(inlet.wire) * width + inlet.channels for inlet in inlets], axis=1)
-        self._width = int(width)
-        self._points = 1 if current.rate_hz >= CARRIED * current.stages[0].signal.rate_hz else CARRIED
+        self._inputs = Inputs(self._strip)
 
     def advance(
         self, x: Any, lengths: np.ndarray, jobs: Jobs, state: State, span: range, frames: Any, offset: int = 0
@@ -79,28 +69,19 @@ class TransistorRunner(Runner):
         out = np.zeros((count, plan.frames(max(span.stop - first_kept, 0)), channels), np.float32)
         frames = np.broadcast_to(np.minimum(frames, out.shape[1]), count)
         supplied_pc = np.zeros((count, channels, len(self._layout.supplies)))
-        inputs = self._inputs(self.target.download_signal(x), jobs)
-        # The longest items come first, so that lanes end together.
-        items = np.argwhere(np.ones((channels, count)))[:, ::-1]
-        items = items[np.argsort(-self.steps[items[:, 1]], kind="stable")].copy()
-        numbers, rows = state.numbers, state.rows
-        evaluations = self.steps.sum() * count * len(self._layout.fets)
-        chunk = (
-            max(max(int(self.target.speed * _EVALUATIONS_A_CALL / evaluations), _LEAST_SAMPLES) // plan.hop, 1)
-            * plan.hop
-        )
+        x, pairs = self.target.download_signal(x), zip(jobs.sources, self._rows[jobs.dies], strict=True)
+        departures = np.array([self._inputs.departures(self._scale * x[signal], row) for signal, row in pairs])
+        items, chunk, numbers, rows = self._items(count), self._samples_a_call(count), state.numbers, state.rows
         for start in range(span.start, span.stop, chunk):
             samples = min(chunk, span.stop - start)
-            window = start - offset - _BESIDE, samples + 2 * _BESIDE, interpolator(self._points)
+            signals = self._inputs.window(departures, lengths[jobs.sources], self.lead_in > 0, start - offset, samples)
             task = Task(
                 items=items,
                 jobs=np.stack([jobs.dies, rows, frames, jobs.keys], axis=1),
                 table=self._table,
                 start=numbers,
-                signals=load_module("transistor/windows").window(
-                    inputs, lengths[jobs.sources], self.lead_in > 0, *window
-                ),
-                columns=self._columns,
+                signals=signals,
+                columns=self._inputs.columns,
                 steps=self.steps,
                 end=np.zeros((count, *numbers.shape[1:]), np.float32),
                 out=out,
@@ -111,8 +92,8 @@ class TransistorRunner(Runner):
                 first_frame=plan.frames(start - first_kept),
                 hop=plan.hop,
                 phases=plan.phases,
-                points=self._points,
-                first_point=_BESIDE * self._points - 1,
+                points=self._inputs.points,
+                first_point=self._inputs.first_point,
                 aperture=self._aperture,
                 counts=self._layout.reading.counts,
                 sample_ms=np.float32(1000 / plan.rate_hz),
@@ -140,16 +121,14 @@ class TransistorRunner(Runner):
         per_sample = round(plan.rate_hz / plan.output.rate_hz)
         return per_sample if plan.hop > per_sample and plan.phases == 1 and not reading.volts else 0
 
-    def _inputs(self, x: np.ndarray, jobs: Jobs) -> np.ndarray:
-        """How far each job moves each column from rest, as (job, column, time), in volts or nanoamperes."""
-        source, dies = self.plan.source, self._strip.dies
-        terminal, cell = self._strip.chip.terminal(source), dies.cells.get(source)
-        unit = 1.0 if self._strip.inlets[0].is_held else NANO
-        inputs = np.empty((len(jobs.keys), len(self._wires), self._width, x.shape[1]), np.float32)
-        for own, signal, row in zip(inputs, jobs.sources, self._rows[jobs.dies], strict=True):
-            change = self._scale * x[signal] - (dies.rest[source][row] if cell else 0.0)
-            own[:] = [unit * terminal.departure(cell, row, wire, change).T[: self._width] for wire in self._wires]
-        return inputs.reshape(len(inputs), -1, x.shape[1])
+    def _items(self, jobs: int) -> np.ndarray:
+        """Each (job, channel). The longest come first, so that lanes end together."""
+        return np.array([(job, channel) for channel in np.argsort(-self.steps, kind="stable") for job in range(jobs)])
+
+    def _samples_a_call(self, jobs: int) -> int:
+        evaluations = self.steps.sum() * jobs * len(self._layout.fets)
+        samples = max(int(self.target.speed * _EVALUATIONS_A_CALL / evaluations), _LEAST_SAMPLES)
+        return max(samples // self.plan.hop, 1) * self.plan.hop
 
     def _by_stage(self, amps: np.ndarray) -> dict[str, np.ndarray]:
         """(job, the stage's own channel), from (job, output channel, meter). Of a channel's copies, one counts."""
@@ -157,9 +136,8 @@ class TransistorRunner(Runner):
         joined, fed = self._strip.joined, list(self._layout.supplies.values())
         for copy in reversed(joined.copies):
             own = found.setdefault(copy.stage, np.zeros((len(amps), joined.stages[copy.stage].signal.channels)))
-            own[:, joined.own_channels(copy)] = amps[..., [i for i, other in enumerate(fed) if other == copy]].sum(
-                axis=2
-            )
+            meters = [i for i, other in enumerate(fed) if other == copy]
+            own[:, joined.own_channels(copy)] = amps[..., meters].sum(axis=2)
         return found
 
     def _raise_failure(self, task: Task) -> None:

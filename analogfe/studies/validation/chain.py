@@ -101,7 +101,7 @@ def speech(comparison: SpiceComparison, excerpt: Excerpt, level_db: float, limit
         times_s = comparison.event_times_s(last, excerpt.channel, traces)
         checks = _event_rate(place, quantity.replace("output", "event rate"), *times_s)
     elif is_exact:
-        checks = _about_its_offset(place, quantity, overlay, traces)
+        checks = _about_its_offset(place, quantity, overlay, traces.rest, comparison.is_linear(last))
     else:
         checks = [place.waveform(quantity, overlay, traces.rest, limit)]
     if is_exact:
@@ -116,12 +116,15 @@ def _leading(comparison: SpiceComparison, last: str) -> bool:
     return comparison.chip.stages[last].engine == "behavioural"
 
 
-def _about_its_offset(place: Place, quantity: str, overlay: Overlay, traces: Traces) -> list[Check]:
-    """A waveform and its offset, each on its own, since the offset can be many times the signal."""
-    rest = float(traces.model[0])
-    wave = place.waveform(quantity, replace(overlay, model=overlay.model - rest + traces.rest), traces.rest, _EXACT)
-    offset = place.ratio(quantity.replace("output", "offset"), rest, traces.rest, overlay.y_unit, _EXACT)
-    return [wave, replace(offset, error=abs(rest - traces.rest) / max(abs(traces.rest), wave.spice))]
+def _about_its_offset(place: Place, quantity: str, overlay: Overlay, rest: float, is_linear: bool) -> list[Check]:
+    """A waveform and its offset, each on its own, since the offset can be many times the signal.
+
+    A linear stage's is the mean difference: ngspice's own operating point is only within its tolerance, 0.1 mV or so.
+    """
+    offset = float(np.mean(overlay.model - overlay.spice) if is_linear else overlay.model[0] - rest)
+    wave = place.waveform(quantity, replace(overlay, model=overlay.model - offset), rest, _EXACT)
+    at_rest = place.ratio(quantity.replace("output", "offset"), rest + offset, rest, overlay.y_unit, _EXACT)
+    return [wave, replace(at_rest, error=abs(offset) / max(abs(rest), wave.spice))]
 
 
 def _event_rate(place: Place, quantity: str, model_s: np.ndarray, spice_s: np.ndarray) -> list[Check]:
