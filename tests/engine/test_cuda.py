@@ -18,6 +18,14 @@ cpu, gpu = (Simulator(chip, chip.dies([1]), stage="smoother", device=d) for d in
 assert [group.oversampling for group in gpu.passes[1].groups] == [4, 8]
 for ours, theirs in zip(cpu.run(clips, [3, 4]), gpu.run(clips, [3, 4])):
     np.testing.assert_allclose(theirs, ours, rtol=1e-3)
+
+# The simulator's arrays give no records, and in plain Python the transistor engine draws no noise.
+to_device = cuda.cuda.to_device
+cuda.cuda.to_device = lambda array, stream: array.view(np.recarray) if array.dtype.names else to_device(array, stream)
+chip = chip_of(load_design("nraf-lean", {"channels": 1, "noise": False, "engine": "transistor"}))
+tone = [0.05 * np.sin(np.arange(8, dtype=np.float32))[:, None] * [1, -1]]
+cpu, gpu = (Simulator(chip, first="compressor", stage="compressor", hop=1, device=d) for d in ("cpu", "cuda"))
+np.testing.assert_allclose(gpu.run(tone, [0]), cpu.run(tone, [0]), rtol=1e-3, atol=1e-13)
 """
 
 # The simulator runs plain Python, so it accepts functions that a GPU does not have.
@@ -25,8 +33,9 @@ COMPILED = """
 import gc
 gc.set_threshold(100_000)
 from types import SimpleNamespace
+import numpy as np
 import numba.cuda.dispatcher
-from numba import boolean, cuda, float32, int64
+from numba import boolean, cuda, float32, int64, typeof
 from analogfe import presets
 from analogfe.design import chip_of, load_design
 from analogfe.engine.cpu import Cpu
@@ -34,6 +43,9 @@ from analogfe.engine.cuda import Cuda
 from analogfe.engine.kernels import load_module
 from analogfe.engine.plan import plan
 from analogfe.engine.behavioural.runner import BehaviouralRunner
+from analogfe.engine import Simulator
+from analogfe.engine.transistor.kernel import kernel as transistor_kernel
+from analogfe.engine.transistor.stepping import CLOCK
 
 numba.cuda.dispatcher.get_current_device = lambda: SimpleNamespace(compute_capability=(9, 0))
 cuda.jit = lambda **options: lambda function: function
@@ -51,6 +63,14 @@ for chip in (chip_of(load_design(name)) for name in presets()):
 for kernel, signature in signatures.items():
     ptx, _ = cuda.compile_ptx(kernel, signature, fastmath=True, cc=(9, 0), device=False, abi="numba")
     assert "ld.local" not in ptx, "a lane's numbers must stay in registers"
+
+tasks = []
+Cpu.integrate = lambda self, circuit, task, rows: tasks.append((circuit, task))
+chip = chip_of(load_design("nraf-lean", {"channels": 1, "compressor.engine": "transistor"}))
+Simulator(chip, first="compressor", stage="compressor", hop=1).run([np.zeros((8, 2))], [0])
+signature = *map(typeof, tasks[0]), float32[:, ::1], typeof(np.zeros(1, CLOCK))
+ptx, _ = cuda.compile_ptx(transistor_kernel("cuda"), signature, fastmath=True, cc=(9, 0), device=False, abi="numba")
+assert ptx.count(".f64") < ptx.count(".f32") / 10, "the equations must stay in float32"
 print(len(signatures))
 """
 
