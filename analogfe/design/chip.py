@@ -1,6 +1,7 @@
 """A design as silicon: sized once, then solved at a corner and temperature for any die."""
 
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import takewhile
@@ -12,6 +13,7 @@ import numpy as np
 from analogfe.behaviours.base import without_parasitics
 from analogfe.circuit import VOLTAGE, Array, Cell, Reference, Value, rails
 from analogfe.circuit.devices import drawn_value
+from analogfe.circuit.instability import escape
 from analogfe.circuit.terminals import Imposed, Terminal
 from analogfe.design.feedback import Nets, loop_voltages
 from analogfe.design.graph import AUDIO, Stage, Tap, loop_through, naming, wire
@@ -58,6 +60,19 @@ class Chip:
         self._drawn = {name: {d.name: drawn_value(d) for d in devices} for name, devices in self.devices.items()}
         self._loops = {name: loop_through(self.stages, name) for name in self.devices}
         self.typical = self._size()
+        self.unrest_w: Mapping[str, float] = {}
+
+    @cached_property
+    def restless(self) -> list[str]:
+        """The stages that do not stay at their operating point, such as a neuron that fires in silence."""
+        exact = (name for name in self.devices if self.stages[name].engine == "transistor")
+        return [name for name in exact if escape(self.nominal.cells[name])[1].any()]
+
+    def with_unrest(self, unrest_w: Mapping[str, float]) -> "Chip":
+        """The same chip, given how much more than at their operating points its stages draw in silence."""
+        chip = copy(self)
+        chip.unrest_w = unrest_w
+        return chip
 
     @property
     def ends(self) -> list[str]:
@@ -183,7 +198,7 @@ class Chip:
                 solved.cells[name], solved.rest[name] = near.cells[name], near.rest[name]
                 continue
             shape = max(len(numbers), 1), stage.signal.channels
-            with naming(name):
+            with naming(name, stage.topology.advice):
                 if (loop := self._loops[name]) and name not in in_loops:
                     outer = {own: self._boundary(loop[own], solved, rail_v, loop) for own in loop}
                     in_loops |= loop_voltages(technology, loop, {own: running(own) for own in loop}, outer, shape)

@@ -63,12 +63,12 @@ class Stage:
 
 
 @contextmanager
-def naming(prefix: str) -> Iterator[None]:
-    """Say where a `ConfigError` arose."""
+def naming(prefix: str, advice: str = "") -> Iterator[None]:
+    """Say where a `ConfigError` arose, and add any advice."""
     try:
         yield
     except ConfigError as error:
-        raise ConfigError(f"{prefix}: {error}") from None
+        raise ConfigError(f"{prefix}: {error}{f'. {advice}' if advice else ''}") from None
 
 
 def wire(design: Design) -> dict[str, Stage]:

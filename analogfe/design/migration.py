@@ -25,7 +25,7 @@ def in_current_format(table: dict[str, Any]) -> dict[str, Any]:
     version = table.pop("format", 1)
     if str(version) == "1":
         return _with_links(table)
-    if str(version) == str(FORMAT):
+    if str(version) in ("2", str(FORMAT)):  # format 3 only added keys
         return table
     raise ConfigError(f"format is {version!r}, but this release reads formats 1 to {FORMAT}. Upgrade analogfe")
 

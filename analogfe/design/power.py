@@ -73,7 +73,9 @@ def bias_w(chip: Chip, dies: Dies, name: str, channels: list[int] | slice = slic
 
 def power_w(chip: Chip) -> dict[str, float]:
     """The nominal die's power at rest: the total, each circuit stage, and all their bias."""
-    rows = {name: float(stage_w(chip, chip.nominal, name).sum()) for name in chip.devices}
+    rows = {
+        name: float(stage_w(chip, chip.nominal, name).sum()) + chip.unrest_w.get(name, 0.0) for name in chip.devices
+    }
     rows["bias"] = sum(float(bias_w(chip, chip.nominal, name)[0]) for name in chip.devices)
     return {"total": sum(rows.values()), **rows}
 

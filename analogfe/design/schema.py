@@ -8,7 +8,7 @@ from analogfe.blocks.base import BaseBlock, Engine
 from analogfe.circuit import Settings
 from analogfe.units import Seconds, Unit
 
-FORMAT = 2
+FORMAT = 3
 MAX_CHANNELS = 4096
 NOMINAL_TEMPERATURE_C = 27.0
 REFERENCE_DBFS = -26.0

@@ -1,23 +1,25 @@
 """One die's manufacturing variation: a draw per device, fixed by (seed, die, device path)."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 import numpy as np
 
 from analogfe.circuit import Array, Capacitor, Device, Fet, Resistor, Value, VoltageSource
 from analogfe.design.graph import Stage
-from analogfe.process import Technology
+from analogfe.process import Process, Technology
 
 # Assumed for a kit's resistors, as no process states them.
 _RESISTOR_MATCH_M = 2e-8  # one resistor: σ(ΔR/R) = A / √area, here 2 % µm
 _CHIP_RESISTANCE = 0.05  # relative, and shared by a whole chip's resistors of one kind
 
 
-def assumed_for(devices: Iterable[Device]) -> list[str]:
-    """What is assumed of these devices, beyond what their process lists."""
-    found = []
+def assumed_for(process: Process, devices: Sequence[Device]) -> tuple[str, ...]:
+    """What is assumed of a process, other than of the flavours that are not among these devices, and of the devices."""
+    used = {device.kind for device in devices if isinstance(device, Fet)}
+    unused = [flavour.model for flavour in process.flavours if flavour.kind not in used]
+    found = [words for words in process.assumed if words.rpartition(" ")[2] not in unused]
     for device in devices:
         if isinstance(device, Resistor) and device.part:
             found.append("resistor matching and chip-to-chip spread")
@@ -25,7 +27,7 @@ def assumed_for(devices: Iterable[Device]) -> list[str]:
             found.append("plain resistors without area or variation")
         elif isinstance(device, VoltageSource):
             found.append("DC voltage sources without area or variation")
-    return list(dict.fromkeys(found))
+    return tuple(dict.fromkeys(found))
 
 
 def _is_ideal(device: Device) -> bool:

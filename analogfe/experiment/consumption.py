@@ -12,6 +12,7 @@ from analogfe.parallel import in_threads
 
 _CLIPS_A_BATCH = 16
 _FRAME_SAMPLES = 16
+_IDLE_S = 0.5
 
 
 def consumption(
@@ -46,3 +47,10 @@ def consumption(
         events_per_s=events_per_s,
         energy_per_event_j={name: rows[name] / rate for name, rate in events_per_s.items() if rate},
     )
+
+
+def idling(chip: Chip) -> Chip:
+    """The chip with its power in silence measured, which an operating point does not tell for a `restless` stage."""
+    silence = np.zeros(round(_IDLE_S * chip.design.sample_rate), np.float32)
+    measured_w, resting_w = consumption(chip, [silence], [0], jobs=1).power_w, accounts.power_w(chip)
+    return chip.with_unrest({name: measured_w[name] - resting_w[name] for name in chip.devices})

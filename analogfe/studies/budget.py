@@ -13,6 +13,7 @@ from analogfe.parallel import thread_count
 from analogfe.report import Part, Table
 from analogfe.report.plots import power_chart
 from analogfe.studies.result import Origin, Result
+from analogfe.topologies.imported import ImportedCircuit
 from analogfe.units import render
 
 PAPER_STAGE_LIMIT_W = 20e-6
@@ -51,6 +52,7 @@ class Power(Result):
     battery_life_s: float
     ends_at_shelf_life: bool
     problems: list[str]
+    notes: list[str]
     on_audio: accounts.Consumption | None = None
 
     @property
@@ -102,11 +104,13 @@ class Power(Result):
         rows += [[f"{name} (not counted)", "no figure", "", "", "", ""] for name in self.uncounted]
         rows.append(row("system", self.system_power_w))
         over = [
-            f"With its bias, {name} draws {render(stages[name] + bias_w, 'W')}, more than the paper's 20 µW a stage."
+            f"With its bias, {name} draws {render(stages[name] + bias_w, 'W')}, more than the NRAF paper's 20 µW a stage."
             for name, bias_w in self.bias_w.items()
             if stages[name] + bias_w > PAPER_STAGE_LIMIT_W
         ]
-        note = " ".join(["The bias row is the sum of the bias column; overhead is rails and references.", *over])
+        note = " ".join(
+            ["The bias row is the sum of the bias column; overhead is rails and references.", *over, *self.notes]
+        )
         columns = ["stage", "power", "its bias", "area", "noise (rms)", "range"]
         return [
             Table("Power per stage (nominal die, at rest)", columns, rows, note),
@@ -171,8 +175,18 @@ def with_audio(budget: Power, chip: Chip, audio: Any, jobs: int | None, device: 
     return replace(budget, origin=origin, on_audio=consumption(chip, clips, keys, jobs, device))
 
 
+def in_silence(chip: Chip) -> Chip:
+    """A chip whose power at rest is right even if it never rests."""
+    if not chip.restless:
+        return chip
+    from analogfe.experiment.consumption import idling
+
+    return idling(chip)
+
+
 def budget_of(chip: Chip, problems: list[str]) -> Power:
     """The budget of a chip that has circuit stages."""
+    chip = in_silence(chip)
     noise_rms, range_db = {}, {}
     for name, stage in chip.stages.items():
         if found := stage.behaviour.noise_and_peak(chip.nominal.figures[name]):
@@ -204,4 +218,16 @@ def budget_of(chip: Chip, problems: list[str]) -> Power:
         battery_life_s=battery.life_s,
         ends_at_shelf_life=battery.ends_at_shelf_life,
         problems=problems,
+        notes=_notes(chip),
     )
+
+
+def _notes(chip: Chip) -> list[str]:
+    notes = [f"{name} never rests, so the power is that measured in silence." for name in chip.restless]
+    for name, stage in chip.stages.items():
+        if not stage.behaviour.has_step:
+            notes.append(f"{name} has no behaviour to give its noise and range.")
+        hertz = stage.signal.frequency_hz
+        if isinstance(stage.topology, ImportedCircuit) and stage.signal.parents and hertz.all():
+            notes.append(f"Without a load, {name} spans {render(hertz[0], 'Hz')} to {render(hertz[-1], 'Hz')}.")
+    return notes

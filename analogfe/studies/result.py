@@ -44,7 +44,7 @@ class Origin:
     @classmethod
     def of(cls, study: str, design: Design, data: "Dataset | None" = None, **settings: Any) -> "Origin":
         chip = chip_of(design)
-        process, devices = chip.process, (device for devices in chip.devices.values() for device in devices)
+        process, devices = chip.process, [device for devices in chip.devices.values() for device in devices]
         assumed = () if design.ideal else (*process.assumed, *assumed_for(devices))
         description, fingerprint = (data.description, data.fingerprint) if data else (None, None)
         origin = cls(

@@ -36,6 +36,11 @@ class Topology(Generic[F]):
     storage_net: ClassVar[str] = ""
     """The net whose charge `validate` balances when it averages power, if the output does not show that charge."""
 
+    @property
+    def advice(self) -> str:
+        """What else to check where the circuit has no operating point."""
+        return ""
+
     def devices(self, signal: Signal) -> list[Device]:
         """The devices of one channel, and those that all channels share. A digital or estimated stage has none."""
         return []

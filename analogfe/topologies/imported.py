@@ -36,6 +36,10 @@ class ImportedCircuit(Topology[Any]):
 
     listed: tuple[Device, ...]
 
+    @property
+    def advice(self) -> str:
+        return "A wiring mistake looks the same: check `pins`, the direction of each current source and the sign of each loop"
+
     def devices(self, signal: Signal) -> list[Device]:
         return list(self.listed)
 
@@ -61,7 +65,7 @@ def imported_devices(
     for net, device in floating_nets(devices, held):
         raise ConfigError(
             f"{places[device.name]}: no direct current can reach the net {nets.original(net)}, so nothing sets its "
-            "voltage. Connect it, or name it in `pins`"
+            "voltage. Connect it, or check what `pins` gives it"
         )
     devices = with_strays_merged(devices, held)
     _check_size(devices)
@@ -101,7 +105,9 @@ def _devices(
 def _plain(element: Element, name: str, first: str, second: str) -> Device:
     value, (largest, unit) = element.value, _LARGEST[element.kind]
     if (size := np.max(np.abs(value))) > largest:
-        raise ConfigError(f"its value is {size:g} {unit}, which is too large. Check its prefix: SPICE has no atto")
+        raise ConfigError(
+            f"its value is {size:g} {unit}, which is too large. Check its prefix, here and in the design's `parameters`. SPICE has no atto"
+        )
     # Extractors correct one stray capacitance with another that is negative.
     if element.kind in "rc" and np.min(value) < (-STRAY_F if element.kind == "c" else 0):
         raise ConfigError(f"its value is {render(np.min(value), unit)}, but it cannot be negative")

@@ -92,7 +92,7 @@ def test_a_mistake_names_its_key_and_cause(changes, words):
         ("[bandpas]", "Did you mean 'bandpass'"),
         ("[bandpass]\nqq = 2", "bandpass.qq.*Did you mean 'q'"),
         ("[bandpass]\ncapacitor = 10 pF", "need quotes"),
-        ("format = 3\n[bandpass]", "Upgrade"),
+        ("format = 4\n[bandpass]", "Upgrade"),
         ('["a\\n.control"]\nblock = "bandpass"', "cannot name a stage"),
         ('[x]\nblock = "os.system"', "unknown block"),
         ("", "needs either stages"),

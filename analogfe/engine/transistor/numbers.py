@@ -10,13 +10,13 @@ from analogfe.behaviours import Clock
 from analogfe.behaviours.clock import FLICKER_SHIFT_BITS
 from analogfe.circuit import Array, Cell, Fet
 from analogfe.circuit.devices import Diffusion
+from analogfe.circuit.instability import escape
 from analogfe.circuit.network import GMIN_S
 from analogfe.engine.noise import text_key
 from analogfe.engine.transistor import model
 from analogfe.engine.transistor import rows as at
 from analogfe.engine.transistor.capacitance import TRIODE_V, switch_change_f
 from analogfe.engine.transistor.fitting import NANO, PICO, log_current
-from analogfe.engine.transistor.instability import escape
 from analogfe.engine.transistor.layout import Layout
 from analogfe.engine.transistor.model import LN_2, MODEL, UNCORRECTED
 from analogfe.engine.transistor.pace import grounded_f

@@ -23,13 +23,19 @@ UNCONVERGED, TOO_BUSY, FORWARD_BIASED, BEYOND_SUPPLY = range(1, 5)
 
 _BASE_STEP = 1 << MOST_HALVINGS  # in a clock's units
 _LENGTHEN_BELOW, _SHORTEN_ABOVE, _REJECT_ABOVE = 0.4, 2.5, 10.0  # a step's bend, in tolerances
+# A circuit demodulates loud, high sound, whose harmonics alias at one step a sample. A sample gets a second and a third
+# step where the input's second difference is past these.
+_ROUGH_V, _ROUGHER_V = 0.006, 0.02
 _ITERATIONS, _ITERATIONS_AT_THE_SHORTEST = 4, 200
 
 CLOCK = np.dtype(
     [
         *((name, np.int64) for name in ("is_busy", "item", "job", "channel", "steps", "time", "stop", "halvings")),
         *((name, np.int64) for name in ("iterations", "effort", "noise_step", "noise_key")),
-        *((name, np.int64) for name in ("frame", "frame_end", "frame_length", "sample_length", "aperture")),
+        *(
+            (name, np.int64)
+            for name in ("frame", "frame_end", "frame_length", "sample_length", "aperture", "least_halvings")
+        ),
         ("total", np.float64),
         ("per_sample_length", np.float32),
     ],
@@ -107,6 +113,7 @@ def _take(circuit: Circuit, task: Task, w: Any, clock: Any, item: int) -> None:
     clock.item, clock.job, clock.channel, clock.steps = item, job, channel, steps
     clock.time, clock.stop = 0, min(task.samples, hops * task.hop) * steps * _BASE_STEP
     clock.halvings, clock.iterations, clock.effort, clock.total = int(w[at.HALVINGS]), 0, 0, 0
+    clock.least_halvings = 0
     clock.sample_length, clock.per_sample_length = steps * _BASE_STEP, 1 / (steps * _BASE_STEP)
     clock.frame, clock.noise_key = task.first_frame, np.int64(mix(task.jobs[job, 3])) << 31
     clock.frame_end = clock.frame_length = task.hop * steps // task.phases * _BASE_STEP
@@ -131,7 +138,23 @@ def as_float(key: Any) -> Any:
     return from_bits(key & 0xBFFFFFFF | 0x00800000)
 
 
+def _follow_the_input(circuit: Circuit, task: Task, clock: Any) -> None:
+    """At the start of a sample, shorten its steps if the input is rough."""
+    point, apart = task.first_point + clock.time // clock.sample_length * task.points, task.points
+    roughness_v = 0.0
+    for i in range(len(circuit.inlets)):
+        signal = task.signals[clock.job, task.columns[clock.channel, i]]
+        for middle in point, point + apart:
+            roughness_v = max(roughness_v, abs(signal[middle - apart] - 2.0 * signal[middle] + signal[middle + apart]))
+    needed, clock.least_halvings = 1 + (roughness_v > _ROUGH_V) + (roughness_v > _ROUGHER_V), 0
+    while clock.steps << clock.least_halvings < needed:
+        clock.least_halvings += 1
+    clock.halvings = max(clock.halvings, clock.least_halvings)
+
+
 def _begin_step(circuit: Circuit, task: Task, w: Any, clock: Any) -> None:
+    if clock.steps < 3 and task.points > 1 and clock.time & (clock.sample_length - 1) == 0:
+        _follow_the_input(circuit, task, clock)
     length = _BASE_STEP >> clock.halvings
     w[at.STEP_MS] = task.sample_ms * np.float32(length) * clock.per_sample_length
     # An input that jumps bends any step, so the shortest one need only converge.
@@ -175,7 +198,11 @@ def _accept(circuit: Circuit, task: Task, w: Any, clock: Any) -> None:
         w[net + at.START_V] = w[net + at.LAST_MOVE]
     if w[at.BEND_V] > _SHORTEN_ABOVE * task.tolerance_v:
         clock.halvings = min(clock.halvings + 1, MOST_HALVINGS)
-    elif w[at.BEND_V] < _LENGTHEN_BELOW * task.tolerance_v and clock.halvings and not clock.time & length:
+    elif (
+        w[at.BEND_V] < _LENGTHEN_BELOW * task.tolerance_v
+        and clock.halvings > clock.least_halvings
+        and not clock.time & length
+    ):
         clock.halvings -= 1
     _record(circuit, task, w, clock, length)
     if w[at.FORWARD_V] > task.most_forward_v or w[at.ACROSS_V] > task.most_across_v:

@@ -19,6 +19,7 @@ from analogfe.report import Chart, Part, Table, interval, percent, points
 from analogfe.report.pareto import Series, pareto_chart
 from analogfe.report.plots import COLOURS, confusion_table, dies_chart
 from analogfe.report.sheets import text_cell
+from analogfe.studies.budget import in_silence
 from analogfe.studies.optimization.scoring import Candidate
 from analogfe.studies.optimization.search import Search
 from analogfe.studies.optimization.space import Space
@@ -215,7 +216,7 @@ class Optimization(Result):
             rows.append(["optimistic: assured over dies", "", percent(self._winner.assured)])
             rows.append([f"yield at {percent(self.dies.threshold)}, unseen clips", "", interval(*self.dies.share)])
         if self._winner.power_w:
-            cells = _cost_cells(Costs.of(chip_of(self.space.design))), _cost_cells(self._winner.costs)
+            cells = _cost_cells(Costs.of(in_silence(chip_of(self.space.design)))), _cost_cells(self._winner.costs)
             rows += map(list, zip(("analog power", "system power (estimate)", "area"), *cells, strict=True))
         return Table("Scores, with 95 % intervals", ["", "start", "best"], rows)
 

@@ -14,6 +14,7 @@ from analogfe.design.power import Costs
 from analogfe.errors import ConfigError, DataError
 from analogfe.experiment import Experiment, Score, run_trial
 from analogfe.experiment.executor import Worker
+from analogfe.studies.budget import in_silence
 from analogfe.studies.optimization.space import Space
 
 # In a cost, one point of accuracy weighs as much as 50 % more power, or as passing a limit by 10 %.
@@ -96,7 +97,7 @@ class Scorer:
             assured = min(accuracy, max(float(rates.mean() - NormalDist().inv_cdf(self.min_yield) * spread), 0.0))
             # Dies outside the model's region fail. If too many do, nothing is assured; the slope leads the search back.
             assured *= min(float(inside.mean()) / self.min_yield, 1.0)
-        return Candidate(point, accuracy, assured, *Costs.of(chip))
+        return Candidate(point, accuracy, assured, *Costs.of(in_silence(chip)))
 
     @cached_property
     def _peak(self) -> float:

@@ -20,6 +20,7 @@ from analogfe.experiment.conditions import Conditions
 from analogfe.experiment.executor import Worker
 from analogfe.experiment.readout import readout_problems
 from analogfe.process import load_process
+from analogfe.studies.budget import in_silence
 from analogfe.studies.sweeping.space import CLEAN, SweepAxis
 
 Record = dict[str, Any]  # a point's figures, or only its "error"
@@ -66,7 +67,7 @@ class PointScorer:
             "problems": "\n".join(problems + readout_problems(experiment, trial.conditions)),
         }
         if chip.devices:
-            record |= Costs.of(chip)._asdict()
+            record |= Costs.of(in_silence(chip))._asdict()
         if chip.devices and self.dies:
             dies = trial.die_yield(range(self.dies), self.min_accuracy)
             record |= _with_interval("yield", dies.share)

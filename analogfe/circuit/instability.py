@@ -1,12 +1,13 @@
 """Circuits that do not stay at their operating point: oscillators, latches, and neurons that fire on their own.
 
-A long implicit step would hold such a circuit on that point, where no real one stays. So it starts a little way off,
-with steps that are short enough to follow it.
+A long implicit step would hold such a circuit on that point, where no real one stays. So the transistor engine starts it
+a little way off, with steps that are short enough to follow it.
 """
 
 import numpy as np
 
-from analogfe.circuit import Array, Cell
+from analogfe.circuit.solver import Cell
+from analogfe.circuit.values import Array
 
 _PUSH_V = 0.05
 _SHIFT_PER_S = 1e4  # any rate that is not a pole
