@@ -192,7 +192,7 @@ class BandpassFilter(AnalogBehaviour[BandpassFigures]):
             quiet_v = _QUIET_RMS_PER_RANGE * self.curve.usual_range_v
             limits.append(overdrive_limit(self.curve, input_rms, quiet_v, fastest_hz, signal))
         if self.saturation and self.parasitics:
-            limits.append(slewing_limit(figures.slewing, signal))
+            limits.append(slewing_limit(figures.slewing, signal, "raise low"))
         return limits
 
     def settle_s(self, signal: Signal) -> float:

@@ -5,10 +5,13 @@
 
 An OTA of `hz` and `range` gives 2π hz range curve(v / range). The drive OTA's hz is the bandwidth, and the product of
 the other two is the centre squared. A biquad is read at its low net if it is a low-pass, and else at its band net.
+
+A high-pass leaves the whole of a sound on its band net. The three OTAs that read that net therefore slew (`slewing`):
+its own drive and forward OTAs, and the next biquad's drive.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -19,10 +22,19 @@ from analogfe.behaviours.clock import Clock, NoiseScales, with_noise
 from analogfe.behaviours.overdrive import overdrive_limit
 from analogfe.behaviours.saturation import WIDE, Ota, discretise_ota, ota_output
 from analogfe.behaviours.sections import Section, butterworth, settling_s, slowest_s, warped_hz
+from analogfe.behaviours.slewing import (
+    Slewing,
+    SlewingOta,
+    discretise_slewing_ota,
+    slewing_limit,
+    slewing_ota_equations,
+    slewing_ota_step,
+)
 from analogfe.circuit import Array, Noise, Signal, Value
 
 BIQUAD_NAMES = ("first", "second", "third")
 _LONGEST_SETTLING_S = 5.0
+_SLEWING_STEPS_PER_SAMPLE = 2  # rectifying a sound doubles its band, which would alias into the pass band
 _QUIET_RMS_V = (
     0.75 * WIDE.usual_range_v
 )  # no stage takes a difference of these bands, so they bear more than a `bandpass`
@@ -40,6 +52,8 @@ class Biquad(NamedTuple):
     forward_range_v: Value = WIDE.usual_range_v
     band_noise: Noise = Noise()
     low_noise: Noise = Noise()
+    drive_slewing: Slewing = Slewing()  # after the input if that feeds it, and else after the band net
+    forward_slewing: Slewing = Slewing()
 
     @property
     def forward_hz(self) -> Value:
@@ -66,9 +80,23 @@ def ideal_biquad(section: Section) -> Biquad:
     return Biquad(section.centre_hz, section.bandwidth_hz, back_hz)
 
 
+def _biquad_equations(biquad: Biquad, section: Section, state: Array, x: float) -> tuple[list[float], float]:
+    stored, low, drive_y, forward_y = state
+    band = stored + section.high * x
+    sign, inputs_v = (1, (section.band * x, band)) if section.band else (-1, (band, 0.0))
+    drive_slope, drive = slewing_ota_equations(biquad.drive_slewing, biquad.drive_range_v, drive_y, *inputs_v)
+    forward_slope, forward = slewing_ota_equations(biquad.forward_slewing, biquad.forward_range_v, forward_y, band, 0.0)
+    back = WIDE.at((section.low * x - low) / biquad.back_range_v)
+    driven = biquad.bandwidth_hz * biquad.drive_range_v * sign * drive
+    stored_slope = 2 * np.pi * (driven + biquad.back_hz * biquad.back_range_v * back)
+    low_slope = 2 * np.pi * biquad.forward_hz * biquad.forward_range_v * forward
+    return [stored_slope, low_slope, drive_slope, forward_slope], low if section.low else band
+
+
 class _BiquadCoefficients(NamedTuple):
     """Gains are in volts per half step, for a volt at an OTA's input."""
 
+    is_fed_at_drive: bool
     high_share: Value
     band_share: Value
     low_share: Value
@@ -77,9 +105,9 @@ class _BiquadCoefficients(NamedTuple):
     input_gain: Value
     back_gain: Value
     forward_gain: Value
-    drive: Ota
+    drive: SlewingOta
     back: Ota
-    forward: Ota
+    forward: SlewingOta
     band_noise: NoiseScales
     low_noise: NoiseScales
 
@@ -96,11 +124,15 @@ def _biquad_step(c: _BiquadCoefficients, state: Any, x: float, white: Any, pink:
     integral = with_noise(state[1], c.low_noise, white[1], pink[1])
     band = c.implicit_share * (stored - c.back_gain * integral + c.input_gain * x)
     low = integral + c.forward_gain * band
-    driven = ota_output(c.drive, c.band_share * x - band)
+    if c.is_fed_at_drive:
+        drive, driven = slewing_ota_step(c.drive, state[2], c.band_share * x, band)
+    else:
+        drive, drawn = slewing_ota_step(c.drive, state[2], band, 0.0)
+        driven = -drawn
     band_rise = driven + ota_output(c.back, c.low_share * x - low)
-    low_rise = ota_output(c.forward, band)
+    forward, low_rise = slewing_ota_step(c.forward, state[3], band, 0.0)
     band, low = stored + band_rise + c.high_share * x, integral + low_rise
-    return (stored + band_rise + band_rise, low + low_rise), band + c.reads_low * (low - band)
+    return (stored + band_rise + band_rise, low + low_rise, drive, forward), band + c.reads_low * (low - band)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -108,6 +140,7 @@ class BiquadCascade(AnalogBehaviour[CascadeFigures]):
     """A Butterworth band from `low_hz` to `high_hz` for each channel; a low-pass where `low_hz` is 0."""
 
     noise_sources = (6, 6)
+    parasitic_figures = ("drive_slewing", "forward_slewing")
 
     low_hz: Array
     high_hz: Array
@@ -122,27 +155,20 @@ class BiquadCascade(AnalogBehaviour[CascadeFigures]):
         return CascadeFigures(first, second, third)
 
     def resting_state(self, figures: CascadeFigures) -> Sequence[float]:
-        return [0.0] * 6
+        return [0.0] * 12
 
     def equations(self, figures: CascadeFigures, state: Sequence[float], x: float) -> tuple[Sequence[float], float]:
-        def ota(hertz: float, range_v: float, volts: float) -> float:
-            return 2 * np.pi * hertz * range_v * WIDE.at(volts / range_v)
-
         slopes, x = [], x - figures.input_rest_v
-        for biquad, section, stored, low in zip(figures.biquads, self.sections, state[::2], state[1::2], strict=True):
-            x = biquad.gain * x
-            band = stored + section.high * x
-            driven = ota(biquad.bandwidth_hz, biquad.drive_range_v, section.band * x - band)
-            slopes.append(driven + ota(biquad.back_hz, biquad.back_range_v, section.low * x - low))
-            slopes.append(ota(biquad.forward_hz, biquad.forward_range_v, band))
-            x = low if section.low else band
+        for biquad, section, own in zip(figures.biquads, self.sections, np.reshape(state, (3, 4)), strict=True):
+            own_slopes, x = _biquad_equations(biquad, section, own, biquad.gain * x)
+            slopes += own_slopes
         return slopes, x + figures.rest_v
 
     def discretise(self, figures: CascadeFigures, clock: Clock) -> tuple[_Coefficients, Any]:
         warped = butterworth(*(warped_hz(hertz, 1 / clock.step_s) for hertz in (self.low_hz, self.high_hz)))
         rows = zip(figures.biquads, self.sections, warped, strict=True)
         biquads = tuple(self._discretise_biquad(*row, clock) for row in rows)
-        return _Coefficients(biquads, figures.input_rest_v, figures.rest_v), ((0.0, 0.0),) * 3
+        return _Coefficients(biquads, figures.input_rest_v, figures.rest_v), ((0.0, 0.0, (0.0, 0.0), (0.0, 0.0)),) * 3
 
     def _discretise_biquad(self, biquad: Biquad, ideal: Section, warped: Section, clock: Clock) -> _BiquadCoefficients:
         # Move the biquad as prewarping moves the ideal section, so that both edges of the band stay in place.
@@ -151,7 +177,12 @@ class BiquadCascade(AnalogBehaviour[CascadeFigures]):
         back = half_step * biquad.back_hz * ideal_biquad(warped).back_hz / ideal_biquad(ideal).back_hz
         forward = (half_step * biquad.centre_hz * warped.centre_hz / ideal.centre_hz) ** 2 / back
         high, band, low = (biquad.gain * share for share in (warped.high, warped.band, warped.low))
+
+        def ota(range_v: Value, gain: Value) -> Ota:
+            return discretise_ota(WIDE, self.saturation, range_v, gain * range_v)
+
         return _BiquadCoefficients(
+            is_fed_at_drive=bool(np.any(ideal.band)),
             high_share=high,
             band_share=band,
             low_share=low,
@@ -160,9 +191,9 @@ class BiquadCascade(AnalogBehaviour[CascadeFigures]):
             input_gain=high + drive * band + back * low,
             back_gain=back,
             forward_gain=forward,
-            drive=discretise_ota(WIDE, self.saturation, biquad.drive_range_v, drive * biquad.drive_range_v),
-            back=discretise_ota(WIDE, self.saturation, biquad.back_range_v, back * biquad.back_range_v),
-            forward=discretise_ota(WIDE, self.saturation, biquad.forward_range_v, forward * biquad.forward_range_v),
+            drive=discretise_slewing_ota(ota(biquad.drive_range_v, drive), biquad.drive_slewing, clock),
+            back=ota(biquad.back_range_v, back),
+            forward=discretise_slewing_ota(ota(biquad.forward_range_v, forward), biquad.forward_slewing, clock),
             band_noise=clock.scales(biquad.band_noise, clock.step_s),
             low_noise=clock.scales(biquad.low_noise, clock.step_s),
         )
@@ -215,4 +246,8 @@ class AudioCascade(BiquadCascade):
         limits = super().step_limits(figures, signal, input_rms)
         if self.saturation:
             limits.append(overdrive_limit(WIDE, input_rms, _QUIET_RMS_V, self.high_hz, signal))
+        if self.saturation and self.parasitics:
+            slewing = slewing_limit(figures.second.drive_slewing, signal, "raise capacitor, or shrink pair")
+            longest_s = np.minimum(slewing.longest_s, 1 / (_SLEWING_STEPS_PER_SAMPLE * signal.rate_hz))
+            limits.append(replace(slewing, longest_s=longest_s))
         return limits

@@ -187,13 +187,17 @@ class LogPowerLaw(AnalogBehaviour[PowerLawFigures]):
         octaves = figures.range_v * self.curve.at(logarithm.volts(state[0]) / figures.range_v) / logarithm.octave_v
         return [logarithm.slope_a_per_s(state[0], x)], figures.middle_a * 2 ** (figures.exponent * octaves)
 
-    def discretise(self, figures: PowerLawFigures, clock: Clock) -> tuple[_Coefficients, Value]:
+    def discretise(self, figures: PowerLawFigures, clock: Clock) -> tuple[_Coefficients, tuple[Value, Value]]:
         logarithm, diode_rest = _discretise_logarithm(figures.logarithm, self.parasitics, clock)
         most_octaves = figures.exponent / figures.logarithm.octave_v * figures.range_v
         ota = discretise_ota(self.curve, self.saturation, figures.range_v, most_octaves)
-        return _Coefficients(logarithm, ota, figures.middle_a), diode_rest
+        rest_v = figures.logarithm.rest_v
+        steered = self.curve.at(rest_v / figures.range_v) if self.saturation else rest_v / figures.range_v
+        return _Coefficients(logarithm, ota, figures.middle_a / 2), (diode_rest, 2 ** (most_octaves * steered))
 
     @staticmethod
     def step(c: _Coefficients, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
-        state, volts = _logarithm_step(c.logarithm, state, x, white, pink)
-        return state, c.output_scale * exp2(ota_output(c.ota, volts))
+        diode, volts = _logarithm_step(c.logarithm, state[0], x, white, pink)
+        power = exp2(ota_output(c.ota, volts))
+        # The next stage takes a diode's current for its mean over the step, and would lead by half of one.
+        return (diode, power), c.output_scale * (state[1] + power)

@@ -13,13 +13,13 @@ That is a wide OTA. A plain pair has no net under one input alone, so y is x, an
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from analogfe.behaviours.base import StepLimit
+from analogfe.behaviours.base import UNUSED, StepLimit
 from analogfe.behaviours.clock import Clock
-from analogfe.behaviours.saturation import WIDE_SCALE, Curve
+from analogfe.behaviours.saturation import WIDE, WIDE_SCALE, Curve, Ota, ota_output, saturated
 from analogfe.circuit import Signal, Value
 
 _BRANCH_SLOPE = 1.5  # dJ/df at rest
@@ -55,11 +55,25 @@ def slewing_equations(figures: Slewing, curve: Curve, range_v: float, behind_v: 
     return slope, f + (lag_s + figures.bend_s * f) * slope / range_v
 
 
-def slewing_limit(figures: Slewing, signal: Signal) -> StepLimit:
+def slewing_ota_equations(
+    figures: Slewing, range_v: float, slewed_v: float, fast_v: float, other_v: float
+) -> tuple[float, float]:
+    """The same for a wide OTA between two inputs, with its output counted towards the one that moves fast.
+
+    Where the other input follows that one, both sides slew and nearly cancel. So half of it is taken off before the
+    slewing, and half after.
+    """
+    if not figures.lag_s:
+        return 0.0, WIDE.at((fast_v - other_v) / range_v)
+    steered = WIDE.at((slewed_v - other_v / 2) / range_v)
+    return slewing_equations(figures, WIDE, range_v, fast_v - other_v / 2 - slewed_v, steered)
+
+
+def slewing_limit(figures: Slewing, signal: Signal, remedy: str) -> StepLimit:
     """A slow OTA rectifies all of speech, which may then be most of its output. That needs the peaks resolved."""
     lag_s = np.maximum(figures.lag_s, _LEAST_LAG_S)
     longest_s = np.maximum(_MOST_STEP_TIMES_LAG_S2 / lag_s, max(_FINE_STEP_S, 1 / (8 * signal.rate_hz)))
-    return StepLimit("the slewing of its input OTA", "raise low", longest_s)
+    return StepLimit("the slewing of its input OTA", remedy, longest_s)
 
 
 def discretise_slewing(
@@ -91,3 +105,30 @@ def slewing_rise(c: SlewingCoefficients, is_wide: bool, behind: float, output: f
     fastest_fall = c.fall * branch
     middle = c.half_knee + 0.5 * (fastest_fall - behind)
     return math.sqrt(middle * middle + fastest_fall * behind) - middle
+
+
+class SlewingOta(NamedTuple):
+    """The coefficients of `slewing_ota_step`."""
+
+    ota: Ota
+    slews: bool = False
+    slewing: SlewingCoefficients = SlewingCoefficients(UNUSED, UNUSED, UNUSED, UNUSED)
+
+
+def discretise_slewing_ota(ota: Ota, figures: Slewing, clock: Clock) -> SlewingOta:
+    """A wide `ota`, which slews if it saturates and has a lag."""
+    if not (ota.saturates and np.any(figures.lag_s)):
+        return SlewingOta(ota)
+    return SlewingOta(ota, True, discretise_slewing(figures, WIDE, clock, ota.per_volt, ota.unit))
+
+
+def slewing_ota_step(c: SlewingOta, state: Any, fast_v: float, other_v: float) -> tuple[Any, float]:
+    """One step of `slewing_ota_equations`. The state is y and f."""
+    if not c.slews:
+        return state, ota_output(c.ota, fast_v - other_v)
+    slewed, before = state
+    half_other = 0.5 * c.ota.per_volt * other_v
+    rise = slewing_rise(c.slewing, True, fast_v * c.ota.per_volt - half_other - slewed, before)
+    steered = saturated(True, slewed + rise - half_other, 0.0)
+    bent = c.slewing.bend * (steered * steered - before * before)
+    return (slewed + rise, steered), c.ota.unit * steered + c.slewing.lead * rise + bent

@@ -108,9 +108,15 @@ class BandCascade(GmCCascade):
             return biquad._replace(centre_hz=fit.centre_hz, bandwidth_hz=fit.bandwidth_hz, gain=fit.gain / ideal_gain)
 
         figures = super().measure(cell, around)
+        first, second, slewing = figures.first, figures.second, partial(self.otas.slewing, cell)
+        first = first._replace(
+            drive_slewing=slewing("drive0_ota", first.drive_range_v, "minus"),
+            forward_slewing=slewing("forward0_ota", first.forward_range_v),
+        )
+        second = second._replace(drive_slewing=slewing("drive1_ota", second.drive_range_v))
         return figures._replace(
-            first=fitted(figures.first, "in", "band0", HIGH_PASS, self.sections[0].high),
-            second=fitted(figures.second, "band0", "band1", BAND_PASS),
+            first=fitted(first, "in", "band0", HIGH_PASS, self.sections[0].high),
+            second=fitted(second, "band0", "band1", BAND_PASS),
             third=fitted(figures.third, "band1", "out", LOW_PASS),
         )
 

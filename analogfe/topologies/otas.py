@@ -1,7 +1,7 @@
 """Operational transconductance amplifiers (OTAs): an NMOS pair with a PMOS mirror load, simple or widened."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from analogfe.behaviours.saturation import PAIR, WIDE, Curve
 from analogfe.behaviours.slewing import BRANCH_CURVATURE, Slewing
@@ -76,20 +76,23 @@ class WideOtas(SimpleOtas):
             Fet(f"{name}_bump_bottom", "n", bump, right, common, self.pair, copies=2, role="resistor"),
         ]
 
-    def slewing(self, cell: Cell, name: str, range_v: Value) -> Slewing:
-        plus, under = f"{name}_plus", f"{name}_under_plus"
+    def slewing(self, cell: Cell, name: str, range_v: Value, side: Literal["plus", "minus"] = "plus") -> Slewing:
+        """How it follows a fast input on one `side`."""
+        fast, under = f"{name}_{side}", f"{name}_under_{side}"
         # How far each net moves per volt of input. A source follows its gate by gm / gs.
-        mean = cell.gm(plus) / cell.gs(plus) / 2
-        apart = cell.gm(plus) / (cell.gs(plus) + cell.gm(under)) / 2
+        mean = cell.gm(fast) / cell.gs(fast) / 2
+        apart = cell.gm(fast) / (cell.gs(fast) + cell.gm(under)) / 2
         following = cell.gm(under) / cell.gs(under)
-        swings = {"left": mean + apart, "right": mean - apart, "bump": following * (mean + apart)}
+        sign = 1 if side == "plus" else -1  # the bump net and the mirror follow the plus side alone
+        left, right = mean + sign * apart, mean - sign * apart
+        swings = {"left": left, "right": right, "bump": following * left}
         farads = {net: cell.grounded_f(f"{name}_{net}") for net in self.nets_under_pair}
         # The tail's share that charges the common net is steered by f. The mirror's charge goes with ln J.
         common_c = (farads["common"] + farads["bump"]) * following * mean * range_v
         return Slewing(
-            lag_s=sum(farads[net] * swing for net, swing in swings.items()) / cell.gm(plus),
-            knee_v=cell.amps(plus) / cell.gm(plus),
-            bend_s=(common_c + BRANCH_CURVATURE * _mirror_charge(cell, name)) / cell.amps(f"{name}_tail"),
+            lag_s=sum(farads[net] * swing for net, swing in swings.items()) / cell.gm(fast),
+            knee_v=cell.amps(fast) / cell.gm(fast),
+            bend_s=(common_c + sign * BRANCH_CURVATURE * _mirror_charge(cell, name)) / cell.amps(f"{name}_tail"),
         )
 
 
