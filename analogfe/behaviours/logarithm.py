@@ -6,6 +6,8 @@ A level then follows those volts through an OTA and a capacitor, and a power law
 
     level:      d(held)/dt = 2π corner range curve((volts - held) / range),  output = gain held
     power law:  output = middle 2^(exponent range curve(volts / range) / octave)
+
+A power law's output passes another `diode`.
 """
 
 import math
@@ -162,6 +164,21 @@ class PowerLawFigures(NamedTuple):
     exponent: Value
     middle_a: Value
     range_v: Value
+    output_c: Value = 0.0  # the output diode's capacitance times its slope voltage
+
+    @property
+    def most_octaves(self) -> Value:
+        """What the scaling OTA's whole tail current gives."""
+        return self.exponent / self.logarithm.octave_v * self.range_v
+
+
+class _PowerLawCoefficients(NamedTuple):
+    """The output is in units of `middle_a` until it is scaled."""
+
+    logarithm: _LogarithmCoefficients
+    ota: Ota
+    diode_per_unit: Value
+    output_scale: Value
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -169,7 +186,7 @@ class LogPowerLaw(AnalogBehaviour[PowerLawFigures]):
     """middle × (input / anchor) ^ exponent."""
 
     noise_sources = (2, 1)
-    parasitic_figures = _PARASITIC_FIGURES
+    parasitic_figures = (*_PARASITIC_FIGURES, "output_c")
 
     curve: Curve
     anchor_a: float
@@ -179,25 +196,35 @@ class LogPowerLaw(AnalogBehaviour[PowerLawFigures]):
     def ideal(self, signal: Signal) -> PowerLawFigures:
         return PowerLawFigures(Logarithm(self.anchor_a), self.exponent, self.middle_a, self.curve.usual_range_v)
 
+    def _power(self, figures: PowerLawFigures, amps: Value) -> Value:
+        """The output over `middle_a`, for a steady input."""
+        z = figures.logarithm.volts(amps) / figures.range_v
+        return 2 ** (figures.most_octaves * (self.curve.at(z) if self.saturation else z))
+
     def resting_state(self, figures: PowerLawFigures) -> Sequence[float]:
-        return [figures.logarithm.rest_a]
+        return figures.logarithm.rest_a, self._power(figures, figures.logarithm.rest_a)
 
     def equations(self, figures: PowerLawFigures, state: Sequence[float], x: float) -> tuple[Sequence[float], float]:
-        logarithm = figures.logarithm
-        octaves = figures.range_v * self.curve.at(logarithm.volts(state[0]) / figures.range_v) / logarithm.octave_v
-        return [logarithm.slope_a_per_s(state[0], x)], figures.middle_a * 2 ** (figures.exponent * octaves)
+        amps, power = state
+        power_slope = power * diode_slope(figures.output_c / figures.middle_a, power, self._power(figures, amps))
+        return (figures.logarithm.slope_a_per_s(amps, x), power_slope), figures.middle_a * power
 
-    def discretise(self, figures: PowerLawFigures, clock: Clock) -> tuple[_Coefficients, tuple[Value, Value]]:
+    def discretise(self, figures: PowerLawFigures, clock: Clock) -> tuple[_PowerLawCoefficients, tuple[Value, ...]]:
         logarithm, diode_rest = _discretise_logarithm(figures.logarithm, self.parasitics, clock)
-        most_octaves = figures.exponent / figures.logarithm.octave_v * figures.range_v
-        ota = discretise_ota(self.curve, self.saturation, figures.range_v, most_octaves)
-        rest_v = figures.logarithm.rest_v
-        steered = self.curve.at(rest_v / figures.range_v) if self.saturation else rest_v / figures.range_v
-        return _Coefficients(logarithm, ota, figures.middle_a / 2), (diode_rest, 2 ** (most_octaves * steered))
+        coefficients = _PowerLawCoefficients(
+            logarithm=logarithm,
+            ota=discretise_ota(self.curve, self.saturation, figures.range_v, figures.most_octaves),
+            diode_per_unit=figures.middle_a * clock.step_s / figures.output_c if self.parasitics else 0.0,
+            output_scale=figures.middle_a / 2,
+        )
+        return coefficients, (diode_rest, self._power(figures, figures.logarithm.rest_a))
 
     @staticmethod
-    def step(c: _Coefficients, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
-        diode, volts = _logarithm_step(c.logarithm, state[0], x, white, pink)
+    def step(c: _PowerLawCoefficients, state: Any, x: float, white: Any, pink: Any) -> tuple[Any, float]:
+        diode, before = state
+        diode, volts = _logarithm_step(c.logarithm, diode, x, white, pink)
         power = exp2(ota_output(c.ota, volts))
-        # The next stage takes a diode's current for its mean over the step, and would lead by half of one.
-        return (diode, power), c.output_scale * (state[1] + power)
+        if c.logarithm.has_diode:
+            power = diode_step(c.diode_per_unit, before, power)
+        # The next stage takes a diode's current for its mean over the step, and would otherwise lead by half of one.
+        return (diode, power), c.output_scale * (before + power)

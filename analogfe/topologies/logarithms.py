@@ -10,7 +10,7 @@ from analogfe.behaviours.logarithm import LOG_SPAN_A, LevelFigures, Logarithm, P
 from analogfe.circuit import Capacitor, Cell, Device, Fet, Noise, Reference, Signal, Size, rails
 from analogfe.process import Technology
 from analogfe.topologies.base import Surroundings, Topology
-from analogfe.topologies.cells import biased
+from analogfe.topologies.cells import biased, diode_charge
 from analogfe.topologies.otas import WideOtas
 
 _COPIES = 4
@@ -138,4 +138,5 @@ class TranslinearPowerLaw(Topology[PowerLawFigures]):
             exponent=per_volt * logarithm.octave_v / math.log(2),
             middle_a=cell.amps("diode") * np.exp(-per_volt * range_v * curve.at(logarithm.rest_v / range_v)),
             range_v=range_v,
+            output_c=diode_charge(cell, "diode", cell.reduce("out", load=around.load_f).c[0, 0]),
         )

@@ -84,6 +84,7 @@ CASES = [
     ("nraf", "rectifier", 0, 500, 300e-12, [1, 1e-12, 1, 1]),
     ("nraf", "smoother", 0, 40, 2e-9, 1e-12),
     ("ams", "bands", 1, 120, 0.4, 0.1),
+    ("ams", "bands", 0, 3000, 0.2, 1e-4),  # far above the band, so that all of the output is from slewing
     ("ams", "transconductor", 0, 100, 0.4, 1),
     ("ams", "rectifier", 1, 100, 1e-9, [1, 1e-12, 1, 1, 1]),
     ("ams", "envelope", 0, 200, 1e-9, 1e-12),
@@ -92,7 +93,7 @@ CASES = [
     ("ams", "modulation", 2, 100, 0.3, 0.1),
     ("ams", "converter", 0, 100, 0.4, 1),
     ("ams", "magnitude", 0, 100, 1e-9, [1, 1e-12, 1, 1, 1]),
-    ("ams", "depth", 0, 50, 3e-9, 1e-12),
+    ("ams", "depth", 0, 50, 3e-9, [1e-12, 1]),
     ("ams", "smoother", 0, 50, 500e-12, 1e-12),
 ]
 
