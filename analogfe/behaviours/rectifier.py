@@ -30,7 +30,6 @@ from analogfe.behaviours.diode import MeanDiode, diode_slope, discretise_mean_di
 from analogfe.behaviours.fastmath import clip
 from analogfe.circuit import Noise, Signal, Value
 
-_MOST_OFFSET_SHARE = 0.9  # of what the servo can cancel
 _SERVO_LEAD_STEPS = 1.5  # from the middle of the step that the half-wave's diodes have seen, to that of the next
 
 
@@ -70,7 +69,7 @@ class Rectification(AnalogBehaviour[RectifierFigures]):
     def limits(self, figures: RectifierFigures, signal: Signal) -> list[str]:
         if not self.has_servo:
             return []
-        if np.any(np.abs(figures.core.input_rest_a) > _MOST_OFFSET_SHARE * figures.core.servo_limit_a):
+        if np.any(np.abs(figures.core.input_rest_a) > figures.core.servo_limit_a):
             return ["the input's offset is more than the servo can cancel; raise servo_bias"]
         if np.any(servo_loop_gain(figures.core) > 1):
             return [f"its servo oscillates; {SLOWER_SERVO}"]
