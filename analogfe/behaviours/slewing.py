@@ -83,10 +83,11 @@ def discretise_slewing(
 
     An implicit step has a closed form if exp(u) - 1 gives way to a hyperbola, u / (1 - u). With a `share` of the lag
     and 2 share² of the knee, the two rectify alike to second order. A share of 3/4 matches the third order too. A step
-    longer than the lag smooths the input by itself, and there 1/2 is the share that keeps the fastest fall.
+    longer than the lag smooths the input by itself, and there 1/2 is the share that keeps the fastest fall. But a
+    quiet sound that is faster than the lag is rectified too much unless share² + share step / lag is at least 1.
     """
     lag_s = np.maximum(figures.lag_s, clock.step_s / _MOST_STEP_PER_LAG)
-    share = 0.5 + 0.25 * np.exp(-clock.step_s / lag_s)
+    share = np.maximum(0.5 + 0.25 * np.exp(-clock.step_s / lag_s), clock.lag(lag_s) * lag_s / clock.step_s)
     knee, lag_steps = 2 * share**2 * figures.knee_v * per_volt, share * lag_s / clock.step_s
     bend_s = figures.bend_s + _BRANCH_SLOPE * (1 - share) * figures.lag_s  # makes up for the rest of the lag
     return SlewingCoefficients(

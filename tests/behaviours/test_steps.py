@@ -13,6 +13,8 @@ from analogfe.behaviours import Clock
 from analogfe.behaviours.base import AnalogBehaviour
 from analogfe.behaviours.cascade import BiquadCascade
 from analogfe.behaviours.lag import discretise_lag, lag_step
+from analogfe.behaviours.saturation import WIDE
+from analogfe.behaviours.slewing import Slewing, discretise_slewing, slewing_rise
 from analogfe.design import chip_of, load_design
 
 RATE = 16_000
@@ -84,7 +86,7 @@ CASES = [
     ("nraf", "rectifier", 0, 500, 300e-12, [1, 1e-12, 1, 1]),
     ("nraf", "smoother", 0, 40, 2e-9, 1e-12),
     ("ams", "bands", 1, 120, 0.4, 0.1),
-    ("ams", "bands", 0, 3000, 0.2, 1e-4),  # far above the band, so that all of the output is from slewing
+    ("ams", "bands", 0, 3000, 0.1, 1e-4),  # far above the band, where slewing gives much of the output
     ("ams", "transconductor", 0, 100, 0.4, 1),
     ("ams", "rectifier", 1, 100, 1e-9, [1, 1e-12, 1, 1, 1]),
     ("ams", "envelope", 0, 200, 1e-9, 1e-12),
@@ -139,6 +141,18 @@ def test_at_the_sample_rate_a_rectified_tone_has_the_mean_of_the_equations(rest_
         ours = stepped(behaviour, figures, 0, drive, np.arange(1, 641) / RATE)[320:]
         exact = integrated(behaviour, own, drive, np.arange(1, 5121) / (8 * RATE), [1, 1e-12, 1, 1])[2560:]
         assert ours.mean() == pytest.approx(exact.mean(), rel=0.05, abs=0)
+
+
+@pytest.mark.parametrize("steps_per_lag", [2, 16])
+@pytest.mark.parametrize("radians_per_lag", [0.1, 1.0])
+def test_slewing_lifts_a_quiet_tone_as_second_order_theory_says(radians_per_lag, steps_per_lag):
+    peak, figures = 0.05, Slewing(lag_s=steps_per_lag, knee_v=1.0)
+    coefficients, slewed, lifts = discretise_slewing(figures, WIDE, Clock(1.0), 1.0, 1.0), 0.0, []
+    for x in peak * np.sin(np.arange(8000) * radians_per_lag / steps_per_lag):
+        slewed += slewing_rise(coefficients, True, x - slewed, 0.0)
+        lifts.append(slewed - x)
+    wanted = peak**2 / 4 * radians_per_lag**2 / (1 + radians_per_lag**2)
+    assert np.average(lifts, weights=np.kaiser(len(lifts), 14)) == pytest.approx(wanted, rel=0.05)
 
 
 @given(st.floats(0.01, 3))
