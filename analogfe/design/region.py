@@ -9,6 +9,7 @@ import numpy as np
 from analogfe.circuit import VOLTAGE, Cell, Reference
 from analogfe.design.chip import Chip, Dies
 from analogfe.design.graph import AUDIO
+from analogfe.design.schema import NOMINAL_TEMPERATURE_C
 from analogfe.errors import AnalogFEWarning
 from analogfe.topologies import Topology
 from analogfe.topologies.imported import ImportedCircuit
@@ -16,7 +17,8 @@ from analogfe.units import render
 
 _MAX_INVERSION = 1.0  # current over the specific current
 # A die's offset can steer an OTA's whole tail through one side of its mirror, which is twice the nominal current.
-_MAX_MIRROR_INVERSION_ON_A_DIE = 2 * _MAX_INVERSION
+# The chip as it was sized must leave that room, and a corner or a temperature may use it too.
+_MAX_DRIFTED_MIRROR_INVERSION = 2 * _MAX_INVERSION
 _MIN_HEADROOM = 3.0  # drain-source voltage, in thermal voltages
 _MAX_LEAKAGE = 0.05  # of the smallest bias
 _MAX_LOAD_S = 1e-11  # a hundredth of the transconductance of a transistor at 40 pA
@@ -30,11 +32,13 @@ def problems(chip: Chip, peak: float = 0.0, die: Dies | None = None) -> list[str
 def problems_by_die(chip: Chip, dies: Dies) -> list[list[str]]:
     """For each of some solved dies, one sentence per breach by its operating point. Most lists are empty."""
     found: list[list[str]] = [[] for _ in dies.numbers or ["nominal"]]
+    conditions = chip.design.corner, chip.design.temperature
+    has_drifted = bool(dies.numbers) or conditions != ("typical", NOMINAL_TEMPERATURE_C)
     for name, cell in dies.cells.items():
         stage = chip.stages[name]
         if stage.engine == "transistor":  # it follows the devices wherever they go
             continue
-        for die, reasons in enumerate(_cell_problems(cell, bool(dies.numbers), stage.topology)):
+        for die, reasons in enumerate(_cell_problems(cell, has_drifted, stage.topology)):
             reasons += stage.behaviour.limits(_of_one_die(dies.figures[name], die), stage.signal)
             found[die] += [f"{name}: {reason}" for reason in reasons]
     return found
@@ -58,21 +62,21 @@ def _of_one_die(figures: Any, die: int) -> Any:
     return figures
 
 
-def _cell_problems(cell: Cell, mismatched: bool, topology: Topology[Any]) -> list[list[str]]:
+def _cell_problems(cell: Cell, has_drifted: bool, topology: Topology[Any]) -> list[list[str]]:
     """Each die's breaches that any circuit can have, if its figures rest on how its transistors work."""
     if isinstance(topology, ImportedCircuit):
         return [[] for _ in range(cell.shape[0])]
-    checks = _strong_inversion(cell, mismatched), _lack_of_headroom(cell), _leakage(cell)
+    checks = _strong_inversion(cell, has_drifted), _lack_of_headroom(cell), _leakage(cell)
     return [[reasons[die] for reasons in checks if die in reasons] for die in range(cell.shape[0])]
 
 
-def _strong_inversion(cell: Cell, mismatched: bool) -> dict[int, str]:
+def _strong_inversion(cell: Cell, has_drifted: bool) -> dict[int, str]:
     names = [fet.name for fet in cell.fets if fet.role == "active"]
     if not names:
         return {}
     amps = np.array([cell.amps(name).max(axis=1) for name in names])
-    mirrors = _mirrors(cell) if mismatched else set()
-    limits = [_MAX_MIRROR_INVERSION_ON_A_DIE if name in mirrors else _MAX_INVERSION for name in names]
+    mirrors = _mirrors(cell) if has_drifted else set()
+    limits = [_MAX_DRIFTED_MIRROR_INVERSION if name in mirrors else _MAX_INVERSION for name in names]
     excess = amps / np.array([[limit * cell.specific_a(name)] for name, limit in zip(names, limits, strict=True)])
     return {
         die: f"transistor {names[worst]} leaves weak inversion at {render(amps[worst, die], 'A')}; "

@@ -8,6 +8,7 @@ from analogfe.design import Chip, change, chip_of, from_toml, load_design, regio
 from analogfe.engine import Simulator
 from analogfe.errors import ConfigError
 from analogfe.studies.validation import SpiceComparison, block_checks, chain, linear
+from analogfe.studies.validation.checks import rms
 
 RATE = 22050
 
@@ -85,6 +86,15 @@ def test_decimating_the_level_leaves_the_features(monkeypatch):
     assert full.stages["modulation"].signal.rate_hz == RATE == 8 * decimated.stages["modulation"].signal.rate_hz
     ours, wanted = (np.mean(Simulator(chip).run(clips, [0, 1]), axis=(1, 2)) for chip in (decimated, full))
     assert_allclose(ours, wanted, rtol=0.015)
+
+
+def test_the_lowest_band_hears_the_envelope_of_a_loud_high_tone_as_in_ngspice(comparison):
+    time_s = np.arange(RATE // 40) / RATE
+    x = 0.12 * np.sin(2 * np.pi * 2000 * time_s) * np.sin(2 * np.pi * 25 * time_s)
+    traces = comparison.transient("bands", "bands", 0, x[:, None], step_s=2e-5)
+    assert rms(traces.model - traces.spice) < 0.2 * rms(traces.spice - traces.rest)
+    plain = SpiceComparison(chip_of(load_design("ams", {"bands.parasitics": False})))
+    assert np.std(plain.model("bands", "bands", x[:, None])[:, 0]) < 0.2 * np.std(traces.spice)
 
 
 def test_a_saturated_servo_rests_at_its_operating_point():
