@@ -1,7 +1,7 @@
 """Circuits that do not stay at their operating point: oscillators, latches, and neurons that fire on their own.
 
-A long implicit step would hold such a circuit on that point, where no real one stays. So the transistor engine starts it
-a little way off, with steps that are short enough to follow it.
+A long implicit step would hold such a circuit on that point, where no real one stays. So the transistor engine starts
+it a little way off, with steps that are short enough to follow it.
 """
 
 import numpy as np

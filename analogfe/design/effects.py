@@ -46,7 +46,7 @@ def why_idle(design: Design, key: str, classifier: str | None = None) -> str | N
     if key == "classifier.engine" and (design.ideal or not design.stages):
         return "the design is ideal: mathematics, without a circuit"
     if key == "channels" and not _follows_channels(design):
-        return "the design has no filter bank that reads it"
+        return "the design has no filter bank that reads it, nor a subcircuit with a range for a parameter"
     if not design.stages and key in _OF_STAGES:
         return "the design is librosa's MFCC, which has no stages"
     if not design.stages and key == "nominal_level" and design.level is None:

@@ -159,12 +159,12 @@ def _engine(design: Design, block: BaseBlock, behaviour: Behaviour[Any], devices
     if not devices:
         if not behaviour.has_step:
             why = "the design is ideal, which leaves out its devices" if design.ideal else "it lists no devices"
-            raise ConfigError(f"it has no behaviour with a step, and {why}, so neither engine can run it")
+            raise ConfigError(f"it has no behaviour, and {why}, so neither engine can run it")
         if block.engine == "transistor":
             raise ConfigError('it has no transistors, so its engine cannot be "transistor"')
         return "behavioural"
     if block.engine == "behavioural" and not behaviour.has_step:
-        raise ConfigError('it has no behaviour with a step, so its engine cannot be "behavioural"')
+        raise ConfigError('it has no behaviour, so its engine cannot be "behavioural"')
     engine = block.engine or (design.engine if behaviour.has_step else "transistor")
     if engine == "transistor" and not (block.saturation and block.parasitics):
         switch = "parasitics" if block.saturation else "saturation"

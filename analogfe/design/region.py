@@ -49,6 +49,15 @@ def warn_of_problems(chip: Chip, peak: float = 0.0, die: Dies | None = None) -> 
     found = problems(chip, peak, die)
     for problem in found:
         warnings.warn(f"{problem}. The model may not match the circuit.", AnalogFEWarning, stacklevel=2)
+    for name, stage in chip.stages.items():
+        hertz, is_bank = stage.signal.frequency_hz, stage.signal.parents and stage.signal.port == VOLTAGE
+        if (
+            is_bank
+            and not stage.behaviour.has_step
+            and (deaf := np.sum((hertz <= 0) | (hertz > stage.signal.rate_hz / 2)))
+        ):
+            words = f"{name}: {deaf} of its {len(hertz)} channels have no peak or corner in the audio band"
+            warnings.warn(f"{words}. Check its bias, or state its `frequency`.", AnalogFEWarning, stacklevel=2)
     return found
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from typing import Any, Literal
 
 import numpy as np
@@ -123,9 +124,11 @@ class _Flattener:
         return None
 
     def _unknown(self, model: str, hint: str = "") -> ConfigError:
+        alike = get_close_matches(model, self._devices, n=1, cutoff=0.8)
+        advice = f". Did you mean '{alike[0]}'?" if alike else f". If it is another kit's, set `process`{hint}"
         return ConfigError(
             f"'{model[:60]}' is no subcircuit of the file, and no device of the design's process, which has "
-            f"{', '.join(self._devices)}{hint}"
+            f"{', '.join(self._devices)}{advice}"
         )
 
     def _net(self, instance: _Instance, net: str) -> str:

@@ -104,13 +104,12 @@ class Power(Result):
         rows += [[f"{name} (not counted)", "no figure", "", "", "", ""] for name in self.uncounted]
         rows.append(row("system", self.system_power_w))
         over = [
-            f"With its bias, {name} draws {render(stages[name] + bias_w, 'W')}, more than the NRAF paper's 20 µW a stage."
+            f"With its bias, {name} draws {render(stages[name] + bias_w, 'W')}, past the NRAF paper's 20 µW a stage."
             for name, bias_w in self.bias_w.items()
             if stages[name] + bias_w > PAPER_STAGE_LIMIT_W
         ]
-        note = " ".join(
-            ["The bias row is the sum of the bias column; overhead is rails and references.", *over, *self.notes]
-        )
+        rule = "The bias row is the sum of the bias column; overhead is rails and references."
+        note = " ".join([rule, *over, *self.notes])
         columns = ["stage", "power", "its bias", "area", "noise (rms)", "range"]
         return [
             Table("Power per stage (nominal die, at rest)", columns, rows, note),

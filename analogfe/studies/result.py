@@ -45,7 +45,7 @@ class Origin:
     def of(cls, study: str, design: Design, data: "Dataset | None" = None, **settings: Any) -> "Origin":
         chip = chip_of(design)
         process, devices = chip.process, [device for devices in chip.devices.values() for device in devices]
-        assumed = () if design.ideal else (*process.assumed, *assumed_for(devices))
+        assumed = () if design.ideal else assumed_for(process, devices)
         description, fingerprint = (data.description, data.fingerprint) if data else (None, None)
         origin = cls(
             study, to_toml(design), f"{process.name} {process.digest}", assumed, settings, description, fingerprint

@@ -38,7 +38,7 @@ class ImportedCircuit(Topology[Any]):
 
     @property
     def advice(self) -> str:
-        return "A wiring mistake looks the same: check `pins`, the direction of each current source and the sign of each loop"
+        return "A wiring mistake looks the same: check `pins`, each source's direction and each loop's sign"
 
     def devices(self, signal: Signal) -> list[Device]:
         return list(self.listed)
@@ -106,7 +106,8 @@ def _plain(element: Element, name: str, first: str, second: str) -> Device:
     value, (largest, unit) = element.value, _LARGEST[element.kind]
     if (size := np.max(np.abs(value))) > largest:
         raise ConfigError(
-            f"its value is {size:g} {unit}, which is too large. Check its prefix, here and in the design's `parameters`. SPICE has no atto"
+            f"its value is {size:g} {unit}, which is too large. Check its prefix, here and in the design's "
+            "`parameters`. SPICE has no atto"
         )
     # Extractors correct one stray capacitance with another that is negative.
     if element.kind in "rc" and np.min(value) < (-STRAY_F if element.kind == "c" else 0):

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -15,15 +16,25 @@ from analogfe.behaviours.cascade import BiquadCascade
 from analogfe.behaviours.lag import discretise_lag, lag_step
 from analogfe.behaviours.saturation import WIDE
 from analogfe.behaviours.slewing import Slewing, discretise_slewing, slewing_rise
-from analogfe.design import chip_of, load_design
+from analogfe.design import chip_of, from_toml, load_design
 
 RATE = 16_000
+EXAMPLES = Path(__file__).parents[2] / "examples"
 BANK = {"channels": 2, "bandpass.low": 500, "bandpass.high": 700}
+AMPLIFIER = f"""[bank]
+block = "subcircuit"
+file = '{EXAMPLES / "c5" / "agc.spice"}'
+name = "vga"
+pins = {{ vin = "in", vctl = "ref", vout = "out", vp = "vdd", vn = "0", vref = "ref" }}
+behaviour = "lowpass"
+"""
 DESIGNS = {
     "nraf": ("nraf", BANK),
     "simple": ("nraf", BANK | {"bandpass.topology": "simple-ota"}),
     "mfcc-analog": ("mfcc-analog", BANK),
     "ams": ("ams", {}),
+    "c4": (EXAMPLES / "c4.toml", {"channels": 2, "bank.behaviour": "bandpass"}),
+    "amplifier": (from_toml(AMPLIFIER), {}),
 }
 
 
@@ -85,6 +96,8 @@ CASES = [
     ("mfcc-analog", "mirror", 0, 5000, 5e-9, 1e-9),
     ("nraf", "rectifier", 0, 500, 300e-12, [1, 1e-12, 1, 1]),
     ("nraf", "smoother", 0, 40, 2e-9, 1e-12),
+    ("c4", "bank", 0, 100, 0.2, 0.1),
+    ("amplifier", "bank", 0, 8000, 0.1, 0.1),
     ("ams", "bands", 1, 120, 0.4, 0.1),
     ("ams", "bands", 0, 3000, 0.1, 1e-4),  # far above the band, where slewing gives much of the output
     ("ams", "transconductor", 0, 100, 0.4, 1),

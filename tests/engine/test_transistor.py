@@ -214,18 +214,22 @@ def test_power_on_audio_is_the_charge_that_a_class_b_stage_takes(stage):
 
 
 def test_a_neuron_fires_by_the_charge_that_it_is_given(stage):
-    def events(amps):
+    def design(amps):
         body = f"Iin vp m {amps}\nCin vin m 10f\nX1 m vout vp vn vref neuron ileak=1f"
-        design = stage(f'{body}\n.include "{EXAMPLES}/c5/neuron.spice"', 'name = "x"\noutput = "events"')
+        return stage(f'{body}\n.include "{EXAMPLES}/c5/neuron.spice"', 'name = "x"\noutput = "events"')
+
+    def events(amps):
         data = analogfe.Dataset.from_arrays(
             [np.full(8000, level, np.float32) for level in (0.01, 0.02)], ["a", "b"], rate_hz=RATE_HZ
         )
-        return analogfe.power(design, audio=data).on_audio
+        return analogfe.power(design(amps), audio=data).on_audio
 
     slow, fast = events(100e-12), events(200e-12)
     # Each event takes the charge that a rail-to-rail step puts through the feedback capacitor, and a little more.
     assert 1 < 100e-12 / slow.events_per_s["x"] / (0.13e-12 * 2.5) < 1.8
     assert fast.events_per_s["x"] == pytest.approx(2 * slow.events_per_s["x"], rel=0.05)
+    idle = analogfe.power(design(100e-12))  # it fires in silence, and its operating point draws far more
+    assert idle.power_w["x"] == pytest.approx(slow.power_w["x"], rel=0.02) and "never rests" in str(idle)
     assert slow.energy_per_event_j["x"] == pytest.approx(slow.power_w["x"] / slow.events_per_s["x"])
 
 
@@ -246,5 +250,5 @@ def test_a_block_that_lists_devices_needs_no_step(tmp_path):
     corner_hz = chip_of(design).nominal.cells["x"].gm("follower").item() / (2 * np.pi * 10.15e-12)
     found = answer(design, tone(0.003, corner_hz, 0.2))[0, 1000:-100]
     assert found.std() * 2**0.5 == pytest.approx(0.003 / 2**0.5, rel=0.02)
-    with pytest.raises(ConfigError, match="no behaviour with a step"):
+    with pytest.raises(ConfigError, match="has no behaviour"):
         change(design, {"x.engine": "behavioural"})
