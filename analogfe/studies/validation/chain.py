@@ -16,6 +16,7 @@ _EXCERPT_CYCLES = 250
 _EXCERPT_S = (0.035, 0.16)
 _EVENTS_S = 0.4  # events are few, so they need longer
 _FEWEST_EVENTS = 5
+_LEAST_POWER_SHARE = 0.01  # a stage that draws less of the whole has its error taken over this much
 _EXACT = "transistor_speech"
 _SILENT_SHARE = 0.12
 _FADE_S = 0.002
@@ -152,6 +153,8 @@ def _measured_power(
         watts = accounts.stage_w(chip, comparison.dies, name)[0] + extra_a * chip.process.supply_v
         spice_w = mean(comparison.decks.power(traces.part, name), traces.plot, 0, traces.time_s[-1])
         checks.append(Place(name, channels[0]).ratio(quantity, watts[channels].sum(), spice_w, "W", "transistor_power"))
+    least_w = _LEAST_POWER_SHARE * sum(check.spice for check in checks)
+    checks = [replace(check, error=abs(check.model - check.spice) / max(check.spice, least_w)) for check in checks]
     return [max(checks, key=lambda check: check.error)]
 
 
