@@ -37,13 +37,13 @@ class StrongCurrent:
 
     def change(self, drive: np.ndarray, drain: np.ndarray, by_body: np.ndarray) -> list[np.ndarray]:
         """It and its slopes along drive, drain and vsb. Past the table it follows the drive alone."""
-        last_drive, last_drain = TOP_DRIVE * np.exp(self._span), self._grid.drain.stop
+        last_drive = TOP_DRIVE * np.exp(self._span)
         inside = np.clip(drive, TOP_DRIVE, last_drive)
         position = np.log(inside / TOP_DRIVE) / self._span
-        level, by_position, by_drain, by_vsb = self._surface.gradient(position, np.minimum(drain, last_drain), by_body)
+        level, by_position, by_drain, by_vsb = self._surface.gradient(position, drain, by_body)
         level = level + _LAST_POWER * (drive - inside) / last_drive
         by_drive = np.where(drive > last_drive, _LAST_POWER, by_position / self._span) / inside
-        return [part * (drive > TOP_DRIVE) for part in (level, by_drive, by_drain * (drain < last_drain), by_vsb)]
+        return [part * (drive > TOP_DRIVE) for part in (level, by_drive, by_drain, by_vsb)]
 
 
 def _at_points(coefficients: np.ndarray) -> np.ndarray:

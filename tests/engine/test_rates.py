@@ -1,5 +1,7 @@
 """Every accepted design agrees with much finer steps; the others are refused with a key to change."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import assume, given, settings
@@ -15,6 +17,7 @@ from analogfe.errors import AnalogFEWarning, ConfigError
 from analogfe.studies.validation import SpiceComparison
 from analogfe.studies.validation.step_error import TOLERANCE, legal_ranges, random_changes, step_errors, value_at
 
+EXAMPLES = Path(__file__).parents[2] / "examples"
 RATE = 16_000
 FEW = {"channels": 4}
 
@@ -27,13 +30,16 @@ def worst_error(design, changes, die=None):
         return None
 
 
-def test_the_presets_hold_every_built_in_block_and_every_number_has_limits():
-    designs = [load_design(name) for name in presets()]
+def test_the_presets_and_examples_hold_every_built_in_block_and_every_number_has_limits():
+    examples = [load_design(EXAMPLES / f"{name}.toml") for name in ("neuron", "peak_detector")]
+    designs = [*map(load_design, presets()), *examples, change(examples[1], {"frames": {"block": "voltage-adc"}})]
     built_in = {kind for kind, block in KINDS.items() if block.__module__.startswith("analogfe.")}
     assert {block.kind for design in designs for block in design.stages.values()} == built_in
     ranges = {key: limits for design in designs for key, limits in legal_ranges(design).items()}
     assert {"rectifier.capacitor", "bandpass.pair.width", "modulation.edges.2.0", "smoother.trim.bits"} < set(ranges)
-    assert np.isfinite(list(ranges.values())).all()
+    assert np.isfinite(
+        [limits for key, limits in ranges.items() if ".parameters." not in key]
+    ).all()  # those are a user's
 
 
 @pytest.mark.parametrize("name", ["nraf", "nraf-ideal"])
