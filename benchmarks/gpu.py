@@ -17,9 +17,9 @@ from analogfe.engine import Batch, Simulator
 from analogfe.parallel import in_threads, thread_count
 
 
-def agreement(data: analogfe.Dataset, name: str, stage: str | None) -> float:
+def agreement(data: analogfe.Dataset, name: str, stage: str | None, engine: str = "") -> float:
     """The largest difference between the targets over the output's peak, with noise, on two mismatched dies."""
-    chip = chip_of(load_design(name))
+    chip = chip_of(load_design(name, {"engine": engine} if engine else None))
     rows = np.arange(0, len(data), len(data) // 16)
     clips = data.load(rows, chip.design.sample_rate)
     dies = chip.dies([0, 1]) if chip.devices else None
@@ -44,6 +44,8 @@ def main(folder: str, dies: str = "1000") -> None:
     print("GPU:", cuda.current_context().device.name, "host cores:", thread_count(None), flush=True)
     for name, stage in (("nraf", "smoother"), ("nraf-ideal", None), ("ams-ideal", None), ("ams", None)):
         print(f"{name}: largest difference from the CPU {agreement(data, name, stage):.1e} of the peak", flush=True)
+    exact = agreement(data, "nraf-lean", "smoother", "transistor")
+    print(f"nraf-lean on the transistor engine: largest difference from the CPU {exact:.1e} of the peak", flush=True)
     print(f"nraf, bare: {audio_s_per_s(data):,.0f} s of audio a second", flush=True)
     cost = command("evaluate", "nraf", folder, "--dies", dies, "--device", "cuda", "--json")
     result = json.loads(cost.printed)

@@ -12,6 +12,7 @@ from typing import Any
 import numba
 
 from analogfe.behaviours.clock import FLICKER_OCTAVES, FLICKER_SHIFT_BITS
+from analogfe.behaviours.fastmath import EXP2_TERMS
 from analogfe.engine.behavioural.program import Program
 from analogfe.engine.kernel_cache import check_caches_of, compile_in_turn
 from analogfe.engine.resampling import MARGIN
@@ -26,7 +27,8 @@ _loading = threading.Lock()
 @cache
 def _engine_digest() -> str:
     sources = b"".join(path.read_bytes() for path in sorted(_HERE.rglob("*")) if path.suffix in (".py", ".jinja"))
-    return f"{hashlib.sha256(sources).hexdigest()} {numba.__version__} {FLICKER_OCTAVES} {FLICKER_SHIFT_BITS}"
+    constants = FLICKER_OCTAVES, FLICKER_SHIFT_BITS, EXP2_TERMS  # that it takes from other packages
+    return f"{hashlib.sha256(sources).hexdigest()} {numba.__version__} {constants}"
 
 
 def load_kernel(program: Program, template: str, lanes: int, jit_options: dict[str, Any]) -> ModuleType:

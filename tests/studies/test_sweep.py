@@ -385,6 +385,10 @@ def test_workers_need_no_shared_disk_and_may_die(data, tmp_path, uninterrupted):
             search = partial(analogfe.optimize, "nraf", data, over="bandpass.q=1..4", generations=1, population=3)
             options = {"changes": SMALL | {"process": process}, "dies": 2, "fresh_dies": 2, "validate": False}
             assert search(scheduler=address, **options).history() == search(**options).history()
+            own = shutil.copytree(Path(__file__).parents[2] / "examples", tmp_path / "examples") / "c4.toml"
+            fast = {"channels": 2, "bank.behaviour": "bandpass"}
+            bank = partial(analogfe.sweep, own, data, over="bank.parameters.cw=1pF,3pF", changes=fast)
+            xr.testing.assert_equal(bank(scheduler=address).dataset, bank().dataset)
         finally:
             for worker in workers:
                 worker.kill()

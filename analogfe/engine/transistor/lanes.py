@@ -1,6 +1,6 @@
 """Arithmetic that reads the same for one lane, for a processor's vector of lanes, and for numpy's arrays.
 
-The engine's equations are plain Python. On a CPU numba compiles them for the `Vector` type of this module, on a GPU
+The engine's equations are plain Python. On a CPU numba compiles them for the vector type of this module, on a GPU
 for a thread's single float, and on the host numpy evaluates them.
 """
 
@@ -73,11 +73,8 @@ def _on_vectors(function: Any, arity: int, generate: Callable[..., Any], result:
             operands.append(value)
         return generate(builder, *operands)
 
-    typers: Any = [
-        lambda a: typer(a),
-        lambda a, b: typer(a, b),
-        lambda a, b, c: typer(a, b, c),
-    ]  # numba reads their arity
+    # numba reads a typer's arity from its signature.
+    typers: Any = [lambda a: typer(a), lambda a, b: typer(a, b), lambda a, b, c: typer(a, b, c)]
     type_callable(function)(lambda context: typers[arity - 1])
     for first in _Vector, _Mask, _Tile:
         lower_builtin(function, first, *[types.Any] * (arity - 1))(lower)

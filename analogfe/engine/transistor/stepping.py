@@ -28,19 +28,13 @@ _LENGTHEN_BELOW, _SHORTEN_ABOVE, _REJECT_ABOVE = 0.4, 2.5, 10.0  # a step's bend
 _ROUGH_V, _ROUGHER_V = 0.006, 0.02
 _ITERATIONS, _ITERATIONS_AT_THE_SHORTEST = 4, 200
 
-CLOCK = np.dtype(
-    [
-        *((name, np.int64) for name in ("is_busy", "item", "job", "channel", "steps", "time", "stop", "halvings")),
-        *((name, np.int64) for name in ("iterations", "effort", "noise_step", "noise_key")),
-        *(
-            (name, np.int64)
-            for name in ("frame", "frame_end", "frame_length", "sample_length", "aperture", "least_halvings")
-        ),
-        ("total", np.float64),
-        ("per_sample_length", np.float32),
-    ],
-    align=True,
-)
+_COUNTS = (
+    "is_busy", "item", "job", "channel", "steps", "time", "stop", "sample_length",
+    "halvings", "least_halvings", "iterations", "effort", "noise_step", "noise_key",
+    "frame", "frame_end", "frame_length", "aperture",
+)  # fmt: skip
+CLOCK = np.dtype([*((name, np.int64) for name in _COUNTS), ("total", "f8"), ("per_sample_length", "f4")], align=True)
+"""A lane's place in its work. Times and lengths count the shortest steps, and `effort` a base step's iterations."""
 
 
 class Task(NamedTuple):
@@ -119,8 +113,6 @@ def _take(circuit: Circuit, task: Task, w: Any, clock: Any, item: int) -> None:
     clock.frame_end = clock.frame_length = task.hop * steps // task.phases * _BASE_STEP
     clock.aperture = task.aperture * steps // task.phases * _BASE_STEP
     clock.is_busy, clock.noise_step = clock.stop > 0, task.first_sample * steps - 1
-    for i in range(len(circuit.transistors)):
-        w[circuit.transistors[i].row + at.PINK] = 0
     for octave in range(OCTAVES):
         key = _key(clock, clock.noise_step, octave)
         for i in range(len(circuit.transistors)):
@@ -196,13 +188,10 @@ def _accept(circuit: Circuit, task: Task, w: Any, clock: Any) -> None:
     w[at.LAST_STEP_MS] = w[at.STEP_MS]
     for net in circuit.inlets:
         w[net + at.START_V] = w[net + at.LAST_MOVE]
+    may_lengthen = clock.halvings > clock.least_halvings and not clock.time & length  # it keeps to the base step's grid
     if w[at.BEND_V] > _SHORTEN_ABOVE * task.tolerance_v:
         clock.halvings = min(clock.halvings + 1, MOST_HALVINGS)
-    elif (
-        w[at.BEND_V] < _LENGTHEN_BELOW * task.tolerance_v
-        and clock.halvings > clock.least_halvings
-        and not clock.time & length
-    ):
+    elif w[at.BEND_V] < _LENGTHEN_BELOW * task.tolerance_v and may_lengthen:
         clock.halvings -= 1
     _record(circuit, task, w, clock, length)
     if w[at.FORWARD_V] > task.most_forward_v or w[at.ACROSS_V] > task.most_across_v:
