@@ -13,7 +13,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from multiprocessing.connection import Connection
 from typing import Any, Protocol
 
@@ -177,7 +177,8 @@ class _Process:
     def close(self) -> int | None:
         """End the process, and return its exit status."""
         if self._process.pid and self._process.is_alive():
-            os.kill(self._process.pid, signal.SIGTERM)
+            with suppress(ProcessLookupError):  # the pool may reap a process that died just now
+                os.kill(self._process.pid, signal.SIGTERM)
         self._pool.shutdown(cancel_futures=True)
         self._lifeline.close()
         return self._process.exitcode
