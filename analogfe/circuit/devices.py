@@ -89,6 +89,11 @@ class Fet:
         return self.flavour or self.polarity
 
     @property
+    def kind_and_size(self) -> tuple[str, float, float]:
+        """What `Technology.transistors` takes for it."""
+        return self.kind, self.size.width, self.size.length
+
+    @property
     def sign(self) -> float:
         """+1 if its current flows into its drain, as an NMOS's does, and -1 for a PMOS."""
         return 1.0 if self.polarity == "n" else -1.0

@@ -19,7 +19,7 @@ def escape(cell: Cell) -> tuple[Array, Array]:
 
     Both are zero for a channel that is stable.
     """
-    free = sum(map(cell.is_free, cell.roots))
+    free = cell.free
     g, c = cell.conductance[:, :free, :free], cell.capacitance[:, :free, :free]
     push_v, rates = np.zeros((free, len(g))), np.zeros(len(g))
     for channel, matrix in enumerate(np.linalg.solve(g + _SHIFT_PER_S * c, c) if free else ()):

@@ -54,7 +54,7 @@ class Network:
         rows = {net: i for i, net in enumerate(self.roots)}
         self.index = {net: rows[self.ties[net].root] for net in used}
         self._fet_index = {fet.name: i for i, fet in enumerate(self.fets)}
-        self.tables = technology.transistors(tuple((f.kind, f.size.width, f.size.length) for f in self.fets))
+        self.tables = technology.transistors(tuple(f.kind_and_size for f in self.fets))
         self.terminals = np.array([[self.index[net] for net in fet.nets] for fet in self.fets]).T
         self.sign = np.array([[fet.sign] for fet in self.fets])
         self._copies = self._stacked([fet.copies for fet in self.fets])

@@ -241,7 +241,7 @@ class GateTerminal(Terminal):
         fet, rest_a = self.diodes[wire][0], cell.amps(self.diodes[wire][0].name)[row]
         amps = rest_a + fet.sign * self._amps_per_unit(wire) * change
         body_v = abs(cell.volts(fet.source) - cell.volts(fet.nets[3]))[row].mean()
-        tables = cell.technology.transistors(((fet.kind, fet.size.width, fet.size.length),))
+        tables = cell.technology.transistors((fet.kind_and_size,))
         curve = np.log(_DIODE_CURVE_A), tables.gate_voltage(_DIODE_CURVE_A[None], body_v)[0]
         moved_v, rest_v = (np.interp(np.log(np.maximum(a / fet.copies, 1e-20)), *curve) for a in (amps, rest_a))
         return fet.sign * (moved_v - rest_v)

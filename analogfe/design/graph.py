@@ -117,9 +117,8 @@ def wire(design: Design) -> dict[str, Stage]:
 
 def loop_through(stages: dict[str, Stage], name: str) -> dict[str, Stage]:
     """The stages that both feed this one and are fed by it, itself included. It is empty unless there is a loop."""
-    return {
-        other: stages[other] for other in stages if other in feeding(stages, name) and name in feeding(stages, other)
-    }
+    sources = feeding(stages, name)
+    return {other: stages[other] for other in stages if other in sources and name in feeding(stages, other)}
 
 
 def feeding(stages: dict[str, Stage], name: str, beyond: str = AUDIO) -> set[str]:

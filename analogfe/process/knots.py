@@ -13,9 +13,8 @@ from analogfe.units import render
 
 _BESIDE_EDGE_M = 2e-9
 _THRESHOLD_ERROR_V = 2e-4  # about 0.5 % of a subthreshold current
-_MOST_ADDED = (
-    12  # knots per dimension that refinement may add; twice as many for one flavour, whose sizes reach further
-)
+# Knots per dimension that refinement may add; twice as many for one flavour, whose sizes reach further.
+_MOST_ADDED = 12
 
 
 def knots_m(edges_m: Sequence[float], low_m: float, high_m: float, ratio: float) -> np.ndarray:

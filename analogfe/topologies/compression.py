@@ -50,7 +50,7 @@ class _Tone:
         def part(value: Value) -> Array:
             return np.broadcast_to(value, cell.shape)[0, channels]
 
-        self.nets = [net for net in cell.roots if cell.is_free(net)]
+        self.nets = cell.roots[: cell.free]
         self._technology, self._out = cell.technology, self.nets.index(cell.ties["out"].root)
         self._rest_v = {net: part(cell.volts(net)) for net in (*self.nets, "in")}
         self._values = {name: part(value) for name, value in cell.values.items()}

@@ -74,7 +74,7 @@ class PortResponse:
 
     def _network(self, hertz: Array) -> tuple[list[str], Array, Value]:
         """The free nets, and the current from each per volt on each and then on the input."""
-        nets = [net for net in self.cell.roots if self.cell.is_free(net)]
+        nets = self.cell.roots[: self.cell.free]
         seen = self.cell.reduce(*nets, "in", load=self._load)
         admittance = seen.g[:-1] + 2j * np.pi * hertz * seen.c[:-1]
         return nets, np.moveaxis(admittance, (0, 1), (-2, -1)), seen

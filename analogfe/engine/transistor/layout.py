@@ -33,7 +33,7 @@ class Layout:
         self._strip, self._cell, self.rows = strip, cell, at.LANE_ROWS
         self.constants: list[int] = []
         self.nets = {net: self._take(at.NET_ROWS, (at.VOLTS, at.FIXED, at.HEIGHT_V, at.GROUNDED)) for net in cell.ties}
-        self.unknowns = [self.nets[net] for net in cell.roots if cell.is_free(net)]
+        self.unknowns = [self.nets[net] for net in cell.roots[: cell.free]]
         self.inlets = [self.nets[i.net] if i.is_held else self._take(at.NET_ROWS) for i in strip.inlets]
 
         self.reading = strip.chip.terminal(strip.last.stage).reading
@@ -56,7 +56,7 @@ class Layout:
         self.circuit = self._listed()
 
     def fit_of(self, fet: Fet) -> Fit:
-        return fit(self._cell.technology, (fet.kind, fet.size.width, fet.size.length))
+        return fit(self._cell.technology, fet.kind_and_size)
 
     def root(self, net: str) -> int:
         """The rows of the net that this one moves with."""

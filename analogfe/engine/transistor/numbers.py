@@ -83,7 +83,7 @@ def _capacitance_f(w: Array, layout: Layout, cell: Cell, circuit: Circuit) -> Ar
     for fet, transistor in zip(cell.fets, circuit.transistors, strict=False):
         *bias_v, is_forward = bias(w, transistor)
         if np.min(bias_v[1]) < TRIODE_V:
-            tables = cell.technology.transistors(((fet.kind, fet.size.width, fet.size.length),))
+            tables = cell.technology.transistors((fet.kind_and_size,))
             drain, gate, source, bulk = (cell.index[net] for net in fet.nets)
             nets = np.where(is_forward[:, None], [drain, gate, source, bulk], [source, gate, drain, bulk])
             change_f = switch_change_f(cell, fet, tables, layout.fit_of(fet), np.array(bias_v))
@@ -124,7 +124,7 @@ def _fill_transistors(
     bias_v[1] = np.maximum(bias_v[1], _LEAST_VDS)
     models = circuit.models[circuit.transistors.model]
     m = SimpleNamespace(**{name: models[name][:, None].astype(float) for name in MODEL.names or ()})
-    tables = cell.technology.transistors(tuple((fet.kind, fet.size.width, fet.size.length) for fet in fets))
+    tables = cell.technology.transistors(tuple(fet.kind_and_size for fet in fets))
     amps, gm, gds, _ = current = tables.current(*bias_v)
 
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -164,7 +164,7 @@ def _add_junction(
     w: Array, row: int, layout: Layout, cell: Cell, fet: Fet, nets: tuple[str, str], diffusion: Diffusion | None
 ) -> None:
     """Add a drain or a source to the layer between two `nets`. The fit is for the usual diffusion."""
-    fit, tables = layout.fit_of(fet), cell.technology.transistors(((fet.kind, fet.size.width, fet.size.length),))
+    fit, tables = layout.fit_of(fet), cell.technology.transistors((fet.kind_and_size,))
     reverse_v = fet.sign * (cell.volts(nets[0]) - cell.volts(nets[1]))[0]
     capacity_pf, diode_na, leak_ns = fit.diffusion_pf, fit.diode_na, fit.leak_ns
     if diffusion:

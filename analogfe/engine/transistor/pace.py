@@ -30,7 +30,7 @@ def base_steps_of(current: Pass, chip: Chip) -> np.ndarray:
 def base_steps(strip: Strip, cell: Cell) -> np.ndarray:
     """For each channel, on the nominal die."""
     steps = np.ones(strip.channels, np.int64)
-    for channel in range(strip.channels if any(map(cell.is_free, cell.roots)) else 0):
+    for channel in range(strip.channels if cell.free else 0):
         small = _SmallSignal(strip, cell, channel)
         undamped_hz = max(small.steps_per_s(0.0), strip.plan.rate_hz)
         steps[channel] = max(np.ceil(small.steps_per_s(1 / undamped_hz) / strip.plan.rate_hz), 1)
@@ -39,8 +39,7 @@ def base_steps(strip: Strip, cell: Cell) -> np.ndarray:
 
 def grounded_f(cell: Cell) -> Array:
     """Each free net's capacitance to the nets that are not, as (channel, net)."""
-    free = sum(map(cell.is_free, cell.roots))
-    return cell.capacitance[:, :free, :free].sum(axis=2)
+    return cell.capacitance[:, : cell.free, : cell.free].sum(axis=2)
 
 
 class _SmallSignal:
@@ -55,8 +54,8 @@ class _SmallSignal:
             cell.capacitance[channel],
             grounded_f(cell)[channel],
         )
-        self._free = free = len(self._grounded_f)
-        self._rows = {net: cell.roots.index(tie.root) for net, tie in cell.ties.items()}
+        self._free = free = cell.free
+        self._rows = cell.index
         outs = [self._rows[strip.joined.net(strip.last, f"out{wire}")] for wire in strip.plan.output.port.wires]
         drawn = (part.device for part in strip.joined.parts if isinstance(part.device, Capacitor))
         watched = {*outs, *(self._rows[net] for capacitor in drawn for net in capacitor.nets)}

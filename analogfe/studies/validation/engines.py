@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -65,6 +65,10 @@ class EngineComparison:
             )
         return checks
 
+    @cached_property
+    def _is_waveform(self) -> bool:
+        return SpiceComparison(self.chip).is_linear(self.last)
+
     @property
     def _unit(self) -> str:
         return self.chip.stages[self.last].signal.port.unit
@@ -94,9 +98,7 @@ class EngineComparison:
         A waveform is compared by its envelope, since the behavioural engine's samples lead by half a step.
         """
         design, rate_hz = change(self.chip.design, {"noise": noise}), self.chip.stages[self.last].signal.rate_hz
-        comparison = SpiceComparison(self.chip)
-        is_waveform = comparison.is_linear(self.last)
-        hop = 1 if is_waveform else max(round(_SAMPLE_S * rate_hz), 1)
+        hop = 1 if self._is_waveform else max(round(_SAMPLE_S * rate_hz), 1)
         outputs, dies = [], self.chip.dies(die, self.seed) if die else self.chip.nominal
         for chip in chip_of(design), chip_of(on_engine(design, "transistor")):
             own = chip.dies(die, self.seed) if die else None
@@ -104,7 +106,7 @@ class EngineComparison:
             outputs.append(np.concatenate([out[0] for out in simulator.run(clips, range(len(clips)))], dtype=float))
         model, exact = outputs
         rest = dies.rest[self.last][0]
-        if not is_waveform:
+        if not self._is_waveform:
             return model, exact, rest, rate_hz / hop
         size = max(round(_ENVELOPE_S * rate_hz), 1)
         return _envelope(model - rest, size), _envelope(exact - rest, size), np.zeros_like(rest), rate_hz / size
